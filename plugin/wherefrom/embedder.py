@@ -1,0 +1,111 @@
+"""Turns text into unit vectors with an ONNX sentence encoder."""
+
+import base64
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wherefrom.errors import EmbedderError
+
+DEFAULT = "Xenova/all-MiniLM-L6-v2"
+NONE = "none"
+
+Vectors = NDArray[np.float32]
+
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_MOST_TOKENS = 256
+_ADVICE = "set WHEREFROM_EMBEDDER to a folder with tokenizer.json and model.onnx, or to 'none' for words only"
+
+
+class Embedder:
+    def __init__(self, name: str) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        self.name = name
+        weights, vocabulary = _find(name, _WEIGHTS), _find(name, ("tokenizer.json",))
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        onnxruntime.disable_telemetry_events()
+        try:
+            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+            tokenizer = Tokenizer.from_file(vocabulary)
+        except Exception as error:  # onnxruntime's errors have no narrower base class
+            raise EmbedderError(f"the embedder {name} is damaged ({error}); {_ADVICE}") from error
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(_MOST_TOKENS)
+        self._tokenizer = tokenizer.compile()
+        self._inputs = [node.name for node in self._session.get_inputs()]
+
+    def embed_one(self, text: str) -> Vectors:
+        # Never in a batch: a quantised model scales by the whole batch, so that a text's vector would
+        # depend on its neighbours, and equal stores could rank differently.
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        states = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        vector: Vectors = states[0].mean(axis=0)
+        return vector / np.linalg.norm(vector)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One row for each text, using every core."""
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return np.array(list(pool.map(self.embed_one, texts)), dtype=np.float32)
+
+
+def canonical_name(setting: str) -> str:
+    """The name under which a collection records its embedder."""
+    if setting.lower() == NONE:
+        return NONE
+    if Path(setting).is_dir():
+        return str(Path(setting).resolve())
+    return DEFAULT if setting in ("", DEFAULT.partition("/")[2]) else setting
+
+
+@cache
+def load(name: str) -> Embedder | None:
+    return None if name == NONE else Embedder(name)
+
+
+def pack(vector: Vectors) -> str:
+    """A vector as the store keeps it: little-endian 16-bit floats, in base64."""
+    return base64.b64encode(vector.astype("<f2").tobytes()).decode()
+
+
+def unpack(text: str) -> Vectors:
+    return np.frombuffer(base64.b64decode(text), dtype="<f2").astype(np.float32)
+
+
+def _find(name: str, choices: Sequence[str]) -> str:
+    if Path(name).is_dir():
+        found = next((str(path) for choice in choices if (path := Path(name, choice)).is_file()), None)
+    else:
+        found = _from_hub(name, choices)
+    if found is None:
+        raise EmbedderError(f"the embedder {name} has no {choices[-1]}; {_ADVICE}")
+    return found
+
+
+def _from_hub(name: str, choices: Sequence[str]) -> str | None:
+    """The cache is read first, so that no request leaves the machine once the model is there."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    try:
+        for choice in choices:
+            if isinstance(cached := try_to_load_from_cache(name, choice), str):
+                return cached
+        for choice in choices:
+            try:
+                return str(hf_hub_download(name, choice))
+            except RemoteEntryNotFoundError:
+                continue
+    except (OSError, ValueError) as error:
+        raise EmbedderError(
+            f"cannot download the embedder {name} from Hugging Face; check the name and the network, or {_ADVICE}"
+        ) from error
+    return None

@@ -1,0 +1,37 @@
+"""Errors whose message is one line that names the cause, fit to show a user."""
+
+
+class WherefromError(Exception):
+    """Something that the user can mend. Anything else that is raised is a bug."""
+
+    kind = "error"
+
+
+class UsageError(WherefromError):
+    """An argument or a setting makes no sense."""
+
+    kind = "usage"
+
+
+class InputError(WherefromError):
+    """A file cannot be read, or is past a limit."""
+
+    kind = "input"
+
+
+class NotFoundError(WherefromError):
+    """The store has no such session, document or query."""
+
+    kind = "not-found"
+
+
+class StoreError(WherefromError):
+    """The store is missing, locked, unreachable or refused a request."""
+
+    kind = "store"
+
+
+class EmbedderError(WherefromError):
+    """The embedder cannot be loaded, or is not the one that the collection was built with."""
+
+    kind = "embedder"

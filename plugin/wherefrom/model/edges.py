@@ -1,0 +1,133 @@
+"""A question on its way to an answer: what is retrieved, selected and said."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from typing import Protocol
+
+from pyoxigraph import NamedNode, Triple
+
+from wherefrom.errors import UsageError
+from wherefrom.model.calls import Work
+from wherefrom.model.text import Span
+
+
+@dataclass(frozen=True)
+class Limits:
+    entity_limit: int = 50  # starting points: entities linked in a graph, chunks in text
+    triple_limit: int = 30  # edges taken from one starting point, or along one predicate of one node
+    max_subgraph_size: int = 100  # candidate edges
+    max_path_length: int = 4  # hops in a chain
+    edge_limit: int = 25  # selected edges
+    max_words: int = 120  # of a local answer
+
+    def __post_init__(self) -> None:
+        for limit in fields(self):
+            value = getattr(self, limit.name)
+            if not isinstance(value, int) or value < 1:
+                raise UsageError(f"{limit.name.replace('_', '-')} must be a whole number, at least 1")
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    limits: Limits = Limits()
+    as_of: datetime | None = None
+    documents: tuple[NamedNode, ...] = ()  # empty means all
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One source's assertion of an edge."""
+
+    node: NamedNode | None  # the reifier; None for an attached graph, which wherefrom did not write
+    found_in: NamedNode | None  # the chunk, or a loaded file's subgraph; None for an attached graph
+    version: NamedNode
+    document: NamedNode
+    title: str
+    sha256: str | None = None
+    page: int | None = None
+    section: str | None = None
+    chunk_index: int | None = None
+    span: Span | None = None  # in the chunk's text
+    quote: str | None = None
+    graph: str | None = None  # the named graph in the loaded file or at the endpoint
+
+    @property
+    def source_chain(self) -> str:
+        steps = (
+            self.chunk_index is not None and f"Chunk {self.chunk_index}",
+            self.page is not None and f"Page {self.page}",
+            self.section,
+            self.graph and f"Graph {self.graph}",
+            self.title,
+        )
+        return " → ".join(step for step in steps if step)
+
+
+@dataclass(frozen=True)
+class Edge:
+    triple: Triple
+    labels: tuple[str, str, str]
+    evidence: tuple[Evidence, ...]  # never empty
+
+    @property
+    def quotes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(item.quote for item in self.evidence if item.quote))
+
+
+@dataclass(frozen=True)
+class Candidate:
+    edge: Edge
+    score: float
+    reason: str  # what really decided: the entity matched, the link followed, the words covered
+    place: int | None = None  # its place in the chain that retrieval would answer with, if it is in it
+
+
+@dataclass(frozen=True)
+class Value:
+    """A short answer, and the edges that lead to it."""
+
+    label: str
+    path: tuple[Triple, ...]
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    candidates: tuple[Candidate, ...] = ()  # best first; no triple twice
+    values: tuple[Value, ...] = ()  # best first
+    cut: bool = False  # the graph holds more values than these
+    confidence: float = 0.0  # from 0 to 1: how much of the question the best chain accounts for
+
+
+@dataclass(frozen=True)
+class Selected:
+    edge: Edge
+    reasoning: str
+
+
+@dataclass(frozen=True)
+class Selection:
+    edges: tuple[Selected, ...] = ()  # `[n]` in an answer cites edges[n - 1]
+    work: Work = field(default_factory=Work)
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    cited: tuple[int, ...] = ()  # the numbers that the text cites
+    values: tuple[str, ...] = ()
+    unsupported: tuple[str, ...] = ()  # sentences with no valid citation
+    work: Work = field(default_factory=Work)
+
+
+class Selector(Protocol):
+    def __call__(self, question: Question, retrieval: Retrieval) -> Selection: ...
+
+
+class Answerer(Protocol):
+    def __call__(
+        self, question: Question, retrieval: Retrieval, selection: Selection
+    ) -> Generator[str, None, Answer]:
+        """Yields pieces that add up to the answer's text, and returns the answer. It is not called with an
+        empty selection, and may say only what the selected edges do."""
