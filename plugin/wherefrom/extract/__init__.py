@@ -1,0 +1,1 @@
+"""From a document to chunks, and from a chunk to facts."""
