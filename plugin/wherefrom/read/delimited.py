@@ -1,0 +1,56 @@
+"""CSV and TSV, read as one table."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+from wherefrom.errors import InputError
+from wherefrom.read.content import Content, sections
+from wherefrom.read.limits import MAX_TEXT_BYTES
+from wherefrom.read.tables import Cell, table_paragraphs
+from wherefrom.read.text import clean
+
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+
+
+def read_delimited(text: str) -> Content:
+    csv.field_size_limit(MAX_TEXT_BYTES)
+    if hint := _EXCEL_HINT.match(text):
+        delimiter, text = hint[1], text[hint.end() :]
+    else:
+        delimiter = max("\t;,|", key=lambda candidate: _fit(text[:100_000], candidate))
+    rows = _rows(text, delimiter)
+    above = _above_header(rows)
+    titles = [" ".join(cell.text for cell in row if cell.text) for row in rows[:above]]
+    return Content(sections([*titles, *table_paragraphs(rows[above:], headed=True)]))
+
+
+def _fit(sample: str, delimiter: str) -> tuple[int, int]:
+    """How many rows agree on a width. csv.Sniffer is misled by title rows and by decimal commas."""
+    rows = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True)
+    widths = Counter(len(row) for row in islice(rows, 200) if len(row) > 1)
+    return max(((count, delimiter != "|") for count in widths.values()), default=(0, delimiter == ","))
+
+
+def _rows(text: str, delimiter: str) -> list[list[Cell]]:
+    # The last line shows a quote that was never closed: it is swallowed with the rows after that quote.
+    reader = csv.reader(io.StringIO(text + "\n\0", newline=""), delimiter=delimiter, skipinitialspace=True)
+    starts, rows = [1], []
+    for row in reader:
+        starts.append(reader.line_num + 1)
+        rows.append(row)
+    if rows.pop() != ["\0"]:
+        raise InputError(f"a quote in the row at line {starts[-2]} is never closed")
+    cells = [[Cell(clean(value)) for value in row] for row in rows]
+    return [row for row in cells if any(cell.text for cell in row)]
+
+
+def _above_header(rows: list[list[Cell]]) -> int:
+    """How many rows of titles and notes, such as "Exported,2024-05-01", come before the header."""
+    widths = [sum(bool(cell.text) for cell in row) for row in rows[:200]]
+    usual = sorted(widths)[len(widths) * 3 // 4] if widths else 0
+    return next(
+        (n for n, width in enumerate(widths) if width >= usual or width > 2 or not rows[n][0].text), 0
+    )

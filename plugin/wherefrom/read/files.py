@@ -1,0 +1,110 @@
+"""Finds the files to read, and says why one will not be read."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from os.path import realpath
+from pathlib import Path
+
+PDF = "application/pdf"
+DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+JSONL = "application/jsonl"
+
+MEDIA_TYPES = {
+    ".pdf": PDF,
+    ".docx": DOCX,
+    ".html": "text/html",
+    ".htm": "text/html",
+    ".xhtml": "text/html",
+    ".md": "text/markdown",
+    ".markdown": "text/markdown",
+    ".txt": "text/plain",
+    ".text": "text/plain",
+    ".csv": "text/csv",
+    ".tsv": "text/tab-separated-values",
+    ".jsonl": JSONL,
+    ".ndjson": JSONL,
+}
+
+_ADVICE = {
+    suffix: advice
+    for suffixes, advice in {
+        ".ttl .nt .nq .trig .n3 .rdf .owl .jsonld": "it is RDF, so use `wherefrom load`",
+        ".doc .docm .odt .rtf .pages": "save it as .docx",
+        ".xlsx .xlsm .xls .ods .numbers": "save each sheet as .csv",
+        ".pptx .ppt .odp .epub": "save it as .pdf",
+        ".json": "write it as .jsonl, with one document a line",
+        ".zip .gz .tar .tgz .7z": "unpack it first",
+        ".png .jpg .jpeg .tif .tiff": "it is an image, so run OCR on it first",
+    }.items()
+    for suffix in suffixes.split()
+}
+_SUPPORTED = "ingest reads .pdf, .docx, .html, .md, .txt, .csv, .tsv and .jsonl"
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    path: Path
+    cause: str
+    line: int | None = None
+    skipped: bool = False  # of another type and only met in a folder: worth a mention, but no failure
+
+
+def file_iri(path: str | Path) -> str:
+    return absolute(path).as_uri()
+
+
+def absolute(path: str | Path) -> Path:
+    # Path.resolve raises on a loop of links, which is better reported when the file is opened.
+    return Path(realpath(path))
+
+
+def discover(paths: Iterable[str | Path]) -> Iterator[Path | Unreadable]:
+    """Each file once, as an absolute path: those named, and those in the folders named, in sorted order."""
+    seen: set[Path | Unreadable] = set()
+    for path in map(absolute, paths):
+        found = list(_visit(path, set(), named=True))
+        if all(isinstance(item, Unreadable) and item.skipped for item in found):
+            found.append(Unreadable(path, f"the folder holds no documents; {_SUPPORTED}"))
+        for item in found:
+            if item not in seen:
+                seen.add(item)
+                yield item
+
+
+def unsupported(path: Path) -> str:
+    suffix = path.suffix.lower()
+    inner = Path(path.stem).suffix.lower() if suffix == ".gz" else suffix
+    advice = _ADVICE[inner] if _ADVICE.get(inner) == _ADVICE[".ttl"] else _ADVICE.get(suffix, _SUPPORTED)
+    return f"{f'{suffix} files' if suffix else 'files with no extension'} are not ingested; {advice}"
+
+
+def cannot_open(error: OSError) -> str:
+    return (
+        "no such file or folder"
+        if isinstance(error, FileNotFoundError)
+        else (f"it cannot be opened: {(error.strerror or str(error)).lower()}")
+    )
+
+
+def _visit(path: Path, walked: set[Path], *, named: bool = False) -> Iterator[Path | Unreadable]:
+    try:
+        path.stat()
+        if path.is_dir():
+            yield from _walk(path, walked)
+        elif path.suffix.lower() not in MEDIA_TYPES:
+            yield Unreadable(path, unsupported(path), skipped=not named)
+        elif path.is_file():
+            yield path
+        else:
+            yield Unreadable(path, "it is not an ordinary file", skipped=not named)
+    except OSError as error:
+        yield Unreadable(path, cannot_open(error))
+
+
+def _walk(folder: Path, walked: set[Path]) -> Iterator[Path | Unreadable]:
+    if folder in walked or (folder / "wherefrom.lock").exists():
+        return
+    walked.add(folder)
+    for child in sorted(folder.iterdir()):
+        if not child.name.startswith((".", "~$")) and child.name != "__MACOSX":
+            yield from _visit(absolute(child), walked)

@@ -1,0 +1,21 @@
+"""How large and how deep a document may be. Each limit is well above what people really bring."""
+
+from wherefrom.errors import InputError
+
+MEGABYTE = 1_000_000
+
+MAX_FILE_BYTES = 1_000 * MEGABYTE  # a PDF or DOCX, which may be mostly pictures, or a JSONL file
+MAX_TEXT_BYTES = 100 * MEGABYTE  # any other file, or the text of one JSONL line
+MAX_UNPACKED_BYTES = 200 * MEGABYTE  # the XML inside a DOCX
+MAX_NESTING = 200  # elements inside elements, lists inside lists
+MAX_COLUMNS = 2_000  # of a table, so that a merged cell cannot be spread over millions
+
+
+def check_size(size: int, limit: int, what: str = "the file") -> None:
+    if size > limit:
+        raise InputError(f"{what} is larger than the limit of {limit // MEGABYTE} MB; split it")
+
+
+def check_nesting(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise InputError(f"it is nested deeper than the limit of {MAX_NESTING} levels")

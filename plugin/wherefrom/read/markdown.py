@@ -1,0 +1,47 @@
+"""Markdown, by way of the HTML that it stands for."""
+
+import re
+
+import yaml
+from markdown_it import MarkdownIt
+from mdit_py_plugins.footnote import footnote_plugin
+
+from wherefrom.read.content import Content, Heading, sections
+from wherefrom.read.limits import MAX_NESTING, check_nesting
+from wherefrom.read.markup import blocks_in, parse
+from wherefrom.read.text import clean
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_SITE_SETTING = re.compile(r"layout|template|slug|permalink|url|image|weight|order|lang|id|(sidebar|nav)_\w+")
+
+
+def read_markdown(text: str) -> Content:
+    fields, body = _front_matter(re.sub(r"\r\n?", "\n", text).lstrip("\n"))
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2}).enable(["table", "strikethrough"])
+    parser.use(footnote_plugin)
+    environment: dict[str, object] = {}
+    tokens = parser.parse(body, environment)
+    # The parser drops what lies deeper than its own limit, without a word.
+    check_nesting(max((token.level for token in tokens), default=0))
+    blocks = blocks_in(parse("<body>" + parser.renderer.render(tokens, parser.options, environment)))
+    first = next((block.text for block in blocks if isinstance(block, Heading) and block.level == 1), None)
+    title = fields.pop("title", None) or first or None
+    return Content(sections([*(f"{name}: {value}" for name, value in fields.items()), *blocks], title), title)
+
+
+def _front_matter(text: str) -> tuple[dict[str, str], str]:
+    """The fields that say something of the document, and the text after them."""
+    match = _FRONT_MATTER.match(text)
+    try:
+        fields = yaml.load(match[1], yaml.BaseLoader) if match else None  # strings only, as they were typed
+    except (yaml.YAMLError, RecursionError):
+        fields = None  # not front matter after all, so it is read as text
+    if not match or not isinstance(fields, dict):
+        return {}, text
+    values = {name.lower(): clean(value) for name, value in fields.items() if isinstance(value, str)}
+    said = {
+        name: value
+        for name, value in values.items()
+        if value and not _SITE_SETTING.fullmatch(name) and value not in ("true", "false")
+    }
+    return said, text[match.end() :]

@@ -1,0 +1,165 @@
+"""Walks an HTML tree into headings and paragraphs."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from lxml import etree
+
+from wherefrom.errors import InputError
+from wherefrom.read.content import Block, Heading
+from wherefrom.read.limits import MAX_NESTING, check_nesting
+from wherefrom.read.tables import Cell, Row, cell_text, check_width, table_paragraphs
+from wherefrom.read.text import clean
+from wherefrom.read.wrapping import paragraphs
+
+Element = etree._Element
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BLOCKS = frozenset(
+    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure "
+    "footer form header hgroup hr legend li main nav ol p section summary td th tr ul".split()
+)
+_NOT_TEXT = (
+    "script style template svg iframe object canvas audio video select textarea rt rp annotation del s strike"
+)
+_SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_NOTE_MARK = re.compile(r"(\[[^\]]{1,30}\])+|↩\ufe0e?|[¶#^↑🔗]")
+_BREAK = "\ufdd0"  # a noncharacter, which stands for <br> while the source's own line breaks are folded
+
+
+def parse(html: str) -> Element:
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # The parser drops whatever follows these end tags, which browsers show.
+    html = re.sub(r"(?i)</(body|html)\s*>", "", html)
+    root: Element | None = etree.fromstring(html.encode(), parser)
+    if any(error.level_name == "FATAL" for error in parser.error_log):  # type: ignore[attr-defined]
+        check_nesting(MAX_NESTING + 1)
+    if root is None:
+        raise InputError("the file has no text")
+    etree.strip_elements(root, *_NOT_TEXT.split(), with_tail=False)
+    etree.strip_tags(root, "font")  # old pages never close it, and so nest without end
+    return root
+
+
+def text_of(element: Element) -> str:
+    return clean(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
+
+
+def superscript(text: str) -> str:
+    """Keeps 10⁶ from becoming 106."""
+    return text.translate(_SUPERSCRIPT) if re.fullmatch(r"[-+−]?[0-9]+", text.strip()) else text
+
+
+def blocks_in(element: Element, depth: int = 0) -> list[Block]:
+    blocks: list[Block] = []
+    for inline, run in groupby(_flow(element, depth), key=lambda item: isinstance(item, str)):
+        if inline:
+            blocks.extend(_lines("".join(item for item in run if isinstance(item, str))))
+        else:
+            blocks.extend(block for item in run if isinstance(item, list) for block in item)
+    return blocks
+
+
+def _lines(text: str) -> list[str]:
+    if "\n" in text and not text.isascii():
+        text = re.sub(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n *(?=[\u3000-\u9fff\uff00-\uffef])", "", text)
+    if _BREAK in text:
+        return paragraphs("\n".join(map(clean, text.split(_BREAK))))
+    return [text] if (text := clean(text)) else []
+
+
+def _flow(element: Element, depth: int) -> Iterator[str | list[Block]]:
+    """Pieces of running text, and between them the finished blocks that interrupt it."""
+    check_nesting(depth)
+    yield element.text or ""
+    for child in element:
+        if child.tag in HEADINGS:
+            yield [Heading(int(child.tag[1]), " ".join(_texts(child, depth)))]
+        elif child.tag == "table":
+            yield _table(child, depth + 1)
+        elif child.tag == "pre":
+            yield list(paragraphs("".join(map(str, child.itertext()))))
+        elif child.tag == "dl":
+            yield _definitions(child, depth + 1)
+        elif child.tag in _BLOCKS:
+            yield blocks_in(child, depth + 1)
+        elif child.tag == "br":
+            yield _BREAK
+        elif _is_note_mark(child):
+            pass
+        elif child.tag == "sup":
+            yield superscript(text_of(child))
+        else:
+            yield from _flow(child, depth + 1)
+        yield child.tail or ""
+
+
+def _texts(element: Element, depth: int) -> list[str]:
+    return [block if isinstance(block, str) else block.text for block in blocks_in(element, depth + 1)]
+
+
+def _is_note_mark(element: Element) -> bool:
+    if element.tag == "sup":
+        links = [element, *element.iter("a"), *element.iterancestors("a")]
+        text = text_of(element)
+        return bool(_NOTE_MARK.fullmatch(text)) or (len(text) < 9 and any(map(_points_within, links)))
+    return element.tag == "a" and _points_within(element) and bool(_NOTE_MARK.fullmatch(text_of(element)))
+
+
+def _points_within(link: Element) -> bool:
+    return "#" in link.get("href", "")
+
+
+def _definitions(element: Element, depth: int) -> list[Block]:
+    """A term stays with its description."""
+    blocks = blocks_in(element, depth)
+    terms = {text_of(term) for term in element.iter("dt")}
+    joined: list[Block] = []
+    for block in blocks:
+        if joined and joined[-1] in terms and isinstance(block, str) and block not in terms:
+            joined[-1] = f"{str(joined[-1]).rstrip(':')}: {block}"
+        else:
+            joined.append(block)
+    return joined
+
+
+def _table(table: Element, depth: int) -> list[Block]:
+    rows = [row for row in table.iter("tr") if next(row.iterancestors("table")) is table]
+    if not rows or _is_layout(table, rows):
+        return blocks_in(table, depth)
+    rows.sort(key=lambda row: any(part.tag == "tfoot" for part in row.iterancestors()))
+    captions = [text for caption in table.findall("caption") for text in _texts(caption, depth)]
+    return [*captions, *table_paragraphs(_grid(rows, depth + 2))]
+
+
+def _is_layout(table: Element, rows: list[Element]) -> bool:
+    if table.get("role") == "presentation" or max(map(len, rows)) < 2:
+        return True
+    if any(row.find("th") is not None for row in rows):
+        return False
+    return len(rows) == 1 or next(table.iterdescendants("table", *HEADINGS), None) is not None
+
+
+def _grid(rows: list[Element], depth: int) -> list[Row]:
+    grid: list[dict[int, Cell]] = [{} for _ in rows]
+    for top, row in enumerate(rows):
+        left = 0
+        in_head = next(row.iterancestors()).tag == "thead"
+        for element in row.iterchildren("td", "th"):
+            while left in grid[top]:
+                left += 1
+            text = cell_text(_texts(element, depth))
+            bold = " ".join(text_of(part) for part in element.iter("b", "strong"))
+            cell = Cell(text, header=in_head or element.tag == "th" or bold == text)
+            right = left + min(_span(element, "colspan"), 1000)  # where browsers cap it
+            check_width(right)
+            for covered in grid[top : top + _span(element, "rowspan")]:
+                covered.update(dict.fromkeys(range(left, right), cell))
+    blank = Cell("")
+    return [[row.get(column, blank) for column in range(max(row, default=-1) + 1)] for row in grid]
+
+
+def _span(cell: Element, name: str) -> int:
+    digits = re.match(r"\s*([0-9]{1,6})", cell.get(name, ""))
+    return max(1, int(digits[1])) if digits else 1

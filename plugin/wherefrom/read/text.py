@@ -1,0 +1,35 @@
+"""Bytes to text, and text to a clean line."""
+
+import re
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+# Only where it cannot be an index or a word of the sentence, as in "argv[1]" or "see [12]".
+_NUMBERS = r"\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*\]"
+_CITATION = re.compile(
+    rf"(?<=[.,;!?”])(?:{_NUMBERS})+(?!\w)"
+    rf"|(?<=\w{{4}})(?<!from)(?<!with)(?<!also) (?:{_NUMBERS})+(?=[.,;](?: |$))"
+)
+
+
+def decode(data: bytes, declared: str | None = None) -> str:
+    """Reads by the byte-order mark, else as UTF-8, else as the file `declared`, else as Windows-1252."""
+    from bs4 import UnicodeDammit
+
+    # A fixed order, because statistical guessers misread short Windows-1252 files. As in browsers,
+    # a declared Latin-1 means Windows-1252.
+    dammit = UnicodeDammit(
+        data,
+        user_encodings=["utf-8", declared or "utf-8", "windows-1252"],
+        exclude_encodings=["iso-8859-1", "latin1", "latin-1"],
+    )
+    return dammit.unicode_markup or ""
+
+
+def clean(text: str) -> str:
+    """One line with single spaces, free of control characters and soft hyphens."""
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def without_citations(text: str) -> str:
+    """Drops markers like [12], which in a quote would pass for the answer's own citations."""
+    return _CITATION.sub("", text) if "[" in text else text

@@ -1,0 +1,95 @@
+"""Tells the line breaks that an editor put inside a paragraph from those that the author meant."""
+
+import re
+from itertools import pairwise
+
+from wherefrom.read.text import clean
+
+BULLET = re.compile(r"[-*+–]\s+|[•◦▪■●○‣·\uf0a7\uf0b7]\s*")
+NUMBERED = re.compile(r"(\(?(\d{1,3}|[a-z]|[ivx]{1,4})\)|(\d{1,3}|[a-z])\.|\d{1,2}(\.\d{1,2})+\.?)\s")
+SENTENCE_END = re.compile(r"[.!?:。！？؟][\"'”’»)\]]*$")
+
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_FIELD = re.compile(r"\w[\w /-]{0,30}(: | ?= ?)\S")
+_OPEN_END = re.compile(r"(,|\b(a|an|the|of|and|or|to|in|by|for|with|at|from|is|was|that))$")
+_WIDEST_WRAP = 135
+
+
+def join_lines(first: str, second: str) -> str:
+    tight = (
+        (first.endswith(("-", "—")) and first[-2:-1].isalnum() and not second.startswith(("and ", "or ")))
+        or first.endswith("\xad")
+        or (_UNSPACED.match(first[-1:]) and _UNSPACED.match(second))
+    )
+    return first + second if tight else f"{first} {second}"
+
+
+def paragraphs(text: str) -> list[str]:
+    """The paragraphs and list items of plain text, each on one line."""
+    return [paragraph for block in blocks_of(text) for paragraph in block]
+
+
+def blocks_of(text: str) -> list[list[str]]:
+    """The paragraphs of each run of lines between blank lines."""
+    blocks: list[list[str]] = [[]]
+    for line in text.splitlines():
+        if clean(line):
+            blocks[-1].append(line.rstrip())
+        elif blocks[-1]:
+            blocks.append([])
+    width = _wrap_width(blocks)
+    return [_unwrap(block, width) for block in blocks if block]
+
+
+def _wrap_width(blocks: list[list[str]]) -> int | None:
+    """The margin at which the text was wrapped, judged from the lines that break off within a sentence."""
+    broken = sorted(
+        len(line) for block in blocks for line, after in pairwise(block) if _breaks_off(line, after.lstrip())
+    )
+    return broken[len(broken) * 9 // 10] if broken else None
+
+
+def _breaks_off(line: str, after: str) -> bool:
+    if SENTENCE_END.search(line[-4:]) or BULLET.match(after) or NUMBERED.match(after):
+        return False
+    if _UNSPACED.match(line[-1]):
+        return len(line) >= 20 and len(after) <= len(line) + 2 and ("，" in line or "。" in line + after)
+    if _FIELD.match(line.lstrip()) and _FIELD.match(after):
+        return False
+    words = len(line.split())
+    if _OPEN_END.search(line[-6:]):
+        return words >= 3
+    if after[0].islower():
+        return words >= 4
+    # Before a capital, or in a script with none, it takes a long line and a sentence that then ends.
+    return 55 <= len(line) <= _WIDEST_WRAP and words >= 8 and bool(re.search(r"\w[.!?؟]( |$)", after))
+
+
+def _unwrap(lines: list[str], width: int | None) -> list[str]:
+    found = [[lines[0].strip()]]
+    for line, after in pairwise(lines):
+        if _is_wrap(line, after.lstrip(), width, found[-1][0]):
+            found[-1][-1:] = join_lines(found[-1][-1], after.lstrip()).rsplit(" ", 1)
+        else:
+            found.append([after.lstrip()])
+    return [without_bullet(" ".join(pieces)) for pieces in found]
+
+
+def _is_wrap(line: str, after: str, width: int | None, opening: str) -> bool:
+    if _breaks_off(line, after):
+        return True
+    if width is None or not 20 <= width <= _WIDEST_WRAP or len(line) > width + 15:
+        return False
+    if _FIELD.match(line.lstrip()) and _FIELD.match(after):
+        return False
+    if BULLET.match(after) or NUMBERED.match(after):
+        in_list = BULLET.match(opening) or NUMBERED.match(opening)
+        if in_list or SENTENCE_END.search(line[-4:]) or not _OPEN_END.search(line[-6:]):
+            return False
+    next_word = 1 if _UNSPACED.match(after) else len(after.split()[0])
+    return len(line) + 1 + next_word > width * 0.92
+
+
+def without_bullet(item: str) -> str:
+    bullet = BULLET.match(item)
+    return item[bullet.end() :] if bullet else item
