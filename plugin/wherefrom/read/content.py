@@ -22,6 +22,7 @@ class Content:
     parts: tuple[Part, ...]
     title: str | None = None
     page_count: int | None = None
+    picture_pages: tuple[int, ...] = ()  # which have no text to read
 
 
 @dataclass(frozen=True)

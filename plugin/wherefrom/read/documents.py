@@ -51,6 +51,9 @@ def _documents(path: Path) -> Iterator[Document | Unreadable]:
         titled=bool(content.title),
         page_count=content.page_count,
     )
+    if pages := content.picture_pages:
+        listed = ", ".join(map(str, pages[:20])) + (f" and {len(pages) - 20} more" if len(pages) > 20 else "")
+        yield Unreadable(path, f"image-only pages were left out ({listed}); OCR would add them", skipped=True)
 
 
 def _content(data: bytes, media_type: str) -> Content:

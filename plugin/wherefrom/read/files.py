@@ -46,7 +46,7 @@ class Unreadable:
     path: Path
     cause: str
     line: int | None = None
-    skipped: bool = False  # of another type and only met in a folder: worth a mention, but no failure
+    skipped: bool = False  # worth a mention, but no failure: another type of file in a folder, or pictures
 
 
 def file_iri(path: str | Path) -> str:

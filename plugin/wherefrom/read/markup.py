@@ -10,7 +10,7 @@ from wherefrom.errors import InputError
 from wherefrom.read.content import Block, Heading
 from wherefrom.read.limits import MAX_NESTING, check_nesting
 from wherefrom.read.tables import Cell, Row, cell_text, check_width, table_paragraphs
-from wherefrom.read.text import clean
+from wherefrom.read.text import clean, superscript
 from wherefrom.read.wrapping import paragraphs
 
 Element = etree._Element
@@ -23,7 +23,6 @@ _BLOCKS = frozenset(
 _NOT_TEXT = (
     "script style template svg iframe object canvas audio video select textarea rt rp annotation del s strike"
 )
-_SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _NOTE_MARK = re.compile(r"(\[[^\]]{1,30}\])+|↩\ufe0e?|[¶#^↑🔗]")
 _BREAK = "\ufdd0"  # a noncharacter, which stands for <br> while the source's own line breaks are folded
 
@@ -44,11 +43,6 @@ def parse(html: str) -> Element:
 
 def text_of(element: Element) -> str:
     return clean(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
-
-
-def superscript(text: str) -> str:
-    """Keeps 10⁶ from becoming 106."""
-    return text.translate(_SUPERSCRIPT) if re.fullmatch(r"[-+−]?[0-9]+", text.strip()) else text
 
 
 def blocks_in(element: Element, depth: int = 0) -> list[Block]:

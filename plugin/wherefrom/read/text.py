@@ -3,6 +3,7 @@
 import re
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+_SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 # Only where it cannot be an index or a word of the sentence, as in "argv[1]" or "see [12]".
 _NUMBERS = r"\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*\]"
 _CITATION = re.compile(
@@ -28,6 +29,11 @@ def decode(data: bytes, declared: str | None = None) -> str:
 def clean(text: str) -> str:
     """One line with single spaces, free of control characters and soft hyphens."""
     return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def superscript(text: str) -> str:
+    """Keeps 10⁶ from becoming 106."""
+    return text.translate(_SUPERSCRIPT) if re.fullmatch(r"[-+−]?[0-9]+", text.strip()) else text
 
 
 def without_citations(text: str) -> str:

@@ -1,0 +1,114 @@
+"""Words to lines, and lines to the bands that lie across a page."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from wherefrom.read.pdf.words import Word
+from wherefrom.read.text import superscript
+from wherefrom.read.wrapping import BULLET, NUMBERED
+
+_NOTE_MARK = re.compile(r"[\d,–*†‡§]+|\[[\d,–]+\]")
+_TAKES_POWER = re.compile(r"(?<![\w.,])(\d{1,3}|[kcmdµ]?m|ft|yd|mi|s|[b-zA-Z])$")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Words on one baseline with no wide gap between them: a line of a column, or of a table's cell."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    bold: bool
+    order: int  # in which the file draws it
+    first_word: float  # its width, which tells whether it would have fitted on the line before
+    starts_note: bool = False
+
+
+Band = list[Line]
+
+
+def lines_of(words: Iterable[Word]) -> list[Line]:
+    runs: list[list[Word]] = []
+    for word in words:
+        if runs and _follows(runs[-1], word):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return [line for order, run in enumerate(runs) if (line := _line(run, order)).text]
+
+
+def _follows(run: list[Word], word: Word) -> bool:
+    last = run[-1]
+    size = max(last.size, word.size)
+    if abs(word.y - last.y) > size * 0.6:
+        return False
+    if is_right_to_left(word.text) or any(is_right_to_left(other.text) for other in run[-4:]):
+        return min(max(word.left - other.right, other.left - word.right) for other in run) < size * 2
+    label = f"{last.text} "
+    is_label = len(run) == 1 and (BULLET.fullmatch(label) or NUMBERED.fullmatch(label))
+    return -size < word.left - last.right < size * (3.5 if is_label else 0.8)
+
+
+def _line(words: list[Word], order: int) -> Line:
+    main = sorted(words, key=lambda word: word.size)[-1 if len(words) < 4 else len(words) * 2 // 3]
+    text, starts_note = "", False
+    for word in words:
+        raised = word.size < main.size * 0.87 and word.y < main.y - main.size * 0.12
+        if raised and _TAKES_POWER.search(text[-6:]) and superscript(word.text) != word.text:
+            text += superscript(word.text)
+        elif raised and _NOTE_MARK.fullmatch(word.text):
+            starts_note = starts_note or not text
+        else:
+            text += f" {word.text}" if word.spaced and text else word.text
+    return Line(
+        text=text,
+        left=min(word.left for word in words),
+        right=max(word.right for word in words),
+        y=main.y,
+        size=main.size,
+        bold=all(word.bold for word in words if word.text[0].isalpha()) and main.bold,
+        order=order,
+        first_word=min(words[0].right - words[0].left, main.size * (10 if text[:1] < "\u0e00" else 2)),
+        starts_note=starts_note,
+    )
+
+
+def is_right_to_left(text: str) -> bool:
+    return not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
+
+
+def bands_of(lines: Iterable[Line]) -> list[Band]:
+    """The lines that share a baseline, from top to bottom, and each band from left to right."""
+    bands: list[Band] = []
+    for line in sorted(lines, key=lambda line: line.y):
+        if bands and line.y - bands[-1][0].y < min(line.size, bands[-1][0].size) * 0.5:
+            bands[-1].append(line)
+        else:
+            bands.append([line])
+    return [sorted(band, key=lambda line: line.left) for band in bands]
+
+
+def flat(bands: Iterable[Band]) -> list[Line]:
+    return [line for band in bands for line in band]
+
+
+def merged(band: Sequence[Line]) -> Line:
+    if len(band) == 1:
+        return band[0]
+    main = max(band, key=lambda line: len(line.text))
+    pieces = band[::-1] if is_right_to_left(main.text) else band
+    return Line(
+        text=" ".join(line.text for line in pieces),
+        left=band[0].left,
+        right=max(line.right for line in band),
+        y=main.y,
+        size=main.size,
+        bold=all(line.bold for line in band),
+        order=main.order,
+        first_word=pieces[0].first_word,
+        starts_note=pieces[0].starts_note,
+    )

@@ -1,0 +1,141 @@
+"""The words of a page and where they stand, from PDFium."""
+
+import ctypes
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+# PDFium writes U+0002 for a hyphen at the end of a line, and no break after it.
+_WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
+_LEADER = re.compile(r"\.{4,}|_{4,}")
+_BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi$", re.IGNORECASE)
+_PRESENTATION_FORMS = {
+    code: unicodedata.normalize("NFKC", chr(code))
+    for code in [*range(0xFB00, 0xFDF0), *range(0xFE70, 0xFEFD)]
+} | {2: "-"}
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """Positions are in points, turned so that the text runs across and `y`, its baseline, grows downwards."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    bold: bool
+    spaced: bool  # false when it is the rest of a word, in another style
+
+
+@dataclass(frozen=True)
+class Sheet:
+    words: list[Word]  # in the order in which the file draws them
+    sideways: list[list[Word]]  # text that runs in another direction inside the margins
+    width: float
+    height: float
+    has_pictures: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Style:
+    size: float
+    bold: bool
+    turns: int | None  # quarter turns; None for a slant, as in a watermark
+
+
+def read_sheet(page: pdfium.PdfPage) -> Sheet:
+    glyphs = _Glyphs(page)
+    by_direction: dict[int, list[Word]] = defaultdict(list)
+    in_margin = set()
+    for match in _WORD.finditer(_LEADER.sub(lambda dots: " " * len(dots[0]), glyphs.text)):
+        for start, end, style in glyphs.runs(*match.span()):
+            if style.turns is not None:
+                word = glyphs.word(start, end, style, spaced=start == match.start())
+                by_direction[style.turns].append(word)
+                height = glyphs.size(style.turns)[1]
+                if not height * 0.11 < word.y < height * 0.89:
+                    in_margin.add(id(word))
+    main = max(by_direction, key=lambda turns: sum(len(word.text) for word in by_direction[turns]), default=0)
+    words = by_direction.pop(main, [])
+    sideways = [[word for word in others if id(word) not in in_margin] for others in by_direction.values()]
+    has_pictures = len(words) < 100 and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    return Sheet(words, sideways, *glyphs.size(main), has_pictures)
+
+
+class _Glyphs:
+    """Calls into PDFium are the cost of reading, so a word is measured by its first and last glyph."""
+
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        self._page = page.get_textpage()
+        self._handle = self._page.raw
+        self._box: tuple[float, float, float, float] = page.get_bbox()
+        self._styles: dict[bytes, _Style] = {}
+        codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(self._page.count_chars()))
+        self.text = "".join(chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes)
+
+    def size(self, turns: int) -> tuple[float, float]:
+        left, bottom, right, top = self._box
+        return (top - bottom, right - left) if turns % 2 else (right - left, top - bottom)
+
+    def runs(self, start: int, end: int) -> list[tuple[int, int, _Style]]:
+        """A word's stretches of one style on one line. In Chinese, a "word" may be many lines."""
+        style = self._style(start)
+        if end - start < 25 and self.text[end - 1].isalpha() and style == self._style(end - 1):
+            return [(start, end, style)]
+        found = []
+        for style, run in groupby(range(start, end), self._style):
+            indexes = list(run)
+            found.append((indexes[0], indexes[-1] + 1, style))
+        return found
+
+    def word(self, start: int, end: int, style: _Style, *, spaced: bool) -> Word:
+        turns = style.turns or 0
+        box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+        edges = []
+        for index in (start, end - 1):
+            raw.FPDFText_GetLooseCharBox(self._handle, index, box)
+            edges += [
+                self._turned(box.left, box.top, turns)[0],
+                self._turned(box.right, box.bottom, turns)[0],
+            ]
+        raw.FPDFText_GetCharOrigin(self._handle, start, x, y)
+        text = self.text[start:end]
+        if not text.isascii():
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        baseline = self._turned(x.value, y.value, turns)[1]
+        return Word(
+            text.translate(_PRESENTATION_FORMS),
+            min(edges),
+            max(edges),
+            baseline,
+            style.size,
+            style.bold,
+            spaced,
+        )
+
+    def _turned(self, x: float, y: float, turns: int) -> tuple[float, float]:
+        left, bottom, right, top = self._box
+        distances = (x - left, y - bottom, right - x, top - y)
+        return distances[turns], distances[turns - 1]
+
+    def _style(self, index: int) -> _Style:
+        key = bytes(raw.FPDFText_GetTextObject(self._handle, index))
+        if key not in self._styles:
+            matrix, font = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+            raw.FPDFText_GetMatrix(self._handle, index, matrix)
+            raw.FPDFText_GetFontInfo(self._handle, index, font, len(font), None)
+            size = raw.FPDFText_GetFontSize(self._handle, index)
+            angle = math.atan2(matrix.b * size, matrix.a * size) / (math.pi / 2)
+            self._styles[key] = _Style(
+                size=max(1.0, round(abs(size) * math.hypot(matrix.c, matrix.d), 1)),
+                bold=bool(_BOLD.search(font.value)),
+                turns=round(angle) % 4 if abs(angle - round(angle)) < 0.1 else None,
+            )
+        return self._styles[key]
