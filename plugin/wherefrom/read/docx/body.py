@@ -1,0 +1,171 @@
+"""Walks a DOCX's body into headings and paragraphs, as it reads with every tracked change accepted."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from wherefrom.read.content import Block, Content, Heading, real_title, sections
+from wherefrom.read.docx.package import Element, Package, W, is_on, number, open_package, setting
+from wherefrom.read.docx.styles import Styles
+from wherefrom.read.limits import check_nesting
+from wherefrom.read.tables import Cell, Row, cell_text, check_width, table_paragraphs
+from wherefrom.read.text import clean, superscript
+from wherefrom.read.wrapping import SENTENCE_END, paragraphs, without_bullet
+
+_MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+_CHARACTERS = {f"{W}tab": " ", f"{W}ptab": " ", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
+_SYMBOL_FONT = {"F0A3": "≤", "F0B3": "≥", "F0B1": "±", "F0B0": "°", "F0B4": "×", "F06D": "μ", "F0B9": "≠"}
+_CONTENTS_ENTRY = re.compile(r".*(\.{5,}|(\. ){5,}) ?[\dA-Zivx-]{1,6}")
+_LONGEST_HEADING = 200
+
+
+def read_docx(data: bytes) -> Content:
+    package = open_package(data)
+    blocks = _Walker(package).blocks(package.document, 0)
+    headings = [block for block in blocks if isinstance(block, Heading)]
+    printed = next((heading.text for heading in headings if heading.level == 0), None)
+    tops = [heading for heading in headings if heading.level == 1]
+    # The printed title first: the property is often left over from the file that this one was copied from.
+    title = printed or real_title(package.title) or (tops[0].text if tops and tops == blocks[:1] else None)
+    return Content(sections(blocks, title), title)
+
+
+class _Walker:
+    def __init__(self, package: Package) -> None:
+        self._styles = Styles(package)
+        self._notes = {
+            (f"{note.tag}Reference", note.get(f"{W}id")): note for notes in package.notes for note in notes
+        }
+        self._pending_notes: list[Element] = []
+        for root in (package.document, *package.notes):
+            _accept_changes(root)
+        # Many authors use no styles, and make a heading by setting a short line in bold.
+        self._has_no_headings = not any(map(self._styles.heading_level, package.document.iter(f"{W}p")))
+
+    def blocks(self, container: Element, depth: int) -> list[Block]:
+        check_nesting(depth)
+        found: list[Block] = []
+        for element in _children(container, "p", "tbl"):
+            if element.tag == f"{W}tbl":
+                found += self._table(element, depth + 1)
+            else:
+                found += self._paragraph(element, depth + 1)
+            if depth == 0:  # notes follow the paragraph or the table that refers to them
+                while self._pending_notes:
+                    found += self._texts(self._pending_notes.pop(0), 1)
+        return found
+
+    def _paragraph(self, paragraph: Element, depth: int) -> list[Block]:
+        boxes: list[Element] = []
+        text = "".join(self._pieces(paragraph, boxes))
+        label = self._styles.next_label(paragraph)
+        boxed = [block for box in boxes for block in self.blocks(box, depth + 1)]
+        line = clean(text)
+        if not line or re.fullmatch(r"toc ?\d|toc ?heading|table of figures", self._styles.name(paragraph)):
+            return boxed
+        if len(line) < 300 and _CONTENTS_ENTRY.fullmatch(line):
+            return boxed
+        level = self._styles.heading_level(paragraph)
+        # Contracts set whole clauses in a heading style, for its numbering.
+        is_clause = len(line) > _LONGEST_HEADING or (line.endswith((".", ";")) and len(line.split()) > 8)
+        if level is not None and not is_clause:
+            return [Heading(level, f"{label} {line}".strip()), *boxed]
+        if depth == 1 and self._has_no_headings and _looks_like_heading(paragraph, line):
+            return [Heading(9, f"{label} {line}".strip()), *boxed]
+        text = f"{label} {text}"
+        return [*(paragraphs(text) if "\n" in text else [without_bullet(clean(text))]), *boxed]
+
+    def _pieces(self, element: Element, boxes: list[Element]) -> Iterator[str]:
+        for child in element:
+            if child.tag in (f"{W}t", f"{_MATH}t"):
+                raised = setting(element, "rPr", "vertAlign") == "superscript"
+                yield superscript(child.text or "") if raised else child.text or ""
+            elif child.tag in _CHARACTERS:
+                yield " " if child.get(f"{W}type") in ("page", "column") else _CHARACTERS[child.tag]
+            elif child.tag == f"{W}sym":
+                is_symbol = child.get(f"{W}font") == "Symbol"
+                yield _SYMBOL_FONT.get(child.get(f"{W}char", "").upper(), " ") if is_symbol else " "
+            elif child.tag == f"{W}txbxContent":
+                boxes.append(child)
+            elif child.tag in (f"{W}footnoteReference", f"{W}endnoteReference"):
+                note = self._notes.pop((child.tag, child.get(f"{W}id")), None)
+                self._pending_notes += [] if note is None else [note]
+            elif child.tag not in (f"{W}pPr", f"{W}rPr"):
+                yield from self._pieces(child, boxes)
+
+    def _texts(self, container: Element, depth: int) -> list[str]:
+        return [block if isinstance(block, str) else block.text for block in self.blocks(container, depth)]
+
+    def _table(self, table: Element, depth: int) -> list[Block]:
+        rows = list(_children(table, "tr"))
+        if (
+            len(rows) == 1
+            and len(list(rows[0].iter(f"{W}p"))) > 6
+            or all(len(list(_children(row, "tc"))) < 2 for row in rows)
+        ):  # a frame around ordinary text
+            return [
+                block for row in rows for cell in _children(row, "tc") for block in self.blocks(cell, depth)
+            ]
+        grid: list[Row] = []
+        for row in rows:
+            grid.append(self._row(row, grid[-1] if grid else [], depth))
+        return list(table_paragraphs(grid))
+
+    def _row(self, row: Element, above: Row, depth: int) -> Row:
+        skipped = number(setting(row, "trPr", "gridBefore"), 0)
+        check_width(skipped)
+        cells = [Cell("")] * skipped
+        repeats = is_on(setting(row, "trPr", "tblHeader"))
+        for element in _children(row, "tc"):
+            text = cell_text(self._texts(element, depth))
+            cell = Cell(text, header=repeats or _is_bold(element))
+            if (
+                not text
+                and setting(element, "tcPr", "vMerge") not in (None, "restart")
+                and len(cells) < len(above)
+            ):
+                cell = above[len(cells)]
+            elif not text and setting(element, "tcPr", "hMerge") not in (None, "restart") and cells:
+                cell = cells[-1]
+            span = number(setting(element, "tcPr", "gridSpan"), 1)
+            check_width(len(cells) + span)
+            cells += [cell] * max(1, span)
+        return cells
+
+
+def _children(container: Element, *names: str) -> Iterator[Element]:
+    """Also those inside content controls and other wrappers."""
+    tags = [W + name for name in names]
+    for child in container:
+        if child.tag in tags:
+            yield child
+        else:
+            yield from _children(child, *names)
+
+
+def _accept_changes(root: Element) -> None:
+    """Leaves what a reader sees: no deleted or hidden text, no placeholder, and each drawing once."""
+    marks = root.iter(f"{W}del", f"{W}vanish", f"{W}showingPlcHdr")
+    for mark in list(marks):
+        properties, owner = [*mark.iterancestors(), mark, mark][:2]
+        hides = (properties.tag, owner.tag) in (
+            (f"{W}trPr", f"{W}tr"),
+            (f"{W}rPr", f"{W}r"),
+            (f"{W}sdtPr", f"{W}sdt"),
+        )
+        if hides and is_on(mark.get(f"{W}val", "1")):
+            owner.tag = f"{W}del"
+    etree.strip_elements(
+        root, f"{W}del", f"{W}moveFrom", f"{W}rt", f"{W}pPrChange", f"{W}rPrChange", _FALLBACK
+    )
+
+
+def _is_bold(element: Element) -> bool:
+    runs = [run for run in element.iter(f"{W}r") if (run.findtext(f"{W}t") or "").strip()]
+    return bool(runs) and all(is_on(setting(run, "rPr", "b")) for run in runs)
+
+
+def _looks_like_heading(paragraph: Element, line: str) -> bool:
+    return len(line) < 80 and not SENTENCE_END.search(line) and _is_bold(paragraph)
