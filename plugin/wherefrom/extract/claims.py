@@ -29,7 +29,8 @@ _QUALIFIED = re.compile(
 _SPEECH = re.compile(
     rf"\b(?:{any_of(english.SPEAKERS)}|sa(?:id|ys?)|asked|cried|replied|remarked|answered|according to"
     r"|(?:claim|state|argue|allege|believe|suggest|report|assert|note|think|thought|wrote|write)(?:s|d|ed)? that"
-    r")\b|\b(?<![a-z] )I\b|\bI [a-z]+ed\b|\bI (?:am|have|had|could|shall|think)\b"
+    r")\b|, [\w ]{1,40} (?:claim|argue|allege|believe|suggest|report|insist|think)(?:s|d|ed)?\.$"
+    r"|\b(?<![a-z] )I\b|\bI [a-z]+ed\b|\bI (?:am|have|had|could|shall|think)\b"
 )
 _DEFINITION = re.compile(
     r"(?:(?:is|are|was|were) (?=an? |the )|(?:means|shall mean|refers to|is defined as) )"
@@ -60,7 +61,8 @@ _MODIFIER = re.compile(
 )
 _LIST = re.compile(r",? and |, ")
 _ENDS_OBJECT = re.compile(
-    rf"\s*(?:[.,(]|$)| (?:and|in|on|at|from|since|between|during|starring|{_PARTICIPLE})\b"
+    rf"\s*(?:[.,(]|$)| (?:and|starring|{_PARTICIPLE})\b"
+    r"| (?:in|on|at|from|since|between|during) (?:the )?[\dA-Z]"
 )
 _DATE = r"(?:\d{1,2} [A-Z][a-z]+,? |[A-Z][a-z]+ \d{1,2}, |[A-Z][a-z]+ )?\d{3,4}"
 _LIFE_EVENT = re.compile(rf"[(;] ?(born|died) ({_DATE})(?= ?[);]| in [A-Z])")

@@ -8,12 +8,15 @@ from pyoxigraph import Literal, NamedNode
 from wherefrom import iris
 from wherefrom.extract.claims import claims
 from wherefrom.extract.mentions import mentions
-from wherefrom.extract.sentences import sentences
+from wherefrom.extract.sentences import plainly_spaced, sentences
 from wherefrom.extract.subjects import subject
 from wherefrom.extract.topics import Topics, spelling
 from wherefrom.model.text import Chunk, Extraction, Fact, Span
 from wherefrom.vocab import SKOS, WF
 
+_TAKES_BACK = re.compile(
+    r"\s*(?:However|But|Except|Unless|Provided|(?:This|That|These)(?: \w+)? (?:does|do|is|was) not|\w+ applies only)\b"
+)
 _CURLY_QUOTE = re.compile("[“”]")
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
 _SUPPOSES = re.compile(
@@ -44,8 +47,7 @@ def _facts(chunk: Chunk, labels: dict[NamedNode, str]) -> Iterator[Fact]:
     asserted = set(_asserted(chunk, spans))
     for span in spans:
         text = span.of(chunk.text)
-        # Same length, so that spans still fit, and the rules need know only one kind of space.
-        plain = re.sub(r"[^\S ]", " ", text)
+        plain = plainly_spaced(text)
         found = mentions(plain, topics.known)
         names = [spelling(name.of(plain)) for name in found]
         topics.meet(names)
@@ -74,7 +76,7 @@ def _asserted(chunk: Chunk, spans: list[Span]) -> Iterator[Span]:
         fragment = (chunk.continued and index == 0) or (chunk.continues and index == len(spans) - 1)
         if text.endswith(":") and _SUPPOSES.search(text):
             return
-        if not fragment and not _is_spoken(chunk.text, span):
+        if not fragment and not _TAKES_BACK.match(chunk.text, span.end) and not _is_spoken(chunk.text, span):
             yield span
 
 
