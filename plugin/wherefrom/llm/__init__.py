@@ -1,0 +1,1 @@
+"""Prompts, the client for chat servers, and the parsing of their replies."""

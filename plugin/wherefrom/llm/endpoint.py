@@ -1,0 +1,83 @@
+"""Where a chat server is, and the secret that goes only there."""
+
+import ipaddress
+import re
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
+
+import requests
+from requests.auth import AuthBase, HTTPBasicAuth
+
+from wherefrom.errors import UsageError
+
+_HIDDEN = "[key]"
+_PATH = "/chat/completions"
+
+
+class Endpoint(AuthBase):
+    """As the request's `auth`, it also keeps requests from looking in .netrc."""
+
+    def __init__(self, url: str, key: str) -> None:
+        if not url:
+            raise UsageError("no model is set; set WHEREFROM_LLM_URL, such as to http://127.0.0.1:8080/v1")
+        try:
+            parts = urlsplit(url)
+            requests.Request("POST", url).prepare()
+            if parts.scheme not in ("http", "https") or not parts.hostname:
+                raise ValueError
+        except ValueError:
+            raise UsageError("WHEREFROM_LLM_URL must be a URL such as http://127.0.0.1:8080/v1") from None
+        if not re.fullmatch(r"[ -~]*", key := key.strip()):
+            raise UsageError("WHEREFROM_LLM_KEY holds a line break or a character that is not ASCII")
+        query = dict(parse_qsl(parts.query))
+        self.name = (
+            f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/').removesuffix(_PATH)}"
+        )
+        self.url = self.name + _PATH + (f"?{parts.query}" if parts.query else "")
+        # A proxy from the environment must not carry text off the machine when the server is on it.
+        self.proxies = {"http": "", "https": "", "all": ""} if _is_loopback(parts.hostname) else None
+        self._key = key
+        self._azure = "api-version" in query or ".azure" in parts.hostname
+        self._login = (unquote(parts.username or ""), unquote(parts.password or ""))
+        secrets = {
+            key,
+            self._login[1],
+            *(v for k, v in query.items() if re.search("(?i)key|token|code|sig", k)),
+        }
+        forms = {form for s in secrets if s for form in (s, quote(s, safe=""), s.replace("/", "\\/"))}
+        self._secrets = sorted(forms, key=len, reverse=True)
+        # A stand-in such as `none` or `ollama` is also a word, which a reply must be free to use.
+        self._real = [secret for secret in self._secrets if len(secret) >= (8 if secret.isalpha() else 6)]
+
+    def __call__(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        if self._key:
+            request.headers["Authorization"] = f"Bearer {self._key}"
+            if self._azure:
+                request.headers["api-key"] = self._key
+        elif any(self._login):
+            HTTPBasicAuth(self._login[0].encode(), self._login[1].encode())(request)
+        return request
+
+    def hide(self, text: str) -> str:
+        """A reply without the key, which a server may echo."""
+        for secret in self._real:
+            text = text.replace(secret, _HIDDEN)
+        return text
+
+    def hide_in_message(self, text: str) -> str:
+        text = self.hide(text)
+        for secret in self._secrets:
+            text = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", _HIDDEN, text)
+        return text
+
+    def undecided(self, text: str) -> int:
+        """How many characters at the end of a streamed reply may be the start of the key."""
+        sizes = (n for secret in self._real for n in range(len(secret)) if text.endswith(secret[:n]))
+        return max(sizes, default=0)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
