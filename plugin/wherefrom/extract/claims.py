@@ -19,12 +19,13 @@ _PREPOSITION = any_of(english.PREPOSITIONS)
 _NOUN = rf"(?!{any_of(english.FUNCTION_WORDS)}|{_PARTICIPLE}|[a-z]+ing\b)[a-z][a-z-]*+"
 
 _QUALIFIED = re.compile(
-    r"n['’]t\b|\b(?:not|no|never|neither|nor|without|if|unless|except|until|provided|subject to|only|whether"
+    r"n['’]t\b|\b(?:not|no|never|neither|nor|without|if|unless|except|until|provided|subject to|only"
+    r"|whether"
     r"|when|whenever|where|while|assuming|pending|but|although|though|however|either|or|may|might|could|would"
     r"|should|will|perhaps|possibl[ey]|probabl[ey]|likely|unlikely|alleged(?:ly)?|reported(?:ly)?|reputed(?:ly)?"
     r"|suppos\w+|apparent(?:ly)?|presum\w+|purported(?:ly)?|rumou?r\w*|false(?:ly)?|wrongly|mistakenly"
     r"|according|said|says|claim\w*|believed|thought|disputed|denied|legend\w*|almost|nearly|planned|proposed"
-    r"|originally|initially|formerly|contingent|conditional\w*|condition|long as|in case|in the event)\b"
+    r"|originally|initially|formerly|contingent|condition\w*|long as|in case|in the event)\b"
 )
 _SPEECH = re.compile(
     rf"\b(?:{any_of(english.SPEAKERS)}|sa(?:id|ys?)|asked|cried|replied|remarked|answered|according to"
@@ -35,6 +36,7 @@ _SPEECH = re.compile(
 _DEFINITION = re.compile(
     r"(?:(?:is|are|was|were) (?=an? |the )|(?:means|shall mean|refers to|is defined as) )"
 )
+_POINTS_ON = re.compile(r"\b(?:the following|as follows|below)\b")
 _NOT_A_KIND = re.compile(r"(?:an? (?:bit|little|lot|few|result)|the (?:same|following))\b")
 _RULE = re.compile(
     rf"{any_of(english.MODALS - {'would', 'could'})} {ADVERB}{{0,2}}"
@@ -61,7 +63,7 @@ _MODIFIER = re.compile(
 )
 _LIST = re.compile(r",? and |, ")
 _ENDS_OBJECT = re.compile(
-    rf"\s*(?:[.,(]|$)| (?:and|starring|{_PARTICIPLE})\b"
+    rf"\s*(?:[,(]|\.?$)| (?:and|starring|{_PARTICIPLE})\b"
     r"| (?:in|on|at|from|since|between|during) (?:the )?[\dA-Z]"
 )
 _DATE = r"(?:\d{1,2} [A-Z][a-z]+,? |[A-Z][a-z]+ \d{1,2}, |[A-Z][a-z]+ )?\d{3,4}"
@@ -86,13 +88,19 @@ def claims(text: str, subject: Subject, names: list[Span]) -> Iterator[Claim]:
     if (definition := _DEFINITION.match(body)) and _can_be_defined(subject, definition[0]):
         value = body[definition.end() :]
         if len(value) <= _LONGEST_VALUE and not _NOT_A_KIND.match(value):
-            yield Claim(None, value)
+            # "Was the chair" is a past role, which a definition would state as a present one.
+            past = definition[0].startswith("w") and value.startswith("the ")
+            yield Claim(definition[0].rstrip() if past else None, value)
     elif rule := _RULE.match(body):
-        if len(body) <= _LONGEST_VALUE:
-            yield Claim(rule[0].rstrip(), body[rule.end() :])
+        if len(body) <= _LONGEST_VALUE and not _POINTS_ON.search(body):
+            value = body[rule.end() :]
+            name = value.removeprefix("the ")
+            named = any(span.of(text) == name for span in names)
+            yield Claim(rule[0].rstrip(), name if named else value, named)
         return
-    if subject.named and subject.article not in ("a", "an"):
-        yield from (Claim(*found.groups()[:2]) for found in _LIFE_EVENT.finditer(subject.aside))
+    specific = subject.named or any(name.start == subject.span.start for name in names)
+    if specific and subject.article not in ("a", "an"):
+        yield from (Claim(found[1], found[2]) for found in _LIFE_EVENT.finditer(subject.aside))
         if not _QUALIFIED.search(rest):
             yield from _relationships(text, subject.verb, {span.start: span for span in names})
 

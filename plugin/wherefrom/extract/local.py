@@ -1,7 +1,8 @@
-"""The extractor that needs no model. Every fact's span is its whole sentence, so a condition is never lost."""
+"""The extractor that needs no model. A fact's span is its whole sentence, so no condition is lost."""
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from pyoxigraph import Literal, NamedNode
 
@@ -15,7 +16,8 @@ from wherefrom.model.text import Chunk, Extraction, Fact, Span
 from wherefrom.vocab import SKOS, WF
 
 _TAKES_BACK = re.compile(
-    r"\s*(?:However|But|Except|Unless|Provided|(?:This|That|These)(?: \w+)? (?:does|do|is|was) not|\w+ applies only)\b"
+    r"\s*(?i:however|but|except|unless|provided|only if"
+    r"|(?:this|that|these)(?: \w+)? (?:does|do|is|was) not|\w+ applies only)\b"
 )
 _CURLY_QUOTE = re.compile("[“”]")
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
@@ -38,8 +40,8 @@ class LocalExtractor:
 
 def _facts(chunk: Chunk, labels: dict[NamedNode, str]) -> Iterator[Fact]:
     def entity(name: str) -> NamedNode:
-        node = iris.entity(name)
-        labels[node] = iris.normal_name(name)
+        node, label = _entity(name)
+        labels[node] = label
         return node
 
     topics = Topics(chunk)
@@ -69,6 +71,11 @@ def _facts(chunk: Chunk, labels: dict[NamedNode, str]) -> Iterator[Fact]:
             yield Fact(entity(topics.in_full(written)), predicate, value, span)
 
 
+@lru_cache(maxsize=4096)
+def _entity(name: str) -> tuple[NamedNode, str]:
+    return iris.entity(name), iris.normal_name(name)
+
+
 def _asserted(chunk: Chunk, spans: list[Span]) -> Iterator[Span]:
     """The sentences that the author states outright: no fragment, speech, or item under an "if...:"."""
     for index, span in enumerate(spans):
@@ -85,6 +92,7 @@ def _is_spoken(text: str, span: Span) -> bool:
     after = _PARAGRAPH_END.split(text[span.start :], maxsplit=1)[0]
     if (
         before.count('"') % 2
+        or after.count('"') % 2
         or _CURLY_QUOTE.findall(before)[-1:] == ["“"]
         or _CURLY_QUOTE.findall(after)[:1] == ["”"]
     ):

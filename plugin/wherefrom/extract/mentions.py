@@ -14,10 +14,11 @@ _LETTERS = rf"(?:{_ALNUM}|[\u0300-\u036f])"
 # Text from page layouts often has a stray space beside a hyphen.
 _HYPHEN = r"(?:[-‐‑]|- (?!and\b|or\b)| -)"
 _WORD = re.compile(
-    rf"(?<!{_ALNUM})(?<![/@])(?:(?:{_UPPER}\.){{2,}}+|(?:[ae]l-|[dl]['’]|[a-z]|\d{{1,2}}|\d{{1,3}}(?:st|nd|rd|th) )?"
+    rf"(?<!{_ALNUM})(?<![/@])(?:(?:{_UPPER}\.){{2,}}+"
+    r"|(?:[ae]l-|[dl]['’]|[a-z]|\d{1,2}|\d{1,3}(?:st|nd|rd|th) )?"
     rf"{_UPPER}{_LETTERS}*+(?!\$)"
     rf"(?:(?:{_HYPHEN}(?!(?:based|born|language|speaking|owned|led|style|era|related|winning)\b)"
-    rf"|['’](?!(?:[sSdmt]|ll|re|ve)\b)|&|(?<=\d)\.(?=\d)){_LETTERS}++)*+(?:\+\+|#)?)"
+    rf"|['’](?!(?:[sSdmt]|ll|re|ve)\b)|&|(?<=[A-Z\d])–(?=\d)|(?<=\d)\.(?=\d)){_LETTERS}++)*+(?:\+\+|#)?)"
 )
 _POSSESSIVE = re.compile(r" ?['’]s? ")
 _NUMBER = re.compile(
@@ -30,7 +31,7 @@ _QUOTED = re.compile(
 _DEFINES = re.compile(r"\s*\)|\s*(?:shall )?(?:means?|refers? to|is defined as|includes)\b")
 _IDEOGRAPHS = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 LEAD = re.compile(r"[\W_]*+(?:(?:\d{1,3}(?:\.\d{1,3})*|[a-zA-Z](?=\))|[a-z]|[ivx]{1,4})[.)]\s*)?")
-_OPENING = re.compile(r"(?:[:.!?“‘•|]\s*|\s\")$")
+_OPENING = re.compile(r"(?:[:;|—.!?“‘•]\s*|\s\")$")
 _ACTS = re.compile(
     rf" ?\(|['’]s\b|, (?:an?|the|who|which|whose)\b|(?: and| of|,) {_UPPER}| (?:also |later |then )?"
     rf"(?:is|was|has|had|[a-z]{{2,}}ed|{any_of(english.IRREGULAR_PAST)}"
@@ -102,9 +103,7 @@ def _runs(text: str) -> Iterator[Span]:
             yield from _name(text, run, opens)
             run = []
         if not run:
-            opens = word.start() == first or bool(
-                _OPENING.search(text, max(word.start() - 3, 0), word.start())
-            )
+            opens = word.start() == first or _opens_clause(text, word)
             if opens and _is_opener(text, word):
                 continue
         run.append(word)
@@ -125,6 +124,12 @@ def _titled(text: str, words: list[re.Match[str]], first: int) -> int:
             small = set(text[words[0].end() : words[count - 1].start()].split()) & english.SMALL_WORDS
             return count if small - english.PARTICLES and words[0][0].lower() not in _NOT_FIRST else 0
     return 0
+
+
+def _opens_clause(text: str, word: re.Match[str]) -> bool:
+    """True in "Note: Keep it dry", but not in "Owner: Acme"."""
+    mark = _OPENING.search(text, max(word.start() - 3, 0), word.start())
+    return mark is not None and (mark[0][0] not in ":;|—" or text.startswith((" ", ":"), word.end()))
 
 
 def _is_opener(text: str, word: re.Match[str]) -> bool:
@@ -158,6 +163,11 @@ def _joins(text: str, run: list[re.Match[str]], ahead: list[re.Match[str]]) -> b
             "Men",
             "Children",
         )
+    if gap == ", ":
+        # "William" alone could be anyone; "William, Duke of Nassau" is a name.
+        ordinal, _, rank = word.rpartition(" ")
+        bare = len(run) == 1 or (len(run) == 2 and not last.strip("IVX"))
+        return rank in english.RANKS and bool(ordinal or (bare and text.startswith(" of ", ahead[0].end())))
     between = gap.split()
     if not gap[:1].isspace() or not gap[-1].isspace() or word.lower() in english.CALENDAR or word == "I":
         return False
@@ -185,6 +195,8 @@ def _one_institution(text: str, run: list[re.Match[str]], ahead: list[re.Match[s
 def _name(text: str, run: list[re.Match[str]], opens: bool) -> Iterator[Span]:
     if len(run) > 2 and run[0][0] in english.HONORIFICS - {"Mrs"} and run[2].start() - run[1].end() <= 2:
         run = run[1:]
+    if len(run) > 1 and run[-1][0] == "No":
+        run = run[:-1]
     if not run:
         return
     start, end = run[0].start(), run[-1].end()

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import sentencex
 
 from wherefrom.model.text import Span
 
 _WINDOW = 4000  # sentencex takes quadratic time over a paragraph's quotation marks
+_LONGEST_QUOTATION = 400
+_OPENING_QUOTE = re.compile(r"[“‘«「]|(?<!\S)[\"']+(?=\w)")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r\r|\u2029")
 _ODD_SPACE = re.compile(r"[^\S ]")
 # "2.", "(b).", "IV." or an Arabic initial: the label of what follows, not a sentence.
 _LABEL = re.compile(r"[\W\d]*(?:[A-Za-z\u0621-\u064a]|[IVXivx]{1,5})?\W*")
-_BEFORE_A_NUMBER = re.compile(
-    r"(?i)\b(?:approx|max|min|incl|excl|est|ca?|b|d|fl|r|para|cl|ch|reg|stat|rd)\.$"
-)
+_BEFORE_A_NUMBER = re.compile(r"(?i)\b(?:approx|max|min|est|ca?|b|d|fl|r|para|cl|ch|rd)\.$")
+_IN_A_CITATION = re.compile(r"\b(?:Fed|Bankr|Civ|Crim|Evid|Reg|Supp|Pub|Stat|cf|viz|incl|excl|esp)\.$")
 _ARABIC_INITIAL = re.compile(r"\s[\u0621-\u064a]\.$")
 
 
@@ -24,7 +26,7 @@ def sentences(text: str) -> list[Span]:
     start = 0
     for end in [*(gap.start() for gap in _BLANK_LINE.finditer(text)), len(text)]:
         piece = ""
-        for span in _proposed(text, start, end):
+        for span in _proposed(text, Span(start, end)):
             before, piece = piece, span.of(text)
             if before and _runs_on(before, piece, found[-1].end - found[-1].start == len(before)):
                 span = Span(found.pop().start, span.end)
@@ -44,12 +46,19 @@ def trimmed(text: str, start: int, end: int) -> Span:
     return Span(start, start + len(piece.rstrip()))
 
 
-def _proposed(text: str, start: int, end: int) -> Iterator[Span]:
-    starts = [start + offset for offset in _starts(plainly_spaced(text[start:end]))]
-    for left, right in zip([start, *starts], [*starts, end], strict=True):
-        span = trimmed(text, left, right)
-        if span.start < span.end:
+def _proposed(text: str, paragraph: Span) -> Iterator[Span]:
+    for span in _split(text, paragraph, paragraph.of(text)):
+        # sentencex keeps a quotation whole, however long. Without its opening mark it splits like any text.
+        if span.end - span.start > _LONGEST_QUOTATION:
+            yield from _split(text, span, _OPENING_QUOTE.sub(" ", span.of(text)))
+        else:
             yield span
+
+
+def _split(text: str, span: Span, read_as: str) -> Iterator[Span]:
+    starts = (span.start + offset for offset in _starts(plainly_spaced(read_as)))
+    pieces = (trimmed(text, *ends) for ends in pairwise([span.start, *starts, span.end]))
+    return (piece for piece in pieces if piece.start < piece.end)
 
 
 def _starts(paragraph: str) -> Iterator[int]:
@@ -70,6 +79,8 @@ def _starts(paragraph: str) -> Iterator[int]:
 def _runs_on(before: str, after: str, opens: bool) -> bool:
     """Whether two proposed sentences are one. `opens` says that the first was joined to nothing before it."""
     if (opens and len(before) < 12 and _LABEL.fullmatch(before)) or _ARABIC_INITIAL.search(before[-3:]):
+        return True
+    if _IN_A_CITATION.search(before[-8:]):
         return True
     if _BEFORE_A_NUMBER.search(before[-12:]) and after[0] in "0123456789$€£§(":
         return True

@@ -19,13 +19,15 @@ _OPENING_PHRASE = re.compile(
 _ARTICLE = re.compile(r"(?i:the (?:term|word|phrase) |(the|an?) )?\s*[\"“‘'«`]{0,2}\s*")
 _ASIDE = r"\((?:[^()]|\([^()]*+\))*+\)"
 _AFTER_NAME = re.compile(
-    rf"\.?\s*[\"”’'»]{{0,2}}(?:,? (?:Jr|Sr|Inc|Ltd)\.?)?(?P<aside>(?:\s*{_ASIDE})*+)(?:, [^,;]{{1,80}},|,)?\s*"
+    r"\.?\s*[\"”’'»]{0,2}(?:,? (?:Jr|Sr|Inc|Ltd)\.?)?"
+    rf"(?P<aside>(?:\s*{_ASIDE})*+)(?:, [^,;]{{1,80}},|,)?\s*"
 )
 _CONTENT_WORD = rf"(?!(?i:{any_of(english.FUNCTION_WORDS | english.OPENERS)})(?!-))[^\W\d_][\w-]*+"
 _NOUN_PHRASE = re.compile(
     rf"({_CONTENT_WORD}(?: {_CONTENT_WORD}){{0,3}}?) (?=(?:also )?(?:{_AUXILIARY}|{_DEFINING}))"
 )
-_VERB_LIKE = re.compile(rf" (?:{PAST}|\w+s )")
+# In "Critics believe Acme is..." the words before "is" hold a verb, and are no noun phrase.
+_VERB_LIKE = re.compile(rf" (?:{PAST}|(?:\w+s|{any_of(english.REPORTING)}) )|^\w+[^\Wsui]s [a-z]+ ")
 
 
 @dataclass(frozen=True)

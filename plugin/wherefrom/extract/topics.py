@@ -10,21 +10,25 @@ from wherefrom.model.text import Chunk
 _STRAY_SPACE = re.compile(r"(?<=\w)(?:- | -)(?=\w)")
 _DISAMBIGUATION = re.compile(r"(?<=\S) \([^()]*\)$")
 _SITE = re.compile(r" (?:\| .*|[-–—] Wikipedia)$")
-_NUMBERING = re.compile(r"^(?:\d{1,3}(?:\.\d+)+\.? |(?:\d{1,3}|[A-Z]|[IVX]+)[.)] ?(?=\w\w))")
+_NUMBERING = re.compile(
+    r"^(?:\d{1,3}(?:\.\d+)+\.? |(?:\d{1,3}|[A-Z]|[IVX]+)[.)] ?"
+    r"|(?i:chapter|part|section) \w+ ?[-–—:.] )(?=\w\w)"
+)
 _WORDS = re.compile(r"\w+(?:['’-]\w+)*")
 _BEFORE_PARTICLE = re.compile(r"[^\W是はが为]{1,12}?(?=[是はが为]|位于)")
 _STYLED = re.compile(r", | of | the | [IVX]+\b")
 _MODAL = re.compile(english.any_of(english.MODALS))
 # Headings that any document might have. As topics they would tie unrelated documents together.
-_STOCK_HEADINGS = frozenset(
-    "abstract,background,biography,career,conclusion,conclusions,contents,description,discussion,early life,"
-    "etymology,external links,general,history,introduction,methods,notes,overview,plot,purpose,references,"
-    "results,scope,see also,summary".split(",")
+_STOCK_HEADING = re.compile(
+    "(?i)abstract|background|biography|career|conclusions?|contents|description|discussion|early life"
+    "|etymology|external links|general|history|introduction|methods|notes|overview|plot|purpose|references"
+    "|results|scope|see also|summary"
 )
 
 
 def spelling(name: str) -> str:
-    return _STRAY_SPACE.sub("-", normal_name(name))
+    name = normal_name(name)
+    return _STRAY_SPACE.sub("-", name) if "-" in name else name
 
 
 class Topics:
@@ -32,9 +36,9 @@ class Topics:
 
     def __init__(self, chunk: Chunk) -> None:
         self.title = _DISAMBIGUATION.sub("", _SITE.sub("", spelling(chunk.title or "")))
-        heading = _NUMBERING.sub("", spelling(chunk.heading or ""))
-        stock = heading.lower() in _STOCK_HEADINGS
-        self._section = (self.title or heading) if stock else (heading or self.title)
+        path = [_NUMBERING.sub("", step) for step in spelling(chunk.heading or "").split(" › ")]
+        telling = [step for step in path if step and not _STOCK_HEADING.fullmatch(step)]
+        self._section = telling[-1] if telling else self.title or path[-1]
         self.known = {self.title} - {""}
         self._seen: set[str] = set()
         self._last_named = ""
@@ -74,7 +78,8 @@ class Topics:
             return self._last_named
         if opening in english.PRONOUNS and self.title and self._last_subject == self.title:
             return self.title
-        return self._section or self._last_named or (names[0] if names else written or _first_words(text))
+        leading = names[0] if names and text.startswith(names[0]) else written
+        return self._section or leading or self._last_named or _first_words(text)
 
 
 def _is_personal(name: str) -> bool:
