@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from wherefrom.model.text import Part
 from wherefrom.read.text import clean, without_citations
 
+_EMPTIED = re.compile(r"(table of )?contents|references|citations|sources|(foot)?notes", re.IGNORECASE)
 _JUNK_TITLE = re.compile(
     r"\(?(untitled|unknown|unspecified|anonymous|no title|none|title|(new |word |blank )?document"
-    r"|powerpoint presentation|presentation|slide|layout|book|sheet|print|draft|template)[ -]?(document)?\d*\)?"
+    r"|powerpoint presentation|presentation|slide|layout|book|sheet|print|draft|template)"
+    r"[ -]?(document)?\d*\)?"
     r"|microsoft \w+ - .*|.*\.(docx?|dotx?|pdf|rtf|odt|txt|tex|dvi|indd|qx[dp]|pptx?|xlsx?|html?|ps|tmp)"
     r"|[\W\d_]*|\S*[_\\]\S*|(about|file|https?):\S+",
     re.IGNORECASE,
@@ -74,7 +76,8 @@ def sections(blocks: Iterable[Block], title: str | None = None) -> tuple[Part, .
             named.update(parents, [section.heading.text])
         elif not (following and following.parents[-1:] == (section.heading,)):
             # Nothing stands under it, so it is all that there is to keep: often a notice set as a heading.
-            if section.heading.text != title or len(found) == 2:
+            is_label = section.heading.text == title or _EMPTIED.fullmatch(section.heading.text)
+            if not is_label or len(found) == 2:
                 lost = [parent.text for parent in section.parents if parent.text not in named]
                 parts.append(Part(section.heading.text, heading=" › ".join(lost) or None))
                 named.update(lost)

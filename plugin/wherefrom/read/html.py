@@ -12,7 +12,7 @@ _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "me
 # Whole class names or ids that mean the same on every site.
 _NEVER_CONTENT = re.compile(
     r"noprint|no-print|sr-only|visually-?hidden|screen-reader-text|skip-link|headerlink|navbox|catlinks"
-    r"|printfooter|mw-editsection|mw-cite-backlink|mw-jump-link|hatnote|breadcrumbs?|pagination"
+    r"|printfooter|mw-redirectedfrom|refbegin|mw-editsection|mw-cite-backlink|mw-jump-link|hatnote|breadcrumbs?|pagination"
     r"|cookie[-_]?(banner|bar|consent|popup|notice)|ads?|advert(isement)?|(social-)?share-(buttons|links)"
 )
 # Names that a site may also give to content, such as a restaurant's "menu".
@@ -86,9 +86,13 @@ def _is_furniture(element: Element) -> bool:
         return role not in ("tabpanel", "region") and element.tag != "tr" and element.find("math") is None
     if element.tag in ("math", "td", "th"):
         return False
-    names = f"{element.get('class', '')} {element.get('id', '') if element.tag != 'section' else ''}".lower().split()
+    names = element.get("class", "").lower().split()
+    if element.tag != "section":  # whose id is made from its heading
+        names.append(element.get("id", "").lower())
     if element.tag not in HEADINGS and any(map(_NEVER_CONTENT.fullmatch, names)):
         return True
+    if element.tag == "ol" and "references" in names:  # a wiki's citations; its notes come in a named group
+        return element.get("data-mw-group") is None
     if element.tag == "footer" or any(map(_PAGE_FOOTER.fullmatch, names)):
         return not _within(element, "article", "section", "blockquote", "figure", "table", "main")
     if element.tag in ("header", "aside") or any(map(_OFTEN_FURNITURE.fullmatch, names)):

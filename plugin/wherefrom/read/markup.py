@@ -16,9 +16,9 @@ from wherefrom.read.wrapping import paragraphs
 Element = etree._Element
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_BLOCKS = frozenset(
-    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure "
-    "footer form header hgroup hr legend li main nav ol p section summary td th tr ul".split()
+_BLOCK = re.compile(
+    "address|article|aside|blockquote|body|caption|center|dd|details|div|dt|fieldset|figcaption|figure"
+    "|footer|form|header|hgroup|hr|legend|li|main|nav|ol|p|section|summary|td|th|tr|ul"
 )
 _NOT_TEXT = (
     "script style template svg iframe object canvas audio video select textarea rt rp annotation del s strike"
@@ -76,7 +76,7 @@ def _flow(element: Element, depth: int) -> Iterator[str | list[Block]]:
             yield list(paragraphs("".join(map(str, child.itertext()))))
         elif child.tag == "dl":
             yield _definitions(child, depth + 1)
-        elif child.tag in _BLOCKS:
+        elif _BLOCK.fullmatch(child.tag):
             yield blocks_in(child, depth + 1)
         elif child.tag == "br":
             yield _BREAK

@@ -14,7 +14,10 @@ _DIVISION = re.compile(
     r" (\d+|[IVXLC]+|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\b(?!.* [a-z]+\.$)(?! [a-z])"
     r"|第[\d一二三四五六七八九十百]+章"
 )
-_NUMBERED = re.compile(r"([IVXLC]+\.|\d{1,2}\.|\d{1,2}(\.\d{1,2})+\.?) +(?P<words>\w.*)")
+_NUMBERED = re.compile(
+    r"(?P<label>([A-Z]+ )?[IVXLC]+\.|[A-Z]\.|\d{1,2}\.|\d{1,2}(\.\d{1,2})+\.?) +(?P<words>\w.*)"
+)
+_PART, _CHAPTER, _SECTION, _CAPITALS = range(2, 6)  # levels; numbered headings come below them
 
 
 def read_plain(text: str) -> Content:
@@ -23,27 +26,34 @@ def read_plain(text: str) -> Content:
     text = "\n".join("" if _RULE.fullmatch(line) else line for line in text.split("\n"))
     runs = [[clean(paragraph) for paragraph in run] for run in blocks_of(text)]
     headings = [_heading(run[0]) if len(run) == 1 else None for run in runs]
+    levels = [0, *(heading.level if heading else 0 for heading in headings), 0]
+    is_divided = levels.count(_CHAPTER) > 1 or levels.count(_SECTION) > 1
     blocks: list[Block] = []
-    for run, heading, following in zip(runs, headings, [*headings[1:], None], strict=False):
+    for run, heading, before, after in zip(runs, headings, levels, levels[2:], strict=False):
         # Headings of one level with nothing between them are a list, or the table of contents.
-        is_item = heading and following and following.level == heading.level
-        blocks.extend([heading] if heading and not is_item else run)
+        is_item = heading and (heading.level == after or (heading.level == before and not run[0].isupper()))
+        is_shout = heading and heading.level == _CAPITALS and is_divided
+        blocks.extend([heading] if heading and not is_item and not is_shout else run)
     tops = [block for block in blocks if isinstance(block, Heading) and block.level == 1]
     title = tops[0].text if tops and tops == blocks[:1] else None
     return Content(sections(blocks, title), title)
 
 
 def _heading(line: str) -> Heading | None:
+    """The heading that a line standing alone is, by its wording and not by any style."""
     if marked := _MARKED.fullmatch(line):
         return Heading(len(marked[1]), marked[2])
-    if len(line) > 80 or line.endswith((",", ";", ":")):
+    if len(line) > (120 if line.isupper() else 80) or line.endswith((",", ";", ":")):
         return None
     if division := _DIVISION.match(line):
-        return Heading(2 if division[1] else 3, line)
+        return Heading(_PART if division[1] else _CHAPTER, line)
     if numbered := _NUMBERED.fullmatch(line):
-        words = numbered["words"]
-        if words.isupper() or (words[0].isupper() and len(words.split()) <= 5 and words[-1].isalpha()):
-            return Heading(4 + numbered[1].rstrip(".").count("."), line)
+        label, words = numbered["label"].rstrip("."), numbered["words"]
+        if label[0].isalpha() and words.isupper():
+            return Heading(_SECTION, line)
+        is_short = words[0].isupper() and len(words.split()) <= 5 and words[-1].isalpha()
+        if label[0].isdigit() and (is_short or words.isupper()):
+            return Heading(_CAPITALS + 1 + label.count("."), line)
     elif line.isupper() and re.fullmatch(r"[^\W\d_]{2,}[\w ,&'’-]{3,}", line) and len(line.split()) <= 8:
-        return Heading(4, line)
+        return Heading(_CAPITALS, line)
     return None

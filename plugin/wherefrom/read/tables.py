@@ -8,7 +8,6 @@ from wherefrom.errors import InputError
 from wherefrom.read.limits import MAX_COLUMNS
 from wherefrom.read.text import clean
 
-_NUMBER = re.compile(r"[-+−(]?[$€£]? ?\d[\d.,/: -]*[%)]?")
 _YEAR = re.compile(r"(19|20)\d\d([-/]\d\d)?")
 
 
@@ -35,7 +34,7 @@ def check_width(columns: int) -> None:
 
 
 def table_paragraphs(table: Iterable[Row], *, headed: bool = False) -> list[str]:
-    """Rows like "Pump P-200 — Flow: 40 m³/h; Supplier: Acme". `headed` says that a header is to be expected."""
+    """Rows like "Pump P-200 — Flow: 40 m³/h; Supplier: Acme". `headed` says that a header is expected."""
     rows = _trimmed(table)
     found = []
     while rows and len(_filled(rows[0])) == 1 and not _heads_values(rows):
@@ -92,10 +91,23 @@ def _header_depth(rows: list[Row], headed: bool) -> int:
             return 0
         if len(first) == 2 and not _heads_numbers(rows):
             return 0
-    if any(_NUMBER.fullmatch(value) and not _YEAR.fullmatch(value) for value in values) and not headed:
+    if _is_like_data(first, rows[1]):
         return 0
     has_groups = len(_filled(first)) < sum(bool(cell.text) for cell in first)
     return 2 if has_groups and len(rows) > 2 and (rows[1][0] is first[0] or not rows[1][0].text) else 1
+
+
+def _is_like_data(first: Row, second: Row) -> bool:
+    """To take a row of data for the header would put false words on every other row."""
+    figures = [(cell, below) for cell, below in zip(first, second, strict=True) if "0" in _shape(below)]
+    alike = [
+        cell for cell, below in figures if _shape(cell) == _shape(below) and not _YEAR.fullmatch(cell.text)
+    ]
+    return bool(first[0].text and alike) and all("0" in _shape(cell) for cell, _ in figures)
+
+
+def _shape(cell: Cell) -> str:
+    return re.sub(r"\d[\d.,]*", "0", cell.text)
 
 
 def _heads_numbers(rows: list[Row]) -> bool:

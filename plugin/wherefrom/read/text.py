@@ -1,6 +1,10 @@
 """Bytes to text, and text to a clean line."""
 
+import logging
 import re
+
+# It warns of undecodable characters whenever a file is empty.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 _SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
@@ -17,11 +21,11 @@ def decode(data: bytes, declared: str | None = None) -> str:
     from bs4 import UnicodeDammit
 
     # A fixed order, because statistical guessers misread short Windows-1252 files. As in browsers,
-    # a declared Latin-1 means Windows-1252.
+    # a declared Latin-1 means Windows-1252, and only a byte-order mark can declare UTF-16.
     dammit = UnicodeDammit(
         data,
         user_encodings=["utf-8", declared or "utf-8", "windows-1252"],
-        exclude_encodings=["iso-8859-1", "latin1", "latin-1"],
+        exclude_encodings=["iso-8859-1", "latin1", "latin-1", "utf-16"],
     )
     return dammit.unicode_markup or ""
 

@@ -44,12 +44,12 @@ def blocks_of(text: str) -> list[list[str]]:
 def _wrap_width(blocks: list[list[str]]) -> int | None:
     """The margin at which the text was wrapped, judged from the lines that break off within a sentence."""
     broken = sorted(
-        len(line) for block in blocks for line, after in pairwise(block) if _breaks_off(line, after.lstrip())
+        len(line) for block in blocks for line, after in pairwise(block) if breaks_off(line, after.lstrip())
     )
     return broken[len(broken) * 9 // 10] if broken else None
 
 
-def _breaks_off(line: str, after: str) -> bool:
+def breaks_off(line: str, after: str) -> bool:
     if SENTENCE_END.search(line[-4:]) or BULLET.match(after) or NUMBERED.match(after):
         return False
     if _UNSPACED.match(line[-1]):
@@ -76,7 +76,7 @@ def _unwrap(lines: list[str], width: int | None) -> list[str]:
 
 
 def _is_wrap(line: str, after: str, width: int | None, opening: str) -> bool:
-    if _breaks_off(line, after):
+    if breaks_off(line, after):
         return True
     if width is None or not 20 <= width <= _WIDEST_WRAP or len(line) > width + 15:
         return False

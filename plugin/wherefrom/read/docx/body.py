@@ -8,22 +8,29 @@ from lxml import etree
 from wherefrom.read.content import Block, Content, Heading, real_title, sections
 from wherefrom.read.docx.package import Element, Package, W, is_on, number, open_package, setting
 from wherefrom.read.docx.styles import Styles
+from wherefrom.read.docx.unstyled import (
+    capitals_heading,
+    extend_mending,
+    is_bold,
+    is_contents_entry,
+    looks_like_heading,
+    without_typed_contents,
+)
 from wherefrom.read.limits import check_nesting
 from wherefrom.read.tables import Cell, Row, cell_text, check_width, table_paragraphs
 from wherefrom.read.text import clean, superscript
-from wherefrom.read.wrapping import SENTENCE_END, paragraphs, without_bullet
+from wherefrom.read.wrapping import paragraphs, without_bullet
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _CHARACTERS = {f"{W}tab": " ", f"{W}ptab": " ", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 _SYMBOL_FONT = {"F0A3": "≤", "F0B3": "≥", "F0B1": "±", "F0B0": "°", "F0B4": "×", "F06D": "μ", "F0B9": "≠"}
-_CONTENTS_ENTRY = re.compile(r".*(\.{5,}|(\. ){5,}) ?[\dA-Zivx-]{1,6}")
 _LONGEST_HEADING = 200
 
 
 def read_docx(data: bytes) -> Content:
     package = open_package(data)
-    blocks = _Walker(package).blocks(package.document, 0)
+    blocks = without_typed_contents(_Walker(package).blocks(package.document, 0))
     headings = [block for block in blocks if isinstance(block, Heading)]
     printed = next((heading.text for heading in headings if heading.level == 0), None)
     tops = [heading for heading in headings if heading.level == 1]
@@ -51,7 +58,9 @@ class _Walker:
             if element.tag == f"{W}tbl":
                 found += self._table(element, depth + 1)
             else:
-                found += self._paragraph(element, depth + 1)
+                extend_mending(
+                    found, self._paragraph(element, depth + 1), is_item=self._styles.is_listed(element)
+                )
             if depth == 0:  # notes follow the paragraph or the table that refers to them
                 while self._pending_notes:
                     found += self._texts(self._pending_notes.pop(0), 1)
@@ -65,15 +74,18 @@ class _Walker:
         line = clean(text)
         if not line or re.fullmatch(r"toc ?\d|toc ?heading|table of figures", self._styles.name(paragraph)):
             return boxed
-        if len(line) < 300 and _CONTENTS_ENTRY.fullmatch(line):
+        if is_contents_entry(paragraph, line):
             return boxed
         level = self._styles.heading_level(paragraph)
         # Contracts set whole clauses in a heading style, for its numbering.
         is_clause = len(line) > _LONGEST_HEADING or (line.endswith((".", ";")) and len(line.split()) > 8)
         if level is not None and not is_clause:
             return [Heading(level, f"{label} {line}".strip()), *boxed]
-        if depth == 1 and self._has_no_headings and _looks_like_heading(paragraph, line):
+        if depth == 1 and self._has_no_headings and looks_like_heading(paragraph, line):
             return [Heading(9, f"{label} {line}".strip()), *boxed]
+        numbered = f"{label} {line}".strip()
+        if depth == 1 and line.isupper() and line[-1].isalpha() and (typed := capitals_heading(numbered)):
+            return [typed, *boxed]
         text = f"{label} {text}"
         return [*(paragraphs(text) if "\n" in text else [without_bullet(clean(text))]), *boxed]
 
@@ -100,10 +112,8 @@ class _Walker:
 
     def _table(self, table: Element, depth: int) -> list[Block]:
         rows = list(_children(table, "tr"))
-        if (
-            len(rows) == 1
-            and len(list(rows[0].iter(f"{W}p"))) > 6
-            or all(len(list(_children(row, "tc"))) < 2 for row in rows)
+        if (len(rows) == 1 and len(list(rows[0].iter(f"{W}p"))) > 6) or all(
+            len(list(_children(row, "tc"))) < 2 for row in rows
         ):  # a frame around ordinary text
             return [
                 block for row in rows for cell in _children(row, "tc") for block in self.blocks(cell, depth)
@@ -120,7 +130,7 @@ class _Walker:
         repeats = is_on(setting(row, "trPr", "tblHeader"))
         for element in _children(row, "tc"):
             text = cell_text(self._texts(element, depth))
-            cell = Cell(text, header=repeats or _is_bold(element))
+            cell = Cell(text, header=repeats or is_bold(element))
             if (
                 not text
                 and setting(element, "tcPr", "vMerge") not in (None, "restart")
@@ -160,12 +170,3 @@ def _accept_changes(root: Element) -> None:
     etree.strip_elements(
         root, f"{W}del", f"{W}moveFrom", f"{W}rt", f"{W}pPrChange", f"{W}rPrChange", _FALLBACK
     )
-
-
-def _is_bold(element: Element) -> bool:
-    runs = [run for run in element.iter(f"{W}r") if (run.findtext(f"{W}t") or "").strip()]
-    return bool(runs) and all(is_on(setting(run, "rPr", "b")) for run in runs)
-
-
-def _looks_like_heading(paragraph: Element, line: str) -> bool:
-    return len(line) < 80 and not SENTENCE_END.search(line) and _is_bold(paragraph)

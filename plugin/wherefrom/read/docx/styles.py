@@ -32,8 +32,11 @@ class Styles:
         level = number(self._inherited(paragraph, "outlineLvl"), 9)
         return level + 1 if level < 9 else None
 
+    def is_listed(self, paragraph: Element) -> bool:
+        return self._inherited(paragraph, "numPr", "numId") not in (None, "0")
+
     def next_label(self, paragraph: Element) -> str:
-        """Such as "4.2" or "(b)", by which other clauses refer to this one. Call it in the document's order."""
+        """Such as "4.2" or "(b)", by which other clauses refer to this one. Call it in document order."""
         list_id = self._inherited(paragraph, "numPr", "numId")
         scheme_id = setting(self._lists.get(list_id), "abstractNumId")
         if scheme_id not in self._schemes:

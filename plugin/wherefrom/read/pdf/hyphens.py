@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from wherefrom.read.wrapping import join_lines
 
@@ -22,7 +23,7 @@ class Spelling:
             for word in words[: -1 if broken else None]:
                 pieces = word.split("-")
                 self._words.update(pieces)
-                self._pairs.update(zip(pieces, pieces[1:], strict=False))
+                self._pairs.update(pairwise(pieces))
         self._first_halves = {first for first, _ in self._pairs}
 
     def join(self, line: str, after: str) -> str:
@@ -33,7 +34,7 @@ class Spelling:
             in_compound = "-" in last_word[:-1] or "-" in tail[0]
             keep = self._is_hyphenated(head[1], tail[0].partition("-")[0], in_compound)
             return (line if keep else line[:-1]) + after
-        if is_address and line[-1] in "/_-=" or re.search(r"(\w[–/]|\bwww\.)$", line[-5:]):
+        if (is_address and line[-1] in "/_-=") or re.search(r"(\w[–/@]|\bwww\.)$", line[-5:]):
             return line + after
         if is_address and line[-1] == "." and after[0].islower():
             return line + after

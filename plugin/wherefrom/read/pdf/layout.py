@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 from statistics import median
 
+from wherefrom.read.pdf.grids import Grid, grid_of, is_tight
 from wherefrom.read.pdf.lines import Band, Line, bands_of, flat, is_right_to_left, merged
 
 _GUTTER = 5  # points
@@ -18,11 +19,6 @@ class Column:
     lines: list[Line]
     left: float
     right: float
-
-
-@dataclass(frozen=True)
-class Grid:
-    rows: list[list[list[Line]]]  # a cell is its lines
 
 
 Region = Column | Grid
@@ -57,11 +53,13 @@ def _cut(bands: list[Band]) -> tuple[int, int, list[Region]]:
         return 0, len(bands), []
     x, start, end = gutter
     run = bands[start:end]
-    top, bottom = max(_drawn_together(run), key=lambda span: span[1] - span[0])
-    if not _is_columns(run[top:bottom], x, whole=run):
+    twins = _twin_columns(run, x)
+    top, bottom = twins or max(_drawn_together(run), key=lambda span: span[1] - span[0])
+    if not twins and not _is_columns(run[top:bottom], x, whole=run):
         top, bottom = _two_sided(run, x)
         if not all(_runs_on(side) for side in _sides(run[top:bottom], x)) or _is_cellwise(run[top:bottom]):
-            return start + top, start + bottom, _grid(run[top:bottom])
+            grid = grid_of(run[top:bottom])
+            return start + top, start + bottom, [grid] if grid else []
     sides = _sides(run[top:bottom], x)
     if sum(is_right_to_left(line.text) for line in flat(run)) * 2 > len(flat(run)):
         sides = sides[::-1]
@@ -121,6 +119,21 @@ def _is_columns(bands: list[Band], x: int, whole: list[Band]) -> bool:
     return _is_prose(sides[0]) or (len(bands) >= 8 and (level < len(bands) * 0.8 or len(bands) > 25))
 
 
+def _twin_columns(bands: list[Band], x: int) -> tuple[int, int] | None:
+    """The first stretch with lines of prose of one width on both sides, unless a header is above it."""
+    for top, bottom in _drawn_together(bands):
+        left, right = _sides(bands[top:bottom], x)
+        if left and right and bottom - top <= 3 and all(line.bold for line in left + right):
+            return None
+        if len(left) > 1 and right and max(len(line.text) for line in left) >= 30:
+            width = max(line.right for line in left) - min(line.left for line in left)
+            edge = min(line.left for line in right)
+            beside = max(line.right for line in right if line.left < edge + width / 2) - edge
+            if abs(beside - width) < width * 0.2 and len(bands_of(left)) * 1.2 > len(left):
+                return top, bottom
+    return None
+
+
 def _is_prose(lines: list[Line]) -> bool:
     return median(len(line.text) for line in lines) >= 16
 
@@ -139,57 +152,24 @@ def _runs_on(lines: list[Line]) -> bool:
 
 
 def _two_sided(bands: list[Band], x: int) -> tuple[int, int]:
-    """Trims a caption or a heading from each end, but keeps the wrapped lines of the last row."""
+    """The first table: without a caption above it, and up to a heading or a wide space below it."""
     spans = [span for span in _drawn_together(bands) if all(_sides(bands[slice(*span)], x))]
     if not spans:
         return 0, len(bands)
-    top, bottom = spans[0][0], spans[-1][1]
-    while bottom < len(bands) and _wraps(bands[bottom - 1], bands[bottom], bands[bottom][0].left >= x):
+    top, bottom = spans[0]
+    for start, end in spans[1:]:
+        size = bands[start][0].size
+        if any(band[0].size > size * 1.1 for band in bands[bottom:start]) or (
+            start > bottom and bands[bottom][0].y - bands[bottom - 1][0].y > size * 2.8
+        ):
+            break
+        bottom = end
+    while (
+        top and bands[top][0].bold and bands[top - 1][0].bold and is_tight(bands[top - 1][0], bands[top][0])
+    ):
+        top -= 1
+    while bottom < len(bands) and is_tight(bands[bottom - 1][0], line := bands[bottom][0]):
+        if line.left < x and not line.text[0].islower() and line.order > bands[bottom - 1][-1].order:
+            break
         bottom += 1
     return top, bottom
-
-
-def _wraps(above: Band, band: Band, indented: bool) -> bool:
-    return band[0].y - above[0].y < band[0].size * 1.45 and (indented or band[0].text[0].islower())
-
-
-def _grid(bands: list[Band]) -> list[Region]:
-    full = [band for band in bands if len(band) > 1]
-    if len(full) < 2 or _is_justified(full):
-        return []
-    usual = median(map(len, full))
-    spans: list[tuple[float, float]] = []
-    for line in sorted(flat(band for band in full if len(band) >= usual), key=lambda line: line.left):
-        if spans and line.left < spans[-1][1]:
-            spans[-1] = spans[-1][0], max(spans[-1][1], line.right)
-        else:
-            spans.append((line.left, line.right))
-    if len(spans) < 2:
-        return []
-
-    def column(line: Line) -> int:
-        overlaps = [min(line.right, right) - max(line.left, left) for left, right in spans]
-        return overlaps.index(max(overlaps))
-
-    rows: list[list[list[Line]]] = []
-    for top, bottom in _drawn_together(bands):
-        # A table drawn column by column is one stretch, in which each band is a row.
-        for start, end in pairwise(range(top, bottom + 1)) if bottom - top == len(bands) else [(top, bottom)]:
-            lines = flat(bands[start:end])
-            filled = set(map(column, lines))
-            if not (
-                rows and len(filled) < len(spans) and _wraps(bands[start - 1], bands[start], 0 not in filled)
-            ):
-                rows.append([[] for _ in spans])
-            for line in lines:
-                rows[-1][column(line)].append(line)
-    return [Grid(rows)]
-
-
-def _is_justified(bands: list[Band]) -> bool:
-    """Whether the gaps are only stretched spaces that happen to line up."""
-    gaps = [(after.left - line.right) / line.size for band in bands for line, after in pairwise(band)]
-    flush = max(band[-1].right for band in bands) - min(band[-1].right for band in bands) < 2
-    return (
-        len(bands) < 5 and flush and median(gaps) < 2.5 and any(band[-1].text[0].islower() for band in bands)
-    )

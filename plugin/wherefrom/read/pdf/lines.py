@@ -34,7 +34,8 @@ Band = list[Line]
 def lines_of(words: Iterable[Word]) -> list[Line]:
     runs: list[list[Word]] = []
     for word in words:
-        if runs and _follows(runs[-1], word):
+        starts_line = len(runs) < 2 or runs[-2][-1].right > runs[-1][0].left
+        if runs and (_follows(runs[-1], word) or (starts_line and _is_label(runs[-1], word))):
             runs[-1].append(word)
         else:
             runs.append([word])
@@ -48,22 +49,31 @@ def _follows(run: list[Word], word: Word) -> bool:
         return False
     if is_right_to_left(word.text) or any(is_right_to_left(other.text) for other in run[-4:]):
         return min(max(word.left - other.right, other.left - word.right) for other in run) < size * 2
-    label = f"{last.text} "
-    is_label = len(run) == 1 and (BULLET.fullmatch(label) or NUMBERED.fullmatch(label))
-    return -size < word.left - last.right < size * (3.5 if is_label else 0.8)
+    return -size < word.left - last.right < size * 0.8
+
+
+def _is_label(run: list[Word], word: Word) -> bool:
+    """A bullet or a clause's number belongs with its text, however wide the tab after it."""
+    label = f"{run[0].text} "
+    return (
+        len(run) == 1
+        and bool(BULLET.fullmatch(label) or (NUMBERED.fullmatch(label) and not word.text[0].isdigit()))
+        and abs(word.y - run[0].y) < word.size * 0.3
+        and 0 < word.left - run[0].right < word.size * 3.5
+    )
 
 
 def _line(words: list[Word], order: int) -> Line:
     main = sorted(words, key=lambda word: word.size)[-1 if len(words) < 4 else len(words) * 2 // 3]
     text, starts_note = "", False
-    for word in words:
+    for before, word in zip([words[0], *words], words, strict=False):
         raised = word.size < main.size * 0.87 and word.y < main.y - main.size * 0.12
         if raised and _TAKES_POWER.search(text[-6:]) and superscript(word.text) != word.text:
             text += superscript(word.text)
         elif raised and _NOTE_MARK.fullmatch(word.text):
             starts_note = starts_note or not text
         else:
-            text += f" {word.text}" if word.spaced and text else word.text
+            text += f" {word.text}" if text and _is_spaced(before, word) else word.text
     return Line(
         text=text,
         left=min(word.left for word in words),
@@ -75,6 +85,16 @@ def _line(words: list[Word], order: int) -> Line:
         first_word=min(words[0].right - words[0].left, main.size * (10 if text[:1] < "\u0e00" else 2)),
         starts_note=starts_note,
     )
+
+
+def _is_spaced(before: Word, word: Word) -> bool:
+    """PDFium sees spaces in kerning and in the drop from a raised character, so its guesses are measured."""
+    if word.space != "guessed":
+        return word.space == "written"
+    gap = max(word.left - before.right, before.left - word.right)
+    # The box of an italic f reaches across the space beside it.
+    overhangs = len(before.text + word.text) > 2 and (before.text[-1] == "f" or word.text[0] in "fj")
+    return gap > word.size * 0.07 or overhangs
 
 
 def is_right_to_left(text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 
 from wherefrom.read.pdf.lines import Band, Line, bands_of, flat, merged
 
@@ -18,43 +19,52 @@ _INCH = 72
 def without_running_text(
     pages: Sequence[list[Line]], heights: Sequence[float], body: float
 ) -> list[list[Line]]:
-    """Drops what stands apart at the top or foot of a page, if it is a page number or recurs in that place."""
+    """Drops what stands apart at the top or foot of a page, if it is a page number or recurs there."""
     candidates = [
-        (number, band, distance)
+        (number, band, distance, apart)
         for number, (lines, height) in enumerate(zip(pages, heights, strict=True))
-        for band, distance in _outer_bands(bands_of(lines), height)
+        for band, distance, apart in _outer_bands(bands_of(lines), height)
     ]
-    places: dict[Hashable, list[tuple[int, float]]] = defaultdict(list)
-    for number, band, distance in candidates:
-        for key, _ in _signatures(band, number, distance, len(pages)):
-            places[key].append((number, distance))
+    places: dict[Hashable, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
+    for number, band, distance, apart in candidates:
+        for key, _ in _signatures(band, number, distance, len(pages)) if apart else ():
+            for nearby in range(round(distance) - 2, round(distance) + 3):
+                places[key][nearby].add(number)
 
     dropped: set[int] = set()
-    for number, band, distance in candidates:
-        line = merged(band)
-        if abs(distance) > _INCH * 0.9 and line.size > body * 1.15:
+    for number, band, distance, apart in candidates:
+        if abs(distance) > _INCH * 0.9 and merged(band).size > body * 1.15:
             continue  # a heading
         recurs = abs(distance) < heights[number] * 0.16 and any(
-            len({page for page, other in places[key] if abs(other - distance) < 3}) >= needed
+            (found := places[key][round(distance)]) and len(found) + (number not in found) >= needed
             for key, needed in _signatures(band, number, distance, len(pages))
         )
-        if recurs or _is_page_number(band, number, distance):
+        if recurs or (apart and _is_page_number(band, number, distance)):
             dropped.update(map(id, band))
     return [[line for line in lines if id(line) not in dropped] for lines in pages]
 
 
-def _outer_bands(bands: list[Band], height: float) -> Iterator[tuple[Band, float]]:
-    """Up to four bands at each end that white space sets apart, with their distance: negative from the foot."""
+def _outer_bands(bands: list[Band], height: float) -> Iterator[tuple[Band, float, bool]]:
+    """The bands at each end, how far from it (negative from the foot), and whether they stand apart."""
     for ordered, edge in ((bands, 0.0), (bands[::-1], height)):
         outer = [band for band in ordered[:4] if abs(band[0].y - edge) < height * 0.25]
-        while outer and len(outer) < len(ordered) and not _stands_apart(outer[-1], ordered[len(outer)], edge):
-            outer.pop()
-        for position, band in enumerate(outer):
-            # Further in, several cells in a row are the header of a table that runs over pages.
-            in_table = len(band) > 1 and any(len(row) == len(band) for row in ordered[position + 1 :][:1])
-            if abs(band[0].y - edge) > _INCH * 0.9 and in_table and _aligned(band, ordered[position + 1]):
-                break
-            yield band, band[0].y - edge
+        count = next((n for n in range(len(outer)) if _is_body(ordered[n : n + 4], edge)), len(outer))
+        while count and count < len(ordered) and not _stands_apart(ordered[count - 1], ordered[count], edge):
+            count -= 1
+        for band in outer[:count]:
+            yield band, band[0].y - edge, True
+        # On a crowded page, the text may come right up to a header that stands apart on the others.
+        if outer and not count and abs(outer[0][0].y - edge) < _INCH * 0.7:
+            yield outer[0], outer[0][0].y - edge, False
+
+
+def _is_body(bands: list[Band], edge: float) -> bool:
+    """Whether the first band is a row of a table, or one of several evenly spaced lines."""
+    steps = [abs(after[0].y - band[0].y) for band, after in pairwise(bands)]
+    if len(steps) == 3 and max(steps) - min(steps) < 1.5:
+        return True
+    inside = abs(bands[0][0].y - edge) > _INCH * 0.9
+    return inside and len(bands) > 1 and 1 < len(bands[0]) == len(bands[1]) and _aligned(*bands[:2])
 
 
 def _stands_apart(band: Band, inner: Band, edge: float) -> bool:

@@ -9,14 +9,15 @@ from itertools import pairwise
 
 from wherefrom.model.text import Part
 from wherefrom.read.content import join_paragraphs
+from wherefrom.read.pdf.grids import Grid
 from wherefrom.read.pdf.hyphens import Spelling
-from wherefrom.read.pdf.layout import Column, Grid, Region
+from wherefrom.read.pdf.layout import Column, Region
 from wherefrom.read.pdf.lines import Line, is_right_to_left
 from wherefrom.read.tables import Cell, Row, table_paragraphs
 from wherefrom.read.wrapping import BULLET, NUMBERED, SENTENCE_END, without_bullet
 
 _CAPTION = re.compile(r"(fig(ure|\.)|table|chart|exhibit) [\dA-Z][\d.]*[.:—]", re.IGNORECASE)
-_ITEM_END = re.compile(r"(;|; and|; or|, and|, or)$")
+_ITEM_END = re.compile(r"([;,]|[;,] (and|or))$")
 
 
 @dataclass
@@ -24,17 +25,17 @@ class _Paragraph:
     lines: list[Line]
     column: Column  # in which its last line stands
 
-    @property
-    def is_full(self) -> bool:
-        return self.has_no_room_for(self.lines[-1].size * 3)
-
-    def has_no_room_for(self, width: float) -> bool:
-        last = self.lines[-1]
-        room = last.left - self.column.left if is_right_to_left(last.text) else self.column.right - last.right
-        justified = (
-            len(self.lines) > 1 and abs(self.lines[-2].right - last.right) < 0.5 and len(last.text) > 30
-        )
-        return room < width + last.size or (justified and not is_right_to_left(last.text))
+    def has_no_room_for(self, line: Line) -> bool:
+        """Whether its last line ended because that line's first word did not fit."""
+        last, needed = self.lines[-1], line.first_word + line.size
+        if is_right_to_left(last.text):
+            return last.left - self.column.left < needed
+        if len(self.lines) > 1 and len(last.text) > 30:
+            # A quotation or a narrow box has a margin of its own.
+            room = self.lines[-2].right - last.right
+            if abs(room) < 0.5 or (room < needed and not SENTENCE_END.search(last.text[-4:])):
+                return True
+        return self.column.right - last.right < needed
 
 
 @dataclass
@@ -114,7 +115,7 @@ def _runs_on(paragraph: _Paragraph, line: Line, leading: float) -> bool:
     last = paragraph.lines[-1]
     step = line.y - last.y
     ended = SENTENCE_END.search(last.text[-4:])
-    full = paragraph.has_no_room_for(line.first_word)
+    full = paragraph.has_no_room_for(line)
     mid_sentence = not ended and line.text[0].islower() and not NUMBERED.match(line.text)
     if _starts_item(line) and not (full and not ended and line.text[0] == "–"):
         return False
@@ -137,7 +138,7 @@ def _runs_on(paragraph: _Paragraph, line: Line, leading: float) -> bool:
 
 
 def _interrupted(items: list[_Item], line: Line, column: Column | None) -> _Paragraph | None:
-    """The paragraph whose sentence this line takes up, after a column's end, footnotes, a table or a caption."""
+    """The paragraph whose sentence this line takes up, after a column's end, notes, a table or a caption."""
     if _starts_item(line) or _CAPTION.match(line.text):
         return None
     lower = line.text[0].islower() and not NUMBERED.match(line.text)
@@ -146,14 +147,20 @@ def _interrupted(items: list[_Item], line: Line, column: Column | None) -> _Para
             continue
         last = item.lines[-1]
         if _same_type(last, line):
-            if SENTENCE_END.search(last.text[-4:]) and not (lower and item.is_full and last.text[-1] == "."):
+            if SENTENCE_END.search(last.text[-4:]) and not (
+                lower and item.has_no_room_for(line) and last.text[-1] == "."
+            ):
                 return None
             if item.column is column and (item is items[-1] or not lower):
                 return None
             if lower:
-                return item if item.is_full or len(last.text.split()) > 3 or last.text[-1] in "-," else None
+                return (
+                    item
+                    if item.has_no_room_for(line) or len(last.text.split()) > 3 or last.text[-1] in "-,"
+                    else None
+                )
             is_item = NUMBERED.match(line.text) and _ITEM_END.search(last.text)
-            wraps = item.has_no_room_for(line.first_word) and len(last.text) > 20
+            wraps = item.has_no_room_for(line) and len(last.text) > 20
             return item if wraps and not is_item and not line.bold else None
         if last.size >= line.size and last.bold and not lower:
             return None  # a heading came between
@@ -164,7 +171,8 @@ def _carry_over(before: list[_Item], after: list[_Item]) -> bool:
     """Brings the halves of a sentence to the page break, and a table's header to the rest of its rows."""
     if before and after and isinstance(before[-1], _Table) and isinstance(after[0], _Table):
         header, rows = before[-1].rows[0], after[0].rows
-        if len(header) == len(rows[0]) and not all(cell.header for cell in rows[0]):
+        is_header = all(cell.header for cell in header if cell.text)
+        if is_header and len(header) == len(rows[0]) and not any(cell.header for cell in rows[0][1:]):
             rows.insert(0, header)
     passed: list[Line] = []
     for item in after:

@@ -7,18 +7,23 @@ import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Literal
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 # PDFium writes U+0002 for a hyphen at the end of a line, and no break after it.
 _WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
-_LEADER = re.compile(r"\.{4,}|_{4,}")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\ufb1d-\ufdff\ufe70-\ufefc]{2,}")
+_LEADER = re.compile(r"\.{4,}|(?:\. ){4,}\.?|_{4,}|(?<= )\.\.(?= )")
 _BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi$", re.IGNORECASE)
 _PRESENTATION_FORMS = {
     code: unicodedata.normalize("NFKC", chr(code))
     for code in [*range(0xFB00, 0xFDF0), *range(0xFE70, 0xFEFD)]
 } | {2: "-"}
+
+
+Space = Literal["none", "written", "guessed"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +36,7 @@ class Word:
     y: float
     size: float
     bold: bool
-    spaced: bool  # false when it is the rest of a word, in another style
+    space: Space  # before it
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,9 @@ def read_sheet(page: pdfium.PdfPage) -> Sheet:
     for match in _WORD.finditer(_LEADER.sub(lambda dots: " " * len(dots[0]), glyphs.text)):
         for start, end, style in glyphs.runs(*match.span()):
             if style.turns is not None:
-                word = glyphs.word(start, end, style, spaced=start == match.start())
+                word = glyphs.word(
+                    start, end, style, glyphs.space_before(start) if start == match.start() else "none"
+                )
                 by_direction[style.turns].append(word)
                 height = glyphs.size(style.turns)[1]
                 if not height * 0.11 < word.y < height * 0.89:
@@ -95,7 +102,10 @@ class _Glyphs:
             found.append((indexes[0], indexes[-1] + 1, style))
         return found
 
-    def word(self, start: int, end: int, style: _Style, *, spaced: bool) -> Word:
+    def space_before(self, index: int) -> Space:
+        return "guessed" if raw.FPDFText_IsGenerated(self._handle, index - 1) == 1 else "written"
+
+    def word(self, start: int, end: int, style: _Style, space: Space) -> Word:
         turns = style.turns or 0
         box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
         edges = []
@@ -108,6 +118,9 @@ class _Glyphs:
         raw.FPDFText_GetCharOrigin(self._handle, start, x, y)
         text = self.text[start:end]
         if not text.isascii():
+            text = _RIGHT_TO_LEFT.sub(
+                lambda run: self._from_the_right(start + run.start(), run[0], turns), text
+            )
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         baseline = self._turned(x.value, y.value, turns)[1]
         return Word(
@@ -117,8 +130,19 @@ class _Glyphs:
             baseline,
             style.size,
             style.bold,
-            spaced,
+            space,
         )
+
+    def _from_the_right(self, start: int, letters: str, turns: int) -> str:
+        """PDFium gives some Arabic and Hebrew words in reading order and others as they are drawn."""
+        box, lefts = raw.FS_RECTF(), []
+        for index in range(start, start + len(letters)):
+            raw.FPDFText_GetLooseCharBox(self._handle, index, box)
+            lefts.append(self._turned(box.left, box.top, turns)[0])
+        if lefts[0] >= lefts[-1]:
+            return letters
+        glyphs = groupby(zip(lefts, letters, strict=True), key=lambda pair: pair[0])  # a ligature is one
+        return "".join(reversed(["".join(letter for _, letter in glyph) for _, glyph in glyphs]))
 
     def _turned(self, x: float, y: float, turns: int) -> tuple[float, float]:
         left, bottom, right, top = self._box

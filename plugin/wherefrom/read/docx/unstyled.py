@@ -1,0 +1,69 @@
+"""Structure that an author, or a conversion from PDF, typed in by hand instead of using Word's styles."""
+
+import re
+
+from wherefrom.read.content import Block, Heading
+from wherefrom.read.docx.package import Element, W, is_on, setting
+from wherefrom.read.text import clean
+from wherefrom.read.wrapping import SENTENCE_END, breaks_off, join_lines
+
+_CONTENTS_ENTRY = re.compile(r".*(\.{5,}|(\. ){5,}) ?[\dA-Zivx-]{1,6}")
+_PAGE_REFERENCE = re.compile(r"^[^:—]*(?<!\d)\d{1,3}$")
+
+
+def is_bold(element: Element) -> bool:
+    runs = [run for run in element.iter(f"{W}r") if (run.findtext(f"{W}t") or "").strip()]
+    return bool(runs) and all(is_on(setting(run, "rPr", "b")) for run in runs)
+
+
+def looks_like_heading(paragraph: Element, line: str) -> bool:
+    return len(line) < 80 and not SENTENCE_END.search(line) and is_bold(paragraph)
+
+
+def capitals_heading(line: str) -> Heading | None:
+    """Capitals after a number are a heading even where the author forgot its style."""
+    if match := re.match(r"(CHAPTER|PART|ARTICLE|APPENDIX|SCHEDULE) \w+\W+\w|([A-Z]\.) |\d[\d.]*\. ", line):
+        return Heading(match.lastindex or 3, line) if len(line) < 120 else None
+    return None
+
+
+def extend_mending(found: list[Block], blocks: list[Block], *, is_item: bool) -> None:
+    """Mends a sentence that a conversion from PDF cut into two paragraphs."""
+    last, first = found[-1] if found else None, blocks[0] if blocks else None
+    if (
+        isinstance(last, str)
+        and isinstance(first, str)
+        and not is_item
+        and len(last) > 50
+        and breaks_off(last, first)
+        and first[0].islower()
+    ):
+        found[-1:] = [join_lines(last, first), *blocks[1:]]
+    else:
+        found += blocks
+
+
+def is_contents_entry(paragraph: Element, line: str) -> bool:
+    links = [link for link in paragraph.iter(f"{W}hyperlink") if link.get(f"{W}anchor")]
+    linked = clean("".join(text.text or "" for link in links for text in link.iter(f"{W}t")))
+    is_link = line[-1].isdigit() and len(linked.replace(" ", "")) > max(8, len(line.replace(" ", "")) * 0.9)
+    return is_link or (len(line) < 300 and bool(_CONTENTS_ENTRY.fullmatch(line)))
+
+
+def without_typed_contents(blocks: list[Block]) -> list[Block]:
+    """Drops the lines after "Contents" for as long as they keep ending in page numbers."""
+    kept: list[Block] = []
+    since_entry: int | None = None
+    for block in blocks:
+        text = block if isinstance(block, str) else block.text
+        if since_entry is not None and (len(text) > 150 or text.endswith(".") or since_entry > 3):
+            since_entry = None
+        if re.fullmatch(r"(?i)(table of )?contents", text):
+            since_entry = 0
+        elif since_entry is not None and isinstance(block, str) and _PAGE_REFERENCE.search(text):
+            del kept[len(kept) - since_entry :]
+            since_entry = 0
+        else:
+            kept.append(block)
+            since_entry = None if since_entry is None else since_entry + 1
+    return kept
