@@ -67,6 +67,7 @@ def test_clear_wording_gives_definitions_and_relationships():
         "Acme denied that Borealis is a bank.",
         "Acme never acquired Borealis or Cobalt.",
         "Acme is a bank?",
+        "Acme owns the Humber and Trent Canals.",
         "Critics believe Acme is a fraud.",
         "Managers say staff may accept gifts.",
         "Staff may accept gifts.\n\nunless the giver is a bidder.",

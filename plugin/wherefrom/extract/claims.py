@@ -22,15 +22,16 @@ _QUALIFIED = re.compile(
     r"n['’]t\b|\b(?:not|no|never|neither|nor|without|if|unless|except|until|provided|subject to|only"
     r"|whether"
     r"|when|whenever|where|while|assuming|pending|but|although|though|however|either|or|may|might|could|would"
-    r"|should|will|perhaps|possibl[ey]|probabl[ey]|likely|unlikely|alleged(?:ly)?|reported(?:ly)?|reputed(?:ly)?"
+    r"|should|will|perhaps|possibl[ey]|probabl[ey]|(?:un)?likely|alleged(?:ly)?|reported(?:ly)?|reputed(?:ly)?"
     r"|suppos\w+|apparent(?:ly)?|presum\w+|purported(?:ly)?|rumou?r\w*|false(?:ly)?|wrongly|mistakenly"
     r"|according|said|says|claim\w*|believed|thought|disputed|denied|legend\w*|almost|nearly|planned|proposed"
     r"|originally|initially|formerly|contingent|condition\w*|long as|in case|in the event)\b"
 )
 _SPEECH = re.compile(
     rf"\b(?:{any_of(english.SPEAKERS)}|sa(?:id|ys?)|asked|cried|replied|remarked|answered|according to"
-    r"|(?:claim|state|argue|allege|believe|suggest|report|assert|note|think|thought|wrote|write)(?:s|d|ed)? that"
-    r")\b|, [\w ]{1,40} (?:claim|argue|allege|believe|suggest|report|insist|think)(?:s|d|ed)?\.$"
+    r"|(?:claim|state|argue|allege|believe|suggest|report|assert|note|think|thought|wrote|write)"
+    r"(?:s|d|ed)? that)\b"
+    r"|, [\w ]{1,40} (?:claim|argue|allege|believe|suggest|report|insist|think)(?:s|d|ed)?\.$"
     r"|\b(?<![a-z] )I\b|\bI [a-z]+ed\b|\bI (?:am|have|had|could|shall|think)\b"
 )
 _DEFINITION = re.compile(
@@ -61,6 +62,8 @@ _KIND = re.compile(
 _MODIFIER = re.compile(
     rf",? ?(?:and )?((?:{_PARTICIPLE}(?:,? and|,) ){{0,3}}{_PARTICIPLE} (?:by|in|at)|starring) (?:the )?"
 )
+# In "the Upper and Lower Canals" the first word is only half of a name.
+_SHARED_NOUN = re.compile(r"the \w+ and [A-Z]\w* \w")
 _LIST = re.compile(r",? and |, ")
 _ENDS_OBJECT = re.compile(
     rf"\s*(?:[,(]|\.?$)| (?:and|starring|{_PARTICIPLE})\b"
@@ -77,10 +80,15 @@ class Claim:
     named: bool = False  # the value is a name
 
 
-def claims(text: str, subject: Subject, names: list[Span]) -> Iterator[Claim]:
+def claims(text: str, subject: Subject, names: list[Span]) -> list[Claim]:
+    found = list(_worded(text, subject, names))
+    return [] if found and _SPEECH.search(text) else found
+
+
+def _worded(text: str, subject: Subject, names: list[Span]) -> Iterator[Claim]:
     rest = text[subject.verb :]
     before = text[subject.span.end : subject.verb]
-    if not subject.leads or not rest.rstrip("\"”’')").endswith(".") or _SPEECH.search(text):
+    if not subject.leads or not rest.rstrip("\"”’')").endswith("."):
         return
     if _QUALIFIED.search(before.replace(subject.aside, "")) or _limits(subject.aside):
         return
@@ -136,6 +144,8 @@ def _relationships(text: str, verb: int, names: dict[int, Span]) -> Iterator[Cla
 def _objects(text: str, start: int, names: dict[int, Span]) -> list[Span]:
     """The name at `start`, if it is the whole object, and the rest of a list that it begins."""
     found: list[Span] = []
+    if _SHARED_NOUN.match(text, start - len("the ")):
+        return found
     while name := names.get(start):
         if not _ENDS_OBJECT.match(text, name.end):
             break

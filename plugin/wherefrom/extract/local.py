@@ -88,6 +88,8 @@ def _asserted(chunk: Chunk, spans: list[Span]) -> Iterator[Span]:
 
 
 def _is_spoken(text: str, span: Span) -> bool:
+    if not any(mark in text for mark in "\"“”‘'«"):
+        return False
     before = _PARAGRAPH_END.split(text[: span.start])[-1]
     after = _PARAGRAPH_END.split(text[span.start :], maxsplit=1)[0]
     if (

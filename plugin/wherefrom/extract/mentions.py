@@ -97,7 +97,9 @@ def _runs(text: str) -> Iterator[Span]:
     words = list(_WORD.finditer(text, first))
     run: list[re.Match[str]] = []
     opens = False
-    for index in range(_titled(text, words, first), len(words)):
+    if titled := _titled(text, words, first):
+        yield Span(first, words[titled - 1].end())
+    for index in range(titled, len(words)):
         word = words[index]
         if run and not _joins(text, run, words[index : index + 4]):
             yield from _name(text, run, opens)
@@ -108,8 +110,6 @@ def _runs(text: str) -> Iterator[Span]:
                 continue
         run.append(word)
     yield from _name(text, run, opens)
-    if count := _titled(text, words, first):
-        yield Span(first, words[count - 1].end())
 
 
 def _titled(text: str, words: list[re.Match[str]], first: int) -> int:
