@@ -61,7 +61,7 @@ def canonical_name(setting: str) -> str:
     """The name under which a collection records its embedder."""
     if setting.lower() == NONE:
         return NONE
-    if Path(setting).is_dir():
+    if setting and Path(setting).is_dir():
         return str(Path(setting).resolve())
     return DEFAULT if setting in ("", DEFAULT.partition("/")[2]) else setting
 

@@ -11,6 +11,8 @@ from wherefrom.errors import UsageError
 from wherefrom.model.calls import Work
 from wherefrom.model.text import Span
 
+LONGEST_QUESTION = 10_000
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -34,6 +36,19 @@ class Question:
     limits: Limits = Limits()
     as_of: datetime | None = None
     documents: tuple[NamedNode, ...] = ()  # empty means all
+
+    def __post_init__(self) -> None:
+        if not self.text.strip():
+            raise UsageError("the question is empty")
+        if len(self.text) > LONGEST_QUESTION:
+            raise UsageError(f"the question is longer than the limit of {LONGEST_QUESTION:,} characters")
+        if self.text.encode(errors="replace").decode() != self.text:
+            raise UsageError("the question is not valid Unicode; check the terminal's encoding")
+
+    @property
+    def scoped(self) -> bool:
+        """Whether it draws on anything but the current version of every document."""
+        return self.as_of is not None or bool(self.documents)
 
 
 @dataclass(frozen=True)
@@ -98,6 +113,11 @@ class Retrieval:
     values: tuple[Value, ...] = ()  # best first
     cut: bool = False  # the graph holds more values than these
     confidence: float = 0.0  # from 0 to 1: how much of the question the best chain accounts for
+
+    def values_in(self, selection: "Selection") -> tuple[Value, ...]:
+        """The values whose whole path was selected."""
+        selected = {chosen.edge.triple for chosen in selection.edges}
+        return tuple(value for value in self.values if selected.issuperset(value.path))
 
 
 @dataclass(frozen=True)

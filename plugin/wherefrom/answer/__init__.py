@@ -1,0 +1,1 @@
+"""Writes the answer from the selected edges alone."""

@@ -1,0 +1,7 @@
+"""Verifying and erasing."""
+
+from wherefrom.api.base import Base
+
+
+class Audit(Base):
+    pass

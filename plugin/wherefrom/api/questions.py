@@ -1,0 +1,95 @@
+"""Asking, and reading what was asked."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from wherefrom.answer.local import answer_locally
+from wherefrom.api.base import Base, Paths, listed
+from wherefrom.ask import Messages, Pipeline, answered
+from wherefrom.catalog import versions
+from wherefrom.errors import UsageError
+from wherefrom.iris import TraceIris
+from wherefrom.model.edges import Answerer, Limits, Question, Selector
+from wherefrom.model.trace import Trace
+from wherefrom.select.local import select_locally
+from wherefrom.trace.read import read_trace
+from wherefrom.trace.sessions import SessionSummary, list_sessions
+
+if TYPE_CHECKING:
+    pass
+
+
+class Questions(Base):
+    def ask(self, question: str, **options: Any) -> Trace:
+        """Answers, and returns the stored trace. Takes the options of `events`. Raises QuestionError."""
+        return answered(self.events(question, **options))
+
+    def events(
+        self,
+        question: str,
+        *,
+        collection: str | None = None,
+        explain_collection: str | None = None,
+        as_of: datetime | str | None = None,
+        documents: Paths = (),
+        streaming: bool = False,
+        **limits: int,
+    ) -> Messages:
+        """Answers, as GraphRagResponse messages that arrive as each step ends. `limits` are those of Limits."""
+        source = self.collection(collection)
+        chosen = [node for name in listed(documents) for node in versions.documents_named(source, name)]
+        asked = Question(question, Limits(**limits), _moment(as_of), tuple(chosen))
+        streaming = streaming and self.settings.uses_llm(self.settings.answerer)
+        return self.pipeline(source.name, explain_collection).ask(asked, streaming=streaming)
+
+    def explain(self, session: str) -> Trace:
+        self._check()
+        return read_trace(self.store, TraceIris.parse(session))
+
+    def sessions(self, *, stale: bool = False) -> list[SessionSummary]:
+        """Past questions of every collection, oldest first."""
+        from wherefrom.audit.staleness import stale_sessions
+
+        self._check()
+        changed = stale_sessions(self.store)
+        found = [replace(summary, stale=summary.session in changed) for summary in list_sessions(self.store)]
+        return [summary for summary in found if summary.stale or not stale]
+
+    def prompt(self, prompt_id: str, /, **variables: object) -> object:
+        """Runs one prompt: text, a JSON value, or a list of records."""
+        return self._model.prompt(prompt_id, variables)
+
+    def pipeline(self, collection: str, explain_collection: str | None = None) -> Pipeline:
+        traces = explain_collection or self.settings.explain_collection
+        return Pipeline(self.retriever(collection), self._selector, self._answerer, traces)
+
+    @cached_property
+    def _selector(self) -> Selector:
+        if not self.settings.uses_llm(self.settings.selector):
+            return select_locally
+        from wherefrom.select.llm import LlmSelector
+
+        return LlmSelector(self._model)
+
+    @cached_property
+    def _answerer(self) -> Answerer:
+        if not self.settings.uses_llm(self.settings.answerer):
+            return answer_locally
+        from wherefrom.answer.llm import LlmAnswerer
+
+        return LlmAnswerer(self._model)
+
+
+def _moment(time: datetime | str | None) -> datetime | None:
+    """A time with no zone is local. A date alone means the end of that day."""
+    if isinstance(time, str):
+        try:
+            whole_day = len(time.strip()) <= len("2026-03-31")
+            time = datetime.fromisoformat(time.strip() + ("T23:59:59.999999" if whole_day else ""))
+        except ValueError:
+            raise UsageError(f"{time!r} is not a time like 2026-03-31 or 2026-03-31T14:00:00Z") from None
+    return time.astimezone() if time else None

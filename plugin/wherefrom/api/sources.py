@@ -1,0 +1,94 @@
+"""Putting documents and graphs in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wherefrom.api.base import Base, PathName, Paths, listed
+from wherefrom.catalog import versions
+from wherefrom.errors import UsageError
+from wherefrom.ingest.report import Estimate, Progress, Report, no_progress
+
+if TYPE_CHECKING:
+    from wherefrom.ingest.enrich import PaidExtractor
+
+
+class Sources(Base):
+    def ingest(
+        self,
+        paths: Paths,
+        *,
+        collection: str | None = None,
+        replaces: PathName | None = None,
+        prompts: Sequence[str] = (),
+        ontology: PathName | None = None,
+        schema: PathName | None = None,
+        jobs: int = 1,
+        progress: Progress = no_progress,
+    ) -> Report:
+        """Stores documents. A file or chunk that fails is in the report's `failures`, and stops no other."""
+        from wherefrom.ingest.documents import ingest
+
+        extractors, target = self._extractors(prompts, ontology, schema), self._writable(collection)
+        report = ingest(target, listed(paths), replaces=_named(replaces), progress=progress)
+        if extractors:
+            from wherefrom.ingest.enrich import enrich
+
+            enrich(target, extractors, report, jobs=max(jobs, 1), progress=progress)
+        return report
+
+    def estimate(
+        self,
+        paths: Paths,
+        *,
+        collection: str | None = None,
+        replaces: PathName | None = None,
+        prompts: Sequence[str] = (),
+        ontology: PathName | None = None,
+        schema: PathName | None = None,
+    ) -> Estimate:
+        """`ingest --dry-run`: the calls and tokens that `ingest` would need."""
+        from wherefrom.ingest.enrich import estimate
+
+        extractors = self._extractors(prompts, ontology, schema)
+        return estimate(self._writable(collection), extractors, listed(paths), _named(replaces))
+
+    def load(
+        self,
+        paths: Paths,
+        *,
+        collection: str | None = None,
+        replaces: PathName | None = None,
+        progress: Progress = no_progress,
+    ) -> Report:
+        """Stores RDF files as knowledge."""
+        from wherefrom.ingest.rdf import load
+
+        return load(self._writable(collection), listed(paths), replaces=_named(replaces), progress=progress)
+
+    def documents(self, *, collection: str | None = None, history: bool = False) -> list[versions.Version]:
+        """The current version of each document; with `history`, the older ones too."""
+        found = versions.all_versions(self.collection(collection))
+        return [version for version in found if history or version.until is None]
+
+    def _extractors(
+        self, prompts: Sequence[str], ontology: PathName | None, schema: PathName | None
+    ) -> Sequence[PaidExtractor]:
+        if not self.settings.uses_llm(self.settings.extractor):
+            if prompts or ontology or schema:
+                raise UsageError("a prompt, ontology or schema needs an LLM extractor; set WHEREFROM_LLM_URL")
+            return ()
+        from wherefrom.extract.llm import extractors
+
+        return extractors(
+            self._model,
+            prompts,
+            ontology=Path(ontology) if ontology else None,
+            schema=Path(schema) if schema else None,
+        )
+
+
+def _named(path: PathName | None) -> str | None:
+    return None if path is None else str(path)

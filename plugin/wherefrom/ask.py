@@ -1,0 +1,106 @@
+"""One question: retrieve, select, answer, and record each step before announcing it."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeVar
+
+from pyoxigraph import NamedNode
+
+from wherefrom.errors import WherefromError
+from wherefrom.model.calls import ModelError
+from wherefrom.model.edges import Answer, Answerer, Question, Selection, Selector
+from wherefrom.model.trace import ANSWERED, FAILED, INTERRUPTED, NO_EVIDENCE, Error, QuestionError, Trace
+from wherefrom.trace.messages import GraphRagResponse
+from wherefrom.trace.recorder import Recorder
+
+if TYPE_CHECKING:
+    from wherefrom.retrieve import Retriever
+
+Messages = Generator[GraphRagResponse, None, Trace]
+T = TypeVar("T")
+
+_NOTHING = Answer("The store holds no evidence that answers this question.")
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    retriever: "Retriever"
+    select: Selector
+    answer: Answerer
+    explain_collection: str
+
+    def ask(
+        self, question: Question, *, streaming: bool = False, replay_of: NamedNode | None = None
+    ) -> Messages:
+        """Yields the messages and returns the trace. What stops it before the session begins is raised."""
+        collection = self.retriever.collection
+        embedder = self.retriever.embedder_name()
+        record = Recorder(collection.store, self.explain_collection)
+        with collection.store.running(str(record.iris.uuid)):
+            begun = record.session(question, collection.name, embedder, replay_of)
+            try:
+                yield begun
+                return (yield from self._steps(question, record, streaming))
+            except WherefromError as cause:
+                error = Error(cause.kind, str(cause))
+                record.abandon(FAILED, error, cause.work if isinstance(cause, ModelError) else None)
+            except Exception as bug:
+                record.abandon(FAILED, Error("internal", type(bug).__name__))
+                raise
+            finally:
+                record.abandon(INTERRUPTED)  # by Ctrl-C, or by a reader that went away
+        yield GraphRagResponse(message_type="chunk", error=error, end_of_stream=True, end_of_session=True)
+        return replace(record.trace(), status=FAILED, error=error)
+
+    def _steps(self, question: Question, record: Recorder, streaming: bool) -> Messages:
+        retrieval = self.retriever(question)
+        yield record.retrieval(retrieval)
+
+        selection = self.select(question, retrieval) if retrieval.candidates else Selection()
+        yield record.selection(retrieval, selection)
+
+        answer, sent = _NOTHING, False
+        if selection.edges:
+            pieces = self.answer(question, retrieval, selection)
+            answer, sent = ((yield from _as_chunks(pieces)) if streaming else result_of(pieces)), streaming
+            answer = replace(answer, values=tuple(value.label for value in retrieval.values_in(selection)))
+        yield record.answer(answer, ANSWERED if selection.edges else NO_EVIDENCE)
+
+        trace = record.trace()
+        yield GraphRagResponse(
+            message_type="chunk",
+            response="" if sent else answer.text,
+            end_of_stream=True,
+            end_of_session=True,
+            sources=trace.sources,
+            **trace.usage,
+        )
+        return trace
+
+
+def _as_chunks(pieces: Generator[str, None, Answer]) -> Generator[GraphRagResponse, None, Answer]:
+    while True:
+        try:
+            piece = next(pieces)
+        except StopIteration as end:
+            answer: Answer = end.value
+            return answer
+        yield GraphRagResponse(message_type="chunk", response=piece)
+
+
+def result_of(steps: Generator[object, None, T]) -> T:
+    """Runs a generator to its end, for what it returns."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+
+
+def answered(messages: Messages) -> Trace:
+    """The trace, or QuestionError."""
+    trace = result_of(messages)
+    if trace.error:
+        raise QuestionError(trace, trace.error)
+    return trace

@@ -1,0 +1,86 @@
+"""Which evidence of past answers their documents no longer hold."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from pyoxigraph import NamedNode
+
+from wherefrom.catalog.chunks import chunks_of
+from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.versions import Version, versions_by
+from wherefrom.iris import TraceIris
+from wherefrom.model.edges import Edge, Evidence
+from wherefrom.model.trace import Trace
+from wherefrom.store import Store
+from wherefrom.trace.read import read_trace
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Says that the version which a piece of evidence came from is no longer current."""
+
+    since: datetime
+    current: Version | None  # None if the document has been withdrawn
+    stale: bool  # false if the current version still has the same quote or triple
+
+    def __str__(self) -> str:
+        when = f"{self.since.astimezone():%Y-%m-%d %H:%M:%S}"
+        if self.current is None:
+            return f"the document was withdrawn on {when}"
+        says = "no longer says this" if self.stale else "still says this"
+        return f"the document was revised on {when}, and {says}"
+
+
+Marks = dict[tuple[int, int], Mark]  # by the index of the edge, and of the evidence within the edge
+
+
+class Staleness:
+    """Remembers what it has read of current versions, so make one for each look."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._sentences: dict[NamedNode, set[str]] = {}
+
+    def marks(self, trace: Trace) -> Marks:
+        collection = Collection(self._store, trace.collection)
+        cited = {
+            (index, place): (chosen.edge, item)
+            for index, chosen in enumerate(trace.edges)
+            for place, item in enumerate(chosen.edge.evidence)
+        }
+        versions = versions_by(collection, "document", {item.document for _, item in cited.values()})
+        superseded = {version.iri: version.until for version in versions if version.until}
+        current = {version.document: version for version in versions if version.until is None}
+        marks = {}
+        for key, (edge, item) in cited.items():
+            if item.version in superseded:
+                now = current.get(item.document)
+                survives = now is not None and self._survives(collection, edge, item, now)
+                marks[key] = Mark(superseded[item.version], now, stale=not survives)
+        return marks
+
+    def _survives(self, collection: Collection, edge: Edge, item: Evidence, current: Version) -> bool:
+        if item.quote is None:
+            return bool(collection.select("audit/states.rq", version=current.iri, triples=[edge.triple]))
+        # Whole sentences, because "Staff may travel." is also a part of "No Staff may travel."
+        if current.iri not in self._sentences:
+            texts = (stored.chunk.text for stored in chunks_of(collection, [current.iri]))
+            self._sentences[current.iri] = _sentences_of(texts)
+        return _sentences_of([item.quote]) <= self._sentences[current.iri]
+
+
+def stale_sessions(store: Store) -> set[str]:
+    staleness = Staleness(store)
+    suspects = {row["session"] for row in store.select("audit/superseded-sessions.rq")}
+    return {
+        session.value
+        for session in suspects
+        if any(mark.stale for mark in staleness.marks(read_trace(store, TraceIris.parse(session))).values())
+    }
+
+
+def _sentences_of(texts: Iterable[str]) -> set[str]:
+    from wherefrom.extract.sentences import sentences
+
+    return {" ".join(span.of(text).split()) for text in texts for span in sentences(text)}

@@ -1,0 +1,1 @@
+"""Reads what a collection holds: its versions, chunks, edges and labels."""

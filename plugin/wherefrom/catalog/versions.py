@@ -1,0 +1,103 @@
+"""The versions of documents, and which of them a question may draw on."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from pyoxigraph import NamedNode
+
+from wherefrom.catalog.collection import Collection
+from wherefrom.errors import NotFoundError
+from wherefrom.model.edges import Question
+from wherefrom.store import Row
+from wherefrom.store.describe import moment, number, text
+
+
+@dataclass(frozen=True)
+class Version:
+    iri: NamedNode
+    document: NamedNode
+    kind: str  # "text", "rdf" (a loaded file) or "attached"
+    title: str
+    sha256: str | None
+    media_type: str | None
+    location: str | None  # the IRI of the file or endpoint
+    page_count: int | None
+    since: datetime
+    until: datetime | None  # when it was superseded
+
+    def current_at(self, time: datetime | None) -> bool:
+        if time is None:
+            return self.until is None
+        return self.since <= time and (self.until is None or time < self.until)
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "iri"} | {
+            "version": self.iri.value,
+            "document": self.document.value,
+            "since": self.since.isoformat(),
+            "until": self.until.isoformat() if self.until else None,
+        }
+
+
+def all_versions(collection: Collection) -> list[Version]:
+    return _versions(collection.select("catalog/versions.rq", items=None, by=None))
+
+
+def versions_by(collection: Collection, by: str, nodes: Iterable[NamedNode]) -> list[Version]:
+    """Every version, oldest first, whose `version`, `document` or `location` is one of the nodes."""
+    return _versions(collection.select_each("catalog/versions.rq", nodes, by=by))
+
+
+def in_scope(collection: Collection, question: Question) -> list[Version]:
+    """Lists the whole collection unless the question names documents: keep it off a plain question's path."""
+    found = (
+        versions_by(collection, "document", question.documents)
+        if question.documents
+        else all_versions(collection)
+    )
+    return [version for version in found if version.current_at(question.as_of)]
+
+
+def documents_named(collection: Collection, name: str | Path) -> list[NamedNode]:
+    """The document with this IRI, or those that were read from this path, which need no longer exist."""
+    for by, node in _readings(str(name)):
+        found = versions_by(collection, by, [node])
+        # A path that a document was renamed away from may since have been taken by another.
+        found = [version for version in found if version.until is None] or found
+        if found:
+            return list(dict.fromkeys(version.document for version in found))
+    raise NotFoundError(
+        f"the collection '{collection.name}' has no document {name}; `wherefrom documents` lists them"
+    )
+
+
+def _readings(name: str) -> Iterator[tuple[str, NamedNode]]:
+    try:
+        node = NamedNode(name)
+    except ValueError:
+        pass  # so it can only be a path
+    else:
+        yield "document", node
+    yield "location", NamedNode(Path(name).expanduser().resolve().as_uri())
+
+
+def _versions(rows: Iterable[Row]) -> list[Version]:
+    found = {
+        row["version"]: Version(
+            iri=row["version"],
+            document=row["document"],
+            kind=row["kind"].value,
+            title=row["title"].value,
+            sha256=text(row["sha256"]),
+            media_type=text(row["mediaType"]),
+            location=text(row["location"]),
+            page_count=number(row["pageCount"]),
+            since=datetime.fromisoformat(row["since"].value),
+            until=moment(row["until"]),
+        )
+        for row in rows
+    }
+    return sorted(found.values(), key=lambda version: (version.since, version.document.value))

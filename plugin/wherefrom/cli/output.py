@@ -1,0 +1,72 @@
+"""All that a command prints goes through here, so that a document's control characters never reach a terminal."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from wherefrom.ingest.report import Progress
+
+# Controls but tab and newline, and the marks that make a terminal show text in another order.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PLAINER = str.maketrans({"→": "->", "…": "...", "—": "--", "›": ">", "“": '"', "”": '"', "‘": "'", "’": "'"})
+
+
+def visible(text: str) -> str:
+    """The escapes are JSON's, so that JSON stays valid and equal."""
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found.group()):04x}", text)
+
+
+def one_line(text: str) -> str:
+    """For a value within a layout, where a line break could pass for a line of wherefrom's own."""
+    return " ".join(text.split())
+
+
+def say(text: str = "", end: str = "\n") -> None:
+    """A result, to standard output."""
+    print(_fitted(text, sys.stdout), end=end, flush=True)
+
+
+def note(text: str = "") -> None:
+    """Progress, a warning or a trace, to standard error."""
+    print(_fitted(text, sys.stderr), file=sys.stderr, flush=True)
+
+
+def say_json(value: object) -> None:
+    say(json.dumps(value, ensure_ascii=not _is_unicode(sys.stdout), default=str))
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _is_unicode(stream: Any) -> bool:
+    return str(stream.encoding).lower().startswith("utf")
+
+
+def _fitted(text: str, stream: Any) -> str:
+    return visible(text if _is_unicode(stream) else text.translate(_PLAINER))
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """A bar for each thing that is counted, shown only on a terminal."""
+    from tqdm import tqdm
+
+    bars: dict[str, Any] = {}
+
+    def show(unit: str, done: int, expected: int) -> None:
+        if unit not in bars:
+            for earlier in bars.values():
+                earlier.close()
+            bars[unit] = tqdm(total=expected, unit=f" {unit}", disable=None, leave=False)
+        bars[unit].total = expected
+        bars[unit].update(done - bars[unit].n)
+
+    try:
+        yield show
+    finally:
+        for bar in bars.values():
+            bar.close()

@@ -1,0 +1,155 @@
+"""Chunks, extracts, embeds and stores a batch of documents, reusing what their last versions hold."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pyoxigraph import Literal, NamedNode, Quad
+
+from wherefrom import embedder
+from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.versions import Version
+from wherefrom.extract.chunks import chunks
+from wherefrom.extract.local import LocalExtractor
+from wherefrom.ingest import provenance
+from wherefrom.ingest.commit import Draft, commit, draft, latest, pending
+from wherefrom.ingest.report import Report
+from wherefrom.model.text import Document
+from wherefrom.read.files import JSONL
+from wherefrom.vocab import PROV, WF
+
+
+@dataclass
+class _Prepared:
+    """Everything that one batch will write, computed before the store is locked."""
+
+    drafts: list[Draft] = field(default_factory=list)
+    quads: list[Quad] = field(default_factory=list)
+    subgraphs: list[NamedNode] = field(default_factory=list)  # those that are new
+    vectors: list[tuple[NamedNode, Future[embedder.Vectors]]] = field(default_factory=list)
+    edges: int = 0
+
+
+@dataclass
+class _Reusable:
+    """What a stored chunk has already cost."""
+
+    subgraphs: set[NamedNode] = field(default_factory=set)
+    vector: Literal | None = None
+
+
+class BatchWriter:
+    def __init__(self, collection: Collection, pool: Executor, report: Report) -> None:
+        self._collection, self._pool, self._report = collection, pool, report
+        self._extractor = LocalExtractor()
+
+    def write(self, documents: Sequence[Document]) -> None:
+        collection = self._collection
+        nodes = [NamedNode(document.iri) for document in documents]
+        while True:
+            before = latest(collection, nodes)
+            model = collection.embedder_name(collection.state(), writing=True)
+            changed = [new for new in documents if not _same(new, before.get(NamedNode(new.iri)))]
+            prepared = self._prepare(changed, before, model)
+            with collection.store.writing():
+                # Another process may have written or erased one of them meanwhile; if so, start again.
+                if latest(collection, nodes) == before and collection.state().embedder in (None, model):
+                    self._store(prepared, model)
+                    break
+        written = {new.document for new in prepared.drafts}
+        for node in nodes:
+            report = self._report
+            kind = (
+                report.unchanged
+                if node not in written
+                else report.revised
+                if node in before
+                else report.added
+            )
+            kind.append(node.value)
+        self._report.chunks += len(prepared.subgraphs)
+        self._report.edges += prepared.edges
+
+    def _prepare(
+        self, documents: Sequence[Document], before: dict[NamedNode, Version], model: str
+    ) -> _Prepared:
+        prepared = _Prepared()
+        previous = [before[node] for document in documents if (node := NamedNode(document.iri)) in before]
+        reusable = self._reusable([version.iri for version in previous if version.until is None])
+        for document in documents:
+            node = NamedNode(document.iri)
+            new = draft(
+                self._collection,
+                node,
+                before.get(node),
+                kind="text",
+                title=document.title,
+                location=Path(document.location).as_uri(),
+                sha256=document.sha256,
+                media_type=document.media_type,
+                page_count=document.page_count,
+            )
+            self._prepare_one(prepared, new, document, reusable, embedder.load(model))
+        index = self._collection.graphs.index
+        for chunk, vector in prepared.vectors:
+            prepared.quads.append(Quad(chunk, WF.vector, Literal(embedder.pack(vector.result())), index))
+        return prepared
+
+    def _prepare_one(
+        self,
+        prepared: _Prepared,
+        new: Draft,
+        document: Document,
+        reusable: dict[str, _Reusable],
+        model: embedder.Embedder | None,
+    ) -> None:
+        graphs, extractor = self._collection.graphs, self._extractor
+        pieces = chunks(document)
+        keys = [provenance.chunk_key(graphs, new.document, chunk) for chunk in pieces]
+        prepared.drafts.append(new)
+        prepared.quads += provenance.structure_quads(graphs, new.iri, document, pieces, keys)
+        for index, (chunk, key) in enumerate(zip(pieces, keys, strict=True), 1):
+            node, known = provenance.chunk_iri(new.iri, index), reusable[key]
+            if known.vector:
+                prepared.quads.append(Quad(node, WF.vector, known.vector, graphs.index))
+            elif model:
+                prepared.vectors.append((node, self._pool.submit(model.embed_one, chunk.with_context)))
+            subgraphs = known.subgraphs or {provenance.subgraph_iri(key, extractor.fingerprint)}
+            prepared.quads += (Quad(each, PROV.wasDerivedFrom, node, graphs.provenance) for each in subgraphs)
+            if not known.subgraphs:
+                known.subgraphs = subgraphs
+                (subgraph,), extraction = subgraphs, extractor.extract(chunk)
+                prepared.quads += provenance.activity_quads(
+                    graphs, subgraph, node, "local", extractor.fingerprint
+                )
+                prepared.quads += provenance.extraction_quads(graphs, subgraph, extraction)
+                prepared.subgraphs.append(subgraph)
+                prepared.edges += len(extraction.facts)
+
+    def _reusable(self, versions: Sequence[NamedNode]) -> dict[str, _Reusable]:
+        found: dict[str, _Reusable] = defaultdict(_Reusable)
+        for row in self._collection.select_each("ingest/reusable.rq", versions):
+            known = found[row["key"].value]
+            known.subgraphs.add(row["subgraph"])
+            known.vector = row["vector"]
+        return found
+
+    def _store(self, prepared: _Prepared, model: str) -> None:
+        if prepared.drafts:
+            with pending(self._collection, prepared.drafts):
+                self._collection.store.stage(prepared.quads)
+                commit(self._collection, prepared.drafts, subgraphs=prepared.subgraphs, embedder=model)
+
+
+def _same(document: Document, version: Version | None) -> bool:
+    if version is None or version.until is not None or version.sha256 != document.sha256:
+        return False
+    # A renamed file needs a version at its new path. A JSONL line is known by its id, wherever it is.
+    return is_line(document) or version.location == Path(document.location).as_uri()
+
+
+def is_line(document: Document) -> bool:
+    """Whether it is one line of a JSONL file, and not a whole file."""
+    return document.media_type == JSONL

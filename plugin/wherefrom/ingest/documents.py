@@ -1,0 +1,132 @@
+"""`ingest`: reads files and hands their documents, in batches, to the writer."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.versions import versions_by
+from wherefrom.errors import UsageError
+from wherefrom.ingest import failures, identity
+from wherefrom.ingest.batch import BatchWriter, is_line
+from wherefrom.ingest.commit import commit, sweep
+from wherefrom.ingest.report import Progress, Report
+from wherefrom.model.text import Document
+from wherefrom.read import Unreadable, discover, read
+from wherefrom.read.files import JSONL, MEDIA_TYPES
+from wherefrom.store import format
+
+_BATCH_CHARACTERS = 400_000  # about 100,000 quads: enough for the bulk loader, and a few seconds' work
+_BATCH_DOCUMENTS = 1000
+
+
+class Reading:
+    """One pass over the user's paths."""
+
+    def __init__(self, paths: Sequence[str | Path]) -> None:
+        found = list(discover(paths))
+        self.files = [item for item in found if isinstance(item, Path)]
+        self.unreadable = [item for item in found if isinstance(item, Unreadable)]
+        self.seen: dict[str, tuple[str, str]] = {}  # the hash and location of each document
+
+    def expected(self) -> int:
+        """About how many documents there are, for a progress bar."""
+        return sum(_count_lines(file) if _is_jsonl(file) else 1 for file in self.files)
+
+    def batches(self) -> Iterator[list[Document]]:
+        batch: list[Document] = []
+        size = 0
+        for document in self._documents():
+            batch.append(document)
+            size += sum(len(part.text) for part in document.parts)
+            if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_DOCUMENTS:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
+
+    def _documents(self) -> Iterator[Document]:
+        for file in self.files:
+            for item in read(file):
+                if isinstance(item, Unreadable):
+                    self.unreadable.append(item)
+                elif item.iri not in self.seen:
+                    self.seen[item.iri] = item.sha256, item.location
+                    yield item
+                elif self.seen[item.iri][0] != item.sha256:
+                    other = self.seen[item.iri][1]
+                    self.unreadable.append(Unreadable(file, f"the id {item.iri} has other text in {other}"))
+
+
+def ingest(
+    collection: Collection, paths: Sequence[str | Path], *, replaces: str | None, progress: Progress
+) -> Report:
+    reading, report = Reading(paths), Report()
+    if replaces and len(reading.files) > 1:
+        raise UsageError("--replaces takes one file at a time")
+    if reading.files or any(item.path.exists() for item in reading.unreadable):
+        format.initialise(collection.store)
+        sweep(collection)
+        _write(collection, reading, report, replaces, progress)
+        _retire_lost_lines(collection, reading, report)
+        failures.record_files(collection, paths, reading.unreadable)
+        collection.store.tidy()
+    failures.add_to(report, reading.unreadable)
+    return report
+
+
+def _write(
+    collection: Collection, reading: Reading, report: Report, replaces: str | None, progress: Progress
+) -> None:
+    expected = reading.expected()
+    progress("documents", 0, expected)
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        writer = BatchWriter(collection, pool, report)
+        for batch in reading.batches():
+            writer.write(identified(collection, batch, replaces))
+            progress("documents", len(reading.seen), expected)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    progress("documents", len(reading.seen), len(reading.seen))
+
+
+def identified(collection: Collection, batch: Sequence[Document], replaces: str | None) -> list[Document]:
+    """Gives each whole file the IRI of the document that it is a version of."""
+    if replaces:
+        if any(map(is_line, batch)):
+            raise UsageError("--replaces is for a whole file; a JSONL line is revised by keeping its id")
+        return [replace(batch[0], iri=identity.replaced(collection, replaces, NamedNode(batch[0].iri)).value)]
+    at = identity.documents_at(collection, [NamedNode(new.iri) for new in batch if not is_line(new)])
+    return [new if is_line(new) else replace(new, iri=at[NamedNode(new.iri)].value) for new in batch]
+
+
+def _retire_lost_lines(collection: Collection, reading: Reading, report: Report) -> None:
+    """A JSONL line with no id is known only by its text, so its old text must go when it is edited."""
+    troubled = {item.path for item in reading.unreadable}
+    files = [file for file in reading.files if _is_jsonl(file) and file not in troubled]
+    lost = [
+        version.document
+        for version in versions_by(collection, "location", [NamedNode(file.as_uri()) for file in files])
+        if version.until is None
+        and version.document.value.startswith(f"{version.location}#")
+        and version.document.value not in reading.seen
+    ]
+    if lost:
+        commit(collection, [], retired=lost)
+        report.retired += [document.value for document in lost]
+
+
+def _is_jsonl(file: Path) -> bool:
+    return MEDIA_TYPES.get(file.suffix.lower()) == JSONL
+
+
+def _count_lines(file: Path) -> int:
+    if not os.access(file, os.R_OK):
+        return 1  # reading it will name the cause
+    with file.open("rb") as lines:
+        return sum(1 for line in lines if line.strip())

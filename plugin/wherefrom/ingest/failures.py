@@ -1,0 +1,78 @@
+"""Keeps the files and chunks that failed in the store, for `status`, until they succeed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from wherefrom import iris
+from wherefrom.catalog.chunks import StoredChunk
+from wherefrom.catalog.collection import Collection
+from wherefrom.ingest.report import Failure, Report
+from wherefrom.read import Unreadable
+from wherefrom.store.describe import describe
+from wherefrom.vocab import PROV, RDF, RDFS, WF
+
+
+def add_to(report: Report, unreadable: Sequence[Unreadable]) -> None:
+    for item in unreadable:
+        (report.skipped if item.skipped else report.failures).append(_failure(item))
+
+
+def _failure(item: Unreadable) -> Failure:
+    # A name that is not valid Unicode cannot be stored as it is.
+    path = str(item.path).encode(errors="replace").decode()
+    return Failure(f"{path}, line {item.line}" if item.line else path, item.cause)
+
+
+def record_files(
+    collection: Collection, paths: Sequence[str | Path], unreadable: Sequence[Unreadable]
+) -> None:
+    """Replaces what is on record about the files at and under `paths`. A mistyped path is not kept."""
+    roots = {Path(path).resolve().as_uri() for path in paths}
+    folders = tuple(root.rstrip("/") + "/" for root in roots)
+    old = {
+        row["failure"]
+        for row in collection.select("ingest/failed-files.rq")
+        if row["location"].value in roots or row["location"].value.startswith(folders)
+    }
+    new = {
+        iris.minted("failure", collection.name, _failure(item)): item
+        for item in unreadable
+        if not item.skipped and item.path.exists()
+    }
+    quads = [
+        quad
+        for node, item in new.items()
+        if node not in old
+        for quad in describe(
+            collection.graphs.provenance,
+            node,
+            (PROV.atLocation, NamedNode(item.path.resolve().as_uri())),
+            (RDFS.label, _failure(item).source),
+            (WF.cause, item.cause),
+            (RDF.type, WF.Failure),
+        )
+    ]
+    if quads:  # so that `status` lists a collection in which nothing has succeeded yet
+        quads += collection.graphs.listing
+    if quads or old - new.keys():
+        collection.update("ingest/failures.ru", cleared=old - new.keys(), quads=quads)
+        collection.store.flush()
+
+
+def record_chunk(collection: Collection, subgraph: NamedNode, chunk: StoredChunk, failure: Failure) -> None:
+    node = of_subgraph(subgraph)
+    quads = describe(
+        collection.graphs.provenance,
+        node,
+        (WF.failedChunk, chunk.iri),
+        (RDFS.label, failure.source),
+        (WF.cause, failure.cause),
+        (RDF.type, WF.Failure),
+    )
+    collection.update("ingest/failures.ru", cleared={node}, quads=quads)
+
+
+def of_subgraph(subgraph: NamedNode) -> NamedNode:
+    return iris.child(subgraph, "failure")

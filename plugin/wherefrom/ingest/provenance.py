@@ -1,0 +1,125 @@
+"""The quads of a source chain: version, page or section, chunk, subgraph, evidence."""
+
+from collections.abc import Sequence
+
+from pyoxigraph import Literal, NamedNode, Quad, Triple
+
+from wherefrom import iris
+from wherefrom.model.text import Chunk, Document, Extraction
+from wherefrom.store.describe import describe
+from wherefrom.store.graphs import Graphs
+from wherefrom.trace.work import work_quads
+from wherefrom.version import __version__
+from wherefrom.vocab import PROV, RDF, RDFS, TG, WF
+
+
+def chunk_key(graphs: Graphs, document: NamedNode, chunk: Chunk) -> str:
+    return iris.digest(graphs.name, document, *chunk.identity)
+
+
+def chunk_iri(version: NamedNode, index: int) -> NamedNode:
+    return iris.child(version, "chunk", index)
+
+
+def subgraph_iri(key: str, fingerprint: str) -> NamedNode:
+    """The same in every version that has the chunk, so that a revision shares what did not change."""
+    return iris.minted("subgraph", key, fingerprint)
+
+
+def structure_quads(
+    graphs: Graphs, version: NamedNode, document: Document, chunks: Sequence[Chunk], keys: Sequence[str]
+) -> list[Quad]:
+    """A version's parts and chunks, with their text."""
+    quads = describe(graphs.provenance, version, (WF.ownTitle, document.title if document.titled else None))
+    parents = []
+    for position, part in enumerate(document.parts, 1):
+        if len(document.parts) == 1 and part.page is None and part.heading is None:
+            parent = version
+        else:
+            parent = iris.child(version, "part", position)
+            quads += describe(
+                graphs.provenance,
+                parent,
+                (PROV.wasDerivedFrom, version),
+                (RDF.type, [TG.Section if part.page is None else TG.Page, PROV.Entity]),
+                (RDFS.label, part.heading if part.page is None else f"Page {part.page}"),
+                (TG.pageNumber, part.page),
+                (WF.heading, part.heading),
+                (WF.position, position),
+            )
+        quads += describe(graphs.content, parent, (TG.content, part.text))
+        parents.append(parent)
+    for index, (chunk, key) in enumerate(zip(chunks, keys, strict=True), 1):
+        node = chunk_iri(version, index)
+        quads += describe(
+            graphs.provenance,
+            node,
+            (WF.inVersion, version),
+            (RDF.type, [TG.Chunk, PROV.Entity]),
+            (RDFS.label, f"Chunk {index}"),
+            (PROV.wasDerivedFrom, parents[chunk.part]),
+            (TG.chunkIndex, index),
+            (TG.charOffset, chunk.offset),
+            (TG.charLength, len(chunk.text)),
+            (WF.chunkKey, key),
+            (
+                WF.continuesIn,
+                chunk_iri(version, index + 1) if chunk.continues and index < len(chunks) else None,
+            ),
+        )
+        quads += describe(graphs.content, node, (TG.content, chunk.text))
+    return quads
+
+
+def activity_quads(
+    graphs: Graphs, subgraph: NamedNode, source: NamedNode, name: str, fingerprint: str
+) -> list[Quad]:
+    """Says that the agent `name` made the subgraph out of `source`."""
+    activity = activity_iri(subgraph)
+    agent = iris.minted("agent", name, fingerprint, __version__)
+    graph = graphs.provenance
+    return [
+        *describe(
+            graph, activity, (PROV.used, source), (RDF.type, PROV.Activity), (PROV.wasAssociatedWith, agent)
+        ),
+        *describe(graph, subgraph, (PROV.wasGeneratedBy, activity), (RDF.type, [TG.Subgraph, PROV.Entity])),
+        *describe(
+            graph,
+            agent,
+            (RDF.type, PROV.SoftwareAgent),
+            (RDFS.label, name),
+            (TG.componentVersion, __version__),
+        ),
+    ]
+
+
+def activity_iri(subgraph: NamedNode) -> NamedNode:
+    return iris.child(subgraph, "extraction")
+
+
+def extraction_quads(graphs: Graphs, subgraph: NamedNode, extraction: Extraction) -> list[Quad]:
+    """The evidence and labels of one extraction. The facts themselves are asserted when it is committed."""
+    graph = graphs.provenance
+    quads: list[Quad] = []
+    for fact in extraction.facts:
+        triple, span = Triple(fact.subject, fact.predicate, fact.object), fact.span
+        evidence = iris.minted("evidence", subgraph.value, triple, span.start, span.end)
+        quads += (
+            Quad(subgraph, TG.contains, evidence, graph),
+            Quad(evidence, RDF.reifies, triple, graph),
+            Quad(evidence, TG.sourceCharOffset, Literal(span.start), graph),
+            Quad(evidence, TG.sourceCharLength, Literal(span.end - span.start), graph),
+        )
+    labels = graphs.labels
+    quads += (Quad(node, RDFS.label, Literal(label), labels) for node, label in extraction.labels.items())
+    if extraction.work.calls:
+        activity = activity_iri(subgraph)
+        quads += work_quads(activity, extraction.work, graph, graphs.content)
+        quads += describe(
+            graph,
+            activity,
+            (WF.rejectedCount, extraction.rejected),
+            (WF.ungroundedCount, extraction.ungrounded),
+            (TG.ontology, extraction.ontology),
+        )
+    return quads

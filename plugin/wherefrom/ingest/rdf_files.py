@@ -1,0 +1,106 @@
+"""Reads an RDF file as quads without blank nodes."""
+
+import gzip
+import hashlib
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph
+from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat, Triple
+
+from wherefrom import iris
+from wherefrom.errors import InputError
+from wherefrom.read.limits import MAX_FILE_BYTES, check_size
+from wherefrom.read.text import decode
+
+_OTHER_EXTENSIONS = {"owl": RdfFormat.RDF_XML, "rdfs": RdfFormat.RDF_XML, "turtle": RdfFormat.TURTLE}
+_NOT_RDF = ("txt",)  # which pyoxigraph would take for N-Triples
+EXTENSIONS = ".ttl, .trig, .nt, .nq, .rdf, .owl, .n3 or .jsonld"
+
+
+def format_of(path: Path) -> RdfFormat | None:
+    extension = Path(path.name.lower().removesuffix(".gz")).suffix.removeprefix(".")
+    if extension in _NOT_RDF:
+        return None
+    return _OTHER_EXTENSIONS.get(extension) or RdfFormat.from_extension(extension)
+
+
+class RdfFile:
+    def __init__(self, path: Path) -> None:
+        found = format_of(path)
+        if path.exists() and found is None:
+            raise InputError(f"its name does not end in {EXTENSIONS}; for documents, use `wherefrom ingest`")
+        data = _read(path)
+        self.path = path
+        self.sha256 = hashlib.sha256(data).hexdigest()
+        self._text = decode(data)
+        # Protégé saves Turtle as .owl too.
+        turtle = found == RdfFormat.RDF_XML and self._text.lstrip().lower().startswith(("@", "#", "prefix"))
+        self.format = RdfFormat.TURTLE if turtle or found is None else found
+        self._names: list[NamedNode] = []
+        self.count = 0
+
+    def check(self, document: NamedNode) -> None:
+        """Parses the whole file, so that a bad one is refused before any of it is stored.
+
+        It also names each blank node by the triples around it, rather than by its label or place, so that
+        an edit elsewhere in the file leaves its IRI as it was."""
+        around: dict[BlankNode, int] = defaultdict(int)
+        for quad in self._parsed():
+            self.count += 1
+            if self.format == RdfFormat.N3 and isinstance(quad.graph_name, BlankNode):
+                raise InputError("it holds N3 formulas, which are not facts; save it as Turtle")
+            if any(isinstance(term, BlankNode | Triple) for term in quad):
+                terms = list(_flat(quad))
+                shape = ["" if isinstance(term, BlankNode) else str(term) for term in terms]
+                for place, term in enumerate(terms):
+                    if isinstance(term, BlankNode):
+                        around[term] += int(iris.digest(place, *shape), 16)
+        if not self.count:
+            raise InputError("it holds no triples")
+        alike: Counter[int] = Counter()
+        for signature in around.values():
+            alike[signature] += 1
+            self._names.append(iris.minted("genid", document, signature, alike[signature]))
+
+    def quads(self) -> Iterator[Quad]:
+        """Call `check` first. Both meet the blank nodes in the same order."""
+        if not self._names:
+            yield from self._parsed()
+            return
+        named: dict[BlankNode, NamedNode] = defaultdict(iter(self._names).__next__)
+
+        def skolemised(term: Any) -> Any:
+            if isinstance(term, Triple):
+                return Triple(*map(skolemised, term))
+            return named[term] if isinstance(term, BlankNode) else term
+
+        for quad in self._parsed():
+            yield Quad(*map(skolemised, quad))
+
+    def _parsed(self) -> Iterator[Quad]:
+        try:
+            yield from pyoxigraph.parse(self._text, self.format, base_iri=self.path.as_uri())
+        except SyntaxError as error:
+            raise InputError(f"it is not valid {self.format.name}: {error.msg}") from error
+
+
+def _flat(terms: Quad | Triple) -> Iterator[object]:
+    for term in terms:
+        yield from _flat(term) if isinstance(term, Triple) else (term,)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size, MAX_FILE_BYTES)
+        if path.suffix.lower() != ".gz":
+            return path.read_bytes()
+        with gzip.open(path) as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"it cannot be read: {getattr(error, 'strerror', None) or error}") from error
+    check_size(len(data), MAX_FILE_BYTES, "unpacked, the file")
+    return data

@@ -1,0 +1,51 @@
+"""What a batch did."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+# Called with what is being counted, how many are done, and how many are expected.
+Progress = Callable[[str, int, int], None]
+
+
+def no_progress(_unit: str, _done: int, _expected: int) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Failure:
+    source: str  # a path, with a line or a chunk where there is one
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.cause}"
+
+
+@dataclass
+class Report:
+    """Documents are given by their IRIs. Counts are of new work, and leave out what was reused."""
+
+    added: list[str] = field(default_factory=list)
+    revised: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    retired: list[str] = field(default_factory=list)  # lines with no id that their JSONL file no longer has
+    failures: list[Failure] = field(default_factory=list)
+    skipped: list[Failure] = field(default_factory=list)  # files of other types, found in a folder
+    chunks: int = 0
+    edges: int = 0
+    calls: int = 0
+    in_token: int | None = None
+    out_token: int | None = None
+    rejected: int = 0
+    ungrounded: int = 0
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What a batch would ask of the model. A reply that is cut short costs further calls."""
+
+    documents: int
+    chunks: int
+    calls: int
+    in_token: int
+    most_out_token: int
+    failures: list[Failure]

@@ -1,0 +1,147 @@
+"""A stored trace, as it is read back."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from pyoxigraph import NamedNode, Triple
+
+from wherefrom.errors import WherefromError
+from wherefrom.iris import TraceIris
+from wherefrom.model.calls import ModelCall, total
+from wherefrom.model.edges import Answer, Evidence, Question, Selected, Selection
+
+ANSWERED, NO_EVIDENCE, FAILED = "answered", "no-evidence", "failed"
+INTERRUPTED, RUNNING = "interrupted", "running"
+
+
+@dataclass(frozen=True)
+class Error:
+    type: str
+    message: str
+
+
+@dataclass(frozen=True)
+class TracedCandidate:
+    iri: NamedNode
+    rank: int  # from 1
+    score: float
+    triple: Triple | None  # None once redacted
+    label: str
+    versions: tuple[NamedNode, ...]
+    position: int | None  # its number among the selected edges, if it is one
+
+
+@dataclass(frozen=True)
+class Trace:
+    """A step that was not reached is None."""
+
+    iris: TraceIris
+    question: Question
+    collection: str
+    explain_collection: str
+    status: str
+    started: datetime
+    ended: datetime | None
+    embedder: str | None
+    error: Error | None
+    replay_of: NamedNode | None
+    candidates: tuple[TracedCandidate, ...] | None
+    ranking: tuple[str, ...]
+    selection: Selection | None
+    synthesis: Answer | None
+    failed_calls: tuple[ModelCall, ...] = ()  # of a step that did not end
+    redacted: datetime | None = None
+
+    @property
+    def session(self) -> str:
+        return self.iris.session.value
+
+    @property
+    def answer(self) -> str:
+        return self.synthesis.text if self.synthesis else ""
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        return self.synthesis.values if self.synthesis else ()
+
+    @property
+    def edges(self) -> tuple[Selected, ...]:
+        return self.selection.edges if self.selection else ()
+
+    @property
+    def sources(self) -> list[dict[str, str]]:
+        titles = {item.document: item.title for chosen in self.edges for item in chosen.edge.evidence}
+        return [{"uri": document.value, "title": title} for document, title in titles.items()]
+
+    @property
+    def calls(self) -> tuple[ModelCall, ...]:
+        works = [step.work for step in (self.selection, self.synthesis) if step]
+        return (*(call for work in works for call in work.calls), *self.failed_calls)
+
+    @property
+    def usage(self) -> dict[str, Any]:
+        """`model`, `in_token` and `out_token`, each only where it is known."""
+        usage = {
+            "model": next((call.model for call in reversed(self.calls) if call.model), None),
+            "in_token": total(call.in_token for call in self.calls),
+            "out_token": total(call.out_token for call in self.calls),
+        }
+        return {key: value for key, value in usage.items() if value is not None}
+
+    def to_json(self) -> dict[str, Any]:
+        """Made of what the trace pinned and nothing else, so that it is the same whenever it is read."""
+        return {
+            "session": self.session,
+            "question": self.question.text,
+            "status": self.status,
+            "answer": self.answer,
+            "values": list(self.values),
+            "edges": [self._edge_json(index, chosen) for index, chosen in enumerate(self.edges)],
+            "sources": self.sources,
+            "ranking": list(self.ranking),
+            "asked": self.started.isoformat(),
+            "collection": self.collection,
+            "selector": self.selection.work.method if self.selection else None,
+            "answerer": self.synthesis.work.method if self.synthesis else None,
+            "unsupported": list(self.synthesis.unsupported) if self.synthesis else [],
+            "error": vars(self.error) if self.error else None,
+            "redacted": self.redacted is not None,
+            **self.usage,
+        }
+
+    def _edge_json(self, index: int, chosen: Selected) -> dict[str, Any]:
+        return {
+            "iri": self.iris.edge(index).value,
+            "labels": list(chosen.edge.labels),
+            "terms": terms(chosen.edge.triple),
+            "reasoning": chosen.reasoning,
+            "evidence": [_evidence_json(item) for item in chosen.edge.evidence],
+        }
+
+
+def terms(triple: Triple) -> list[str]:
+    """In N-Triples syntax."""
+    return [f"<<( {term} )>>" if isinstance(term, Triple) else str(term) for term in triple]
+
+
+def _evidence_json(item: Evidence) -> dict[str, Any]:
+    return {
+        "document": item.document.value,
+        "title": item.title,
+        "page": item.page,
+        "quote": item.quote,
+        "section": item.section,
+        "graph": item.graph,
+        "version": item.version.value,
+        "sha256": item.sha256,
+        "source": item.source_chain,
+    }
+
+
+class QuestionError(WherefromError):
+    """A question failed after its session began. `trace` holds the steps that ended, and the cause."""
+
+    def __init__(self, trace: Trace, error: Error) -> None:
+        super().__init__(error.message)
+        self.trace, self.kind = trace, error.type

@@ -1,0 +1,59 @@
+"""A file of questions, for `ask --batch` and `eval`: one JSON object a line."""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from wherefrom.errors import InputError, UsageError
+from wherefrom.model.edges import Question
+from wherefrom.read.text import decode
+
+
+@dataclass(frozen=True)
+class QuestionLine:
+    number: int
+    question: str
+    answers: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()  # the IRIs or paths of the documents that hold the answer
+
+
+@dataclass(frozen=True)
+class BadLine:
+    path: Path
+    number: int
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.path}, line {self.number}: {self.cause}"
+
+
+def read_questions(path: Path) -> Iterator[QuestionLine | BadLine]:
+    """The path `-` is standard input. Blank lines are passed over."""
+    try:
+        text = decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    # Not splitlines: U+2028 may stand unescaped in a JSON string.
+    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        if line.strip():
+            try:
+                yield _parsed(number, line)
+            except (InputError, UsageError) as error:
+                yield BadLine(path, number, str(error))
+
+
+def _parsed(number: int, line: str) -> QuestionLine:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        raise InputError('it is not JSON; write one object a line, like {"question": "Who?"}') from None
+    if not isinstance(record, dict) or not isinstance(record.get("question"), str):
+        raise InputError('it has no "question" key that holds text')
+    answers = _texts(record.get("answers", record.get("answer")))
+    return QuestionLine(number, Question(record["question"]).text, answers, _texts(record.get("sources")))
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    return tuple(str(item) for item in (value if isinstance(value, list) else [value]) if item is not None)

@@ -1,0 +1,1 @@
+"""Chooses, with a reason for each, the edges that the answer may use."""

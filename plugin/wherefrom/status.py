@@ -1,0 +1,53 @@
+"""What a store holds, and what failed on the way in."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from wherefrom.catalog.collection import Collection
+from wherefrom.ingest.report import Failure
+from wherefrom.store import Store, format
+
+
+@dataclass(frozen=True)
+class CollectionStatus:
+    name: str
+    embedder: str | None
+    documents: int  # current, as are graphs, chunks and edges
+    graphs: int  # loaded files and attached endpoints
+    superseded: int  # older versions, kept for old traces
+    chunks: int
+    edges: int
+    sessions: int
+    failures: list[Failure]
+
+
+@dataclass(frozen=True)
+class Status:
+    store: str
+    format: int
+    collections: list[CollectionStatus]
+
+
+def status(store: Store) -> Status:
+    names = sorted({row["name"].value for row in store.select("catalog/collections.rq")})
+    return Status(store.name, format.FORMAT, [_of(Collection(store, name)) for name in names])
+
+
+def _of(collection: Collection) -> CollectionStatus:
+    counts: Counter[str] = Counter()
+    for row in collection.select("catalog/counts.rq"):
+        counts[row["what"].value] += int(row["count"].value)
+    failures = [
+        Failure(row["source"].value, row["cause"].value) for row in collection.select("catalog/failures.rq")
+    ]
+    return CollectionStatus(
+        name=collection.name,
+        embedder=collection.state().embedder,
+        documents=counts["text"],
+        graphs=counts["rdf"] + counts["attached"],
+        superseded=counts["superseded"],
+        chunks=counts["chunks"],
+        edges=counts["edges"],
+        sessions=counts["sessions"],
+        failures=sorted(failures, key=str),
+    )

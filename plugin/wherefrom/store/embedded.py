@@ -1,0 +1,93 @@
+"""A pyoxigraph store in this process."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import IO, cast
+
+import pyoxigraph
+from pyoxigraph import NamedNode, Quad, QuerySolutions, RdfFormat
+
+from wherefrom import iris
+from wherefrom.errors import StoreError, UsageError
+from wherefrom.settings import Settings
+from wherefrom.store.base import Row, Store
+from wherefrom.store.templates import Templates
+
+_FEWEST_FOR_BULK = 10_000  # below this, the bulk loader's fixed cost makes it slower than a transaction
+
+
+class OxigraphStore(Store):
+    """Never keep `database` in a variable: a traceback would hold it, and with it the folder's lock."""
+
+    @property
+    @abstractmethod
+    def database(self) -> pyoxigraph.Store:
+        """Valid inside `using`."""
+
+    @cached_property
+    def templates(self) -> Templates:
+        return Templates(self.settings.templates)
+
+    @contextmanager
+    def using(self, template: str = "") -> Iterator[None]:
+        try:
+            yield
+        except SyntaxError as error:
+            if not template:
+                raise
+            raise UsageError(f"the SPARQL template {template} is not valid: {error}") from error
+        except OSError as error:
+            raise StoreError(f"cannot use the store {self.name}: {error}") from error
+
+    def stage(self, quads: Sequence[Quad]) -> None:
+        if len(quads) < _FEWEST_FOR_BULK:
+            self.add(quads)
+            return
+        self.requests += 1
+        with self.writing(), self.using():
+            self.database.bulk_extend(quads)
+
+    def flush(self) -> None:
+        with self.using():
+            self.database.flush()
+
+    def dump(self, output: IO[bytes]) -> None:
+        with self.writing():
+            for graph in self.own_graphs():
+                pyoxigraph.serialize(
+                    self.database.quads_for_pattern(None, None, None, graph), output, RdfFormat.N_QUADS
+                )
+
+    def own_graphs(self) -> list[NamedNode]:
+        with self.using():
+            names = [graph.value for graph in self.database.named_graphs()]
+        return [NamedNode(name) for name in sorted(names) if name.startswith(iris.GRAPHS)]
+
+    def _select(self, query: str, template: str) -> list[Row]:
+        with self.using(template):
+            # A list, because an iterator that another thread touches aborts the process.
+            return list(cast(QuerySolutions, self.database.query(query)))
+
+    def _update(self, update: str, template: str) -> None:
+        with self.using(template):
+            self.database.update(update)
+
+    def _add(self, quads: Sequence[Quad]) -> None:
+        with self.using():
+            self.database.extend(quads)
+
+
+class EmbeddedStore(OxigraphStore):
+    """A store that the caller opened, and may keep graphs of their own in."""
+
+    name = "that was passed in"
+
+    def __init__(self, settings: Settings, database: pyoxigraph.Store) -> None:
+        super().__init__(settings)
+        self._database = database
+
+    @property
+    def database(self) -> pyoxigraph.Store:
+        return self._database

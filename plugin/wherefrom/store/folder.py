@@ -1,0 +1,125 @@
+"""The default store: a pyoxigraph database in a folder, which any number of processes may share."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import pyoxigraph
+from filelock import FileLock, Timeout
+from pyoxigraph import Quad
+
+from wherefrom.errors import StoreError
+from wherefrom.settings import Settings
+from wherefrom.store.embedded import OxigraphStore
+from wherefrom.store.lease import OWNER_FILE, Lease
+
+_DATABASE_FILE = "CURRENT"
+_BYTES_PER_QUAD = 250
+
+
+class FolderStore(OxigraphStore):
+    def __init__(self, settings: Settings, folder: Path) -> None:
+        super().__init__(settings)
+        self.name = str(folder)
+        self.folder = folder
+        self.cache_folder = folder / "cache"
+        self.lease = Lease(folder, partial(_open, folder), settings.store_timeout)
+        self._staged = 0
+
+    @property
+    def database(self) -> pyoxigraph.Store:
+        assert self.lease.database is not None
+        return self.lease.database
+
+    @contextmanager
+    def using(self, template: str = "") -> Iterator[None]:
+        with super().using(template), self.reading():
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        with self.reading(), super().writing():
+            yield
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        if self.lease.database is None and not self.exists():
+            raise StoreError(
+                f"there is no store at {self.folder}; make one with `wherefrom ingest` or `wherefrom load`, "
+                "or point WHEREFROM_STORE at yours"
+            )
+        with self.lease.held():
+            yield
+
+    def exists(self) -> bool:
+        return (self.folder / OWNER_FILE).exists() or (self.folder / _DATABASE_FILE).exists()
+
+    def create(self) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if any(not file.name.startswith(".") for file in self.folder.iterdir()) and not self.exists():
+                raise StoreError(f"{self.folder} holds other files; give the store a new or empty folder")
+            (self.folder / OWNER_FILE).touch()
+        except OSError as error:
+            raise StoreError(f"cannot make a store at {self.folder}: {error.strerror}") from error
+
+    def stage(self, quads: Sequence[Quad]) -> None:
+        super().stage(quads)
+        self._staged += len(quads)
+
+    def tidy(self) -> None:
+        """Compaction makes queries several times faster but rewrites everything, so it waits for a large share."""
+        staged, self._staged = self._staged, 0
+        with self.using():
+            if staged > 100_000 and 4 * staged * _BYTES_PER_QUAD > self.size():
+                self.database.optimize()
+
+    def size(self) -> int:
+        """Bytes on disk."""
+        total = 0
+        for file in self.folder.rglob("*"):
+            try:
+                total += file.stat().st_size
+            except FileNotFoundError:  # compacted away just now
+                continue
+        return total
+
+    @contextmanager
+    def running(self, job: str) -> Iterator[None]:
+        lock = self._job_lock(job)
+        try:
+            with lock:
+                yield
+        finally:
+            Path(lock.lock_file).unlink(missing_ok=True)
+
+    def is_running(self, job: str) -> bool:
+        lock = self._job_lock(job)
+        try:
+            lock.acquire(timeout=0.05)  # long enough for another process that is only looking
+        except Timeout:
+            return True
+        lock.release()
+        Path(lock.lock_file).unlink(missing_ok=True)
+        return False
+
+    def _job_lock(self, job: str) -> FileLock:
+        return FileLock(self.folder / "running" / job, thread_local=False)
+
+    def close(self) -> None:
+        self.lease.release()
+
+
+def _open(folder: Path) -> pyoxigraph.Store:
+    try:
+        return pyoxigraph.Store(folder)
+    except OSError as error:
+        if "LOCK" in str(error):
+            raise StoreError(
+                f"the store {folder} is locked by another program; close it there, "
+                "or point WHEREFROM_STORE at that program's SPARQL endpoint"
+            ) from error
+        raise StoreError(f"cannot open the store {folder}: {error}") from error
+    except RuntimeError as error:
+        raise StoreError(f"the store {folder} is damaged ({error}); restore it from an export") from error

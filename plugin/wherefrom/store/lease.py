@@ -1,0 +1,122 @@
+"""Lets processes take turns at a folder that only one of them can have open.
+
+Whoever has the database open holds the owner lock. Whoever wants it holds the queue lock while waiting. The
+owner watches the queue, and closes the database between two operations when somebody is there. So a server, a
+long ingest and a one-shot question interleave, none of them is special, and a kill frees every lock.
+"""
+
+import logging
+import threading
+import time
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyoxigraph
+from filelock import FileLock, Timeout
+
+from wherefrom.errors import StoreError
+
+OWNER_FILE = "wherefrom.lock"
+
+_SHORTEST_TURN = 0.25  # seconds; several times what opening costs, so that busy processes still progress
+_WATCH_INTERVAL = 0.03
+_QUIET_WAIT = 5
+
+log = logging.getLogger(__name__)
+
+
+class Lease:
+    def __init__(self, folder: Path, opener: Callable[[], pyoxigraph.Store], timeout: float) -> None:
+        self._folder, self._opener, self._timeout = folder, opener, timeout
+        self._owner = FileLock(folder / OWNER_FILE, thread_local=False, preserve_lock_file=True)
+        self._queue = FileLock(folder / "wherefrom.queue", thread_local=False, preserve_lock_file=True)
+        self._changed = threading.Condition()
+        self._this_thread = threading.local()
+        self._users = 0
+        self._leaving = False
+        self._turn = 0
+        self.database: pyoxigraph.Store | None = None
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """`database` is open inside. Re-entrant, but do not wait in here for a thread that needs it too."""
+        nested = getattr(self._this_thread, "holds", False)
+        with self._changed:
+            self._changed.wait_for(lambda: nested or not self._leaving)
+            if self.database is None:
+                self._take()
+            self._users += 1
+        try:
+            self._this_thread.holds = True
+            yield
+        finally:
+            self._this_thread.holds = nested
+            with self._changed:
+                self._users -= 1
+                self._changed.notify_all()
+
+    def release(self) -> None:
+        """Waits for the operations under way, then closes the database."""
+        with self._changed:
+            self._leaving = True
+            try:
+                self._changed.wait_for(lambda: not self._users)
+                self.database = None  # pyoxigraph has no close()
+                self._turn += 1
+                self._owner.release(force=True)
+            finally:
+                self._leaving = False
+                self._changed.notify_all()
+
+    def _take(self) -> None:
+        self._wait_for(self._queue)
+        try:
+            self._wait_for(self._owner)
+        finally:
+            self._queue.release()
+        try:
+            self.database = self._opener()
+        except BaseException:
+            self._owner.release()
+            raise
+        threading.Thread(target=_watch, args=(weakref.ref(self), self._turn), daemon=True).start()
+
+    def _wait_for(self, lock: FileLock) -> None:
+        if _acquired(lock, min(_QUIET_WAIT, self._timeout)):
+            return
+        if self._timeout > _QUIET_WAIT:
+            log.warning("waiting for another wherefrom process to finish a step in %s", self._folder)
+            if _acquired(lock, self._timeout - _QUIET_WAIT):
+                return
+        raise StoreError(
+            f"the store {self._folder} is locked by another wherefrom process; "
+            "let it finish, or raise WHEREFROM_STORE_TIMEOUT"
+        )
+
+    def _give_way(self, turn: int) -> bool:
+        """Ends the turn if somebody waits. Returns whether it is over."""
+        with self._changed:
+            if turn != self._turn:
+                return True
+            if self._folder.is_dir() and _acquired(self._queue, 0):
+                self._queue.release()
+                return False
+            self.release()
+            return True
+
+
+def _acquired(lock: FileLock, timeout: float) -> bool:
+    try:
+        lock.acquire(timeout, poll_interval=0.005)
+    except Timeout:
+        return False
+    return True
+
+
+def _watch(reference: "weakref.ref[Lease]", turn: int) -> None:
+    time.sleep(_SHORTEST_TURN)
+    while (lease := reference()) and not lease._give_way(turn):
+        del lease  # so that a store which its program has dropped is closed
+        time.sleep(_WATCH_INTERVAL)

@@ -1,0 +1,79 @@
+"""Renders the templates in sparql/. Whatever a template prints goes through `syntax`, and so stays data."""
+
+import re
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+from pyoxigraph import Literal, NamedNode, Triple, Variable
+
+from wherefrom import resources
+from wherefrom.errors import UsageError
+from wherefrom.store.graphs import META
+from wherefrom.vocab import PREFIXES
+
+PROLOGUE = "".join(f"PREFIX {prefix}: <{base}>\n" for prefix, base in PREFIXES.items())
+
+_ESCAPE = re.compile(r"\\(\\[uU]|.)")
+
+
+def syntax(value: object) -> str:
+    """A value as SPARQL: a tuple is a row of VALUES, and a list or set is a run of terms or rows."""
+    match value:
+        case NamedNode() | Variable():
+            return str(value)
+        case Markup():  # what a macro returned, already rendered by these rules
+            return value
+        case str():
+            return syntax(Literal(str(value)))
+        case Literal():
+            return _ESCAPE.sub(_defuse, str(value))
+        case Triple():
+            return f"<<( {' '.join(map(syntax, value))} )>>"
+        case bool():
+            return str(value).lower()
+        case int():
+            return str(value)
+        case None:
+            return "UNDEF"
+        case tuple():
+            return f"({' '.join(map(syntax, value))})"
+        case list():
+            return " ".join(map(syntax, value))
+        case set() | frozenset():
+            return " ".join(sorted(map(syntax, value)))
+        case jinja2.Undefined():
+            return str(value)  # raises, naming the variable
+    # A blank node is refused too: in a query it would be a variable, and match everything.
+    raise TypeError(f"cannot write a {type(value).__name__} into SPARQL")
+
+
+def _defuse(escape: re.Match[str]) -> str:
+    """SPARQL 1.1 engines may expand `\\uXXXX` before they parse, even after an escaped backslash.
+    With the `u` itself escaped, both kinds of engine read the same text."""
+    found = escape.group(1)
+    return rf"\\\u{ord(found[1]):04X}" if len(found) == 2 else escape.group()
+
+
+class Templates:
+    def __init__(self, overrides: str = "", *, triple_terms: bool = True) -> None:
+        if overrides and not Path(overrides).is_dir():
+            raise UsageError(f"the templates folder {overrides} does not exist")
+        self.triple_terms = triple_terms
+        self.environment = jinja2.Environment(
+            loader=jinja2.FileSystemLoader([*filter(None, [overrides]), resources.SPARQL], "utf-8-sig"),
+            undefined=jinja2.StrictUndefined,
+            autoescape=True,  # makes macros return Markup; `finalize` leaves it nothing to escape
+            finalize=lambda value: Markup(syntax(value)),
+            auto_reload=False,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        del self.environment.filters["safe"]
+        self.environment.globals.update(triple_terms=triple_terms, meta=META, var=Variable)
+
+    def render(self, name: str, /, **values: object) -> str:
+        try:
+            return PROLOGUE + self.environment.get_template(name).render(values)
+        except jinja2.TemplateError as error:
+            raise UsageError(f"the SPARQL template {name} cannot be rendered: {error}") from error

@@ -1,0 +1,113 @@
+"""The whole store as N-Quads, and back."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, cast
+
+import pyoxigraph
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat
+
+from wherefrom import iris
+from wherefrom.errors import InputError, StoreError
+from wherefrom.store import format
+from wherefrom.store.base import Store, batches
+from wherefrom.store.graphs import META
+from wherefrom.vocab import WF
+
+# N-Quads has no end mark, so a file that was cut at a line end would otherwise restore without complaint.
+_OPENING = b"# wherefrom export\n"
+_CLOSING = b"# end of export\n"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only once it is whole. A name ending in .gz is compressed."""
+    try:
+        if path.exists() and not path.is_file():  # such as /dev/stdout
+            with path.open("wb") as output:
+                yield output
+            return
+        with TemporaryDirectory(dir=path.resolve().parent, prefix=".wherefrom-") as scratch:
+            draft = Path(scratch, path.name)
+            with _opened(draft, "wb") as output:
+                yield output
+            draft.replace(path.resolve())
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+def export(store: Store, path: Path) -> None:
+    format.require(store)
+    with replacing(path) as output:
+        output.write(_OPENING)
+        store.dump(output)
+        output.write(_CLOSING)
+
+
+def restore(store: Store, path: Path) -> int:
+    """Returns the number of quads. The format version goes in last: until then the store counts as empty."""
+    count = _check(path)
+    store.create()
+    with store.writing():
+        if format.format_of(store) is not None and store.select("store/anything.rq"):
+            raise StoreError(f"the store {store.name} is not empty; restore into a new one")
+        drop_all(store)
+        store.update("store/begin-restore.ru")
+        for batch in batches((quad for quad in _quads(path) if not _is_format(quad)), 200_000):
+            store.stage(batch)
+        store.update("store/end-restore.ru", format=format.FORMAT)
+        store.flush()
+    store.tidy()
+    return count
+
+
+def drop_all(store: Store) -> int:
+    """Removes every graph that wherefrom wrote, and no other. Returns their number."""
+    graphs = store.own_graphs()
+    # META first, so that what an interruption leaves is not taken for a whole store.
+    for graph in sorted(graphs, key=lambda graph: graph != META):
+        store.update("store/drop.ru", graph=graph)
+    return len(graphs)
+
+
+def _check(path: Path) -> int:
+    """Reads the whole file before anything is written."""
+    count, version = 0, None
+    for quad in _quads(path):
+        count += 1
+        if not (isinstance(quad.graph_name, NamedNode) and quad.graph_name.value.startswith(iris.GRAPHS)):
+            raise InputError(f"{path} is not a wherefrom export; to answer from RDF, use `wherefrom load`")
+        if _is_format(quad):
+            version = int(cast(Literal, quad.object).value)
+    with _opened(path, "rb") as file:
+        marked = file.readline().strip() == _OPENING.strip()
+        if marked and not any(line.strip() == _CLOSING.strip() for line in file):
+            raise InputError(f"{path} is cut short: it lacks the last line of an export")
+    if version is None:
+        raise InputError(f"{path} is not a whole wherefrom export: it has no format version")
+    format.check_known(version, str(path))
+    return count
+
+
+def _is_format(quad: Quad) -> bool:
+    return quad.predicate == WF.formatVersion and quad.graph_name == META
+
+
+def _quads(path: Path) -> Iterator[Quad]:
+    try:
+        with _opened(path, "rb") as file:
+            yield from pyoxigraph.parse(file, RdfFormat.N_QUADS)
+    except SyntaxError as error:
+        raise InputError(f"{path} is not valid N-Quads: {error.msg}") from error
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _opened(path: Path, mode: str) -> IO[bytes]:
+    if path.suffix.lower() == ".gz":
+        return cast(IO[bytes], gzip.GzipFile(path, mode, compresslevel=3))
+    return path.open(mode)

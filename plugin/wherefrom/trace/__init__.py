@@ -1,0 +1,1 @@
+"""A question's trail as PROV-O: written step by step, and read back."""

@@ -1,0 +1,2 @@
+# How is one of wherefrom's graphs removed?
+DROP SILENT GRAPH {{ graph }}
