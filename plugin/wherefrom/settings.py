@@ -34,6 +34,7 @@ class Settings:
     attach_user: str = _setting("", "The user name for an attached endpoint.", secret=True)
     attach_password: str = _setting("", "The password for an attached endpoint.", secret=True)
     attach_token: str = _setting("", "A bearer token for an attached endpoint.", secret=True)
+    serve_token: str = _setting("", "The bearer token that clients of `serve` must send.", secret=True)
 
     llm_url: str = _setting("", "An OpenAI-compatible base URL, such as http://127.0.0.1:8080/v1.")
     llm_model: str = _setting("", "The model to ask for at that URL.")

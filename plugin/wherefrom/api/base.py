@@ -16,6 +16,7 @@ from wherefrom.store import format, open_store
 
 if TYPE_CHECKING:
     from wherefrom.llm.model import Model
+    from wherefrom.retrieve import Retriever
 
 
 PathName = str | Path
@@ -66,6 +67,7 @@ class Base:
     @cached_property
     def _model(self) -> Model:
         from wherefrom.llm.model import Model
+    from wherefrom.retrieve import Retriever
 
         return Model(self.settings)
 

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 from wherefrom.answer.local import answer_locally
 from wherefrom.api.base import Base, Paths, listed
 from wherefrom.ask import Messages, Pipeline, answered
+from wherefrom.audit.replay import Comparison, compare
+from wherefrom.audit.staleness import Marks, Staleness, stale_sessions
 from wherefrom.catalog import versions
 from wherefrom.errors import UsageError
 from wherefrom.iris import TraceIris
@@ -50,10 +52,26 @@ class Questions(Base):
         self._check()
         return read_trace(self.store, TraceIris.parse(session))
 
+    def marks(self, trace: Trace) -> Marks:
+        """Which of a trace's evidence came from a version that has since been superseded."""
+        return Staleness(self.store).marks(trace)
+
+    def replay(self, session: str) -> Comparison:
+        """Asks again, from today's versions, as a new trace that names the old one."""
+        old = self.explain(session)
+        pipeline = self.pipeline(old.collection, old.explain_collection)
+        new = answered(pipeline.ask(replace(old.question, as_of=None), replay_of=old.iris.session))
+        return compare(self.store, old, new)
+
+    def compare(self, session: str) -> Comparison:
+        """What `replay` showed, for a session that was a replay."""
+        new = self.explain(session)
+        if new.replay_of is None:
+            raise UsageError(f"{new.session} is not a replay")
+        return compare(self.store, self.explain(new.replay_of.value), new)
+
     def sessions(self, *, stale: bool = False) -> list[SessionSummary]:
         """Past questions of every collection, oldest first."""
-        from wherefrom.audit.staleness import stale_sessions
-
         self._check()
         changed = stale_sessions(self.store)
         found = [replace(summary, stale=summary.session in changed) for summary in list_sessions(self.store)]

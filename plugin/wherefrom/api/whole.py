@@ -39,3 +39,8 @@ class Whole(Base):
     def restore(self, path: PathName) -> int:
         """Reads an export into an empty store, and returns the number of quads."""
         return transfer.restore(self.store, Path(path))
+
+    def drop(self) -> int:
+        """Removes every graph that wherefrom wrote, and no other. Returns their number."""
+        self._checked = False
+        return transfer.drop_all(self.store)

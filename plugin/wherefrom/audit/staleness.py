@@ -56,18 +56,19 @@ class Staleness:
         for key, (edge, item) in cited.items():
             if item.version in superseded:
                 now = current.get(item.document)
-                survives = now is not None and self._survives(collection, edge, item, now)
+                survives = now is not None and self.states(collection, now, edge, item)
                 marks[key] = Mark(superseded[item.version], now, stale=not survives)
         return marks
 
-    def _survives(self, collection: Collection, edge: Edge, item: Evidence, current: Version) -> bool:
+    def states(self, collection: Collection, version: Version, edge: Edge, item: Evidence) -> bool:
+        """Whether a version has this piece of evidence, which came from another."""
         if item.quote is None:
-            return bool(collection.select("audit/states.rq", version=current.iri, triples=[edge.triple]))
+            return bool(collection.select("audit/states.rq", version=version.iri, triples=[edge.triple]))
         # Whole sentences, because "Staff may travel." is also a part of "No Staff may travel."
-        if current.iri not in self._sentences:
-            texts = (stored.chunk.text for stored in chunks_of(collection, [current.iri]))
-            self._sentences[current.iri] = _sentences_of(texts)
-        return _sentences_of([item.quote]) <= self._sentences[current.iri]
+        if version.iri not in self._sentences:
+            texts = (stored.chunk.text for stored in chunks_of(collection, [version.iri]))
+            self._sentences[version.iri] = _sentences_of(texts)
+        return _sentences_of([item.quote]) <= self._sentences[version.iri]
 
 
 def stale_sessions(store: Store) -> set[str]:

@@ -2,35 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from wherefrom.cli.output import one_line
 
 if TYPE_CHECKING:
+    from wherefrom.audit.replay import Comparison
+    from wherefrom.audit.staleness import Marks
+    from wherefrom.audit.why_not import WhyNot
     from wherefrom.model.edges import Evidence, Selected
     from wherefrom.model.trace import Trace
 
 STEPS = ("session", "retrieval", "selection", "answer")
 
 
-def step(name: str, trace: Trace, marks: Mapping[Evidence, str] | None = None) -> str:
+def step(name: str, trace: Trace, marks: Marks | None = None) -> str:
     lines = [f"[{name}] {getattr(trace.iris, name).value}"]
     if name == "selection":
         lines.append(f"    Selected {len(trace.edges)} edge(s)")
-        lines += (line for chosen in trace.edges for line in _edge(chosen, marks or {}))
+        lines += (
+            line for index, chosen in enumerate(trace.edges) for line in _edge(index, chosen, marks or {})
+        )
     return "\n".join(lines) + "\n"
 
 
-def _edge(chosen: Selected, marks: Mapping[Evidence, str]) -> Iterator[str]:
+def _edge(index: int, chosen: Selected, marks: Marks) -> Iterator[str]:
     yield f"      Edge: ({one_line(', '.join(chosen.edge.labels))})"
     yield f"        Reason: {one_line(chosen.reasoning)}"
-    for item in chosen.edge.evidence:
+    for place, item in enumerate(chosen.edge.evidence):
         yield f"        Source: {one_line(item.source_chain)}"
         if item.quote is not None:
             yield f'        Quote: "{one_line(item.quote)}"'
-        if item in marks:
-            yield f"        Superseded: {marks[item]}"
+        if mark := marks.get((index, place)):
+            yield f"        Superseded{' (stale)' if mark.stale else ''}: {mark}"
 
 
 def references(trace: Trace) -> str:
@@ -45,3 +51,53 @@ def references(trace: Trace) -> str:
 def _place(item: Evidence) -> str:
     within = f"page {item.page}" if item.page is not None else item.section or item.graph
     return f"{item.title}, {within}" if within and within != item.title else item.title
+
+
+def stored(trace: Trace, marks: Marks) -> str:
+    """The steps that were reached, with the question under the first."""
+    about = [
+        f"Question: {one_line(trace.question.text)}",
+        f"Asked: {_time(trace.started)}, of {trace.collection}",
+    ]
+    about += [f"As of: {_time(trace.question.as_of)}"] if trace.question.as_of else []
+    about += [f"Only from: {document.value}" for document in trace.question.documents]
+    about += [f"Replay of: {trace.replay_of.value}"] if trace.replay_of else []
+    about += [f"Model: {one_line(trace.usage['model'])}"] if "model" in trace.usage else []
+    about += [f"Redacted: {_time(trace.redacted)}"] if trace.redacted else []
+    about.append(f"Status: {trace.status}" + (f" ({one_line(trace.error.message)})" if trace.error else ""))
+    reached = zip(STEPS[1:], (trace.candidates, trace.selection, trace.synthesis), strict=True)
+    blocks = [step("session", trace) + "".join(f"    {line}\n" for line in about)]
+    blocks += [step(name, trace, marks) for name, result in reached if result is not None]
+    return "\n".join([*blocks, trace.answer]).rstrip()
+
+
+def comparison(found: Comparison) -> str:
+    lines = [f"Replayed {found.old.session}", f"      as {found.new.session}", ""]
+    if found.answer_changed:
+        lines += [
+            "The answer changed.",
+            f"  Was: {one_line(found.old.answer)}",
+            f"  Now: {one_line(found.new.answer)}",
+        ]
+    else:
+        lines += ["The answer is the same.", f"  {one_line(found.new.answer)}"]
+    lines += ["", f"Edges: {len(found.kept)} kept, {len(found.removed)} removed, {len(found.added)} added."]
+    for sign, changes in (("-", found.removed), ("+", found.added)):
+        for change in changes:
+            lines.append(f"  {sign} ({one_line(', '.join(change.edge.labels))})")
+            lines.append(f"      Cause: {one_line(change.cause)}")
+    if found.documents:
+        lines += ["", "Document changes:"]
+        lines += (f"  {one_line(str(change))} ({change.document})" for change in found.documents)
+    lines += (f"Note: {one_line(setting)}." for setting in found.settings)
+    return "\n".join(lines)
+
+
+def why_not(found: WhyNot) -> str:
+    details = {"Edge": found.edge, "Source": found.source}
+    lines = (f"  {name}: {one_line(value)}" for name, value in details.items() if value)
+    return "\n".join([f"{found.verdict}: {found.explanation}", *lines])
+
+
+def _time(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S %Z}"

@@ -35,7 +35,11 @@ def note(text: str = "") -> None:
 
 
 def say_json(value: object) -> None:
-    say(json.dumps(value, ensure_ascii=not _is_unicode(sys.stdout), default=str))
+    say(json_text(value))
+
+
+def json_text(value: object) -> str:
+    return json.dumps(value, ensure_ascii=not _is_unicode(sys.stdout), default=str)
 
 
 def plural(count: int, noun: str) -> str:

@@ -1,4 +1,4 @@
-"""`sessions` and `explain`."""
+"""`sessions`, `explain` and `replay`."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from wherefrom.cli import layout
-from wherefrom.cli.options import json_option, with_app
-from wherefrom.cli.output import one_line, say, say_json
+from wherefrom.cli.options import LLM, json_option, with_app
+from wherefrom.cli.output import json_text, note, one_line, plural, say, say_json
 from wherefrom.settings import Settings
 
 if TYPE_CHECKING:
@@ -42,14 +42,32 @@ def sessions(app: Wherefrom, stale: bool, as_json: bool) -> None:
 
 @click.command()
 @click.argument("session")
+@click.option("--why-not", metavar="TEXT", help="Say at which step this fact fell out of the answer.")
 @json_option
 @with_app()
-def explain(app: Wherefrom, session: str, as_json: bool) -> None:
-    """Show a stored trace."""
+def explain(app: Wherefrom, session: str, why_not: str | None, as_json: bool) -> None:
+    """Show a stored trace, marked where its evidence has since been superseded."""
+    if why_not is not None:
+        found = app.why_not(session, why_not)
+        say(json_text(found.to_json()) if as_json else layout.why_not(found))
+        return
     trace = app.explain(session)
+    marks = app.marks(trace)
     if as_json:
         say_json(trace.to_json())
-        return
-    for name in layout.STEPS:
-        say(layout.step(name, trace))
-    say(trace.answer)
+    else:
+        say(layout.stored(trace, marks))
+    if stale := {index for (index, _), mark in marks.items() if mark.stale}:
+        note(
+            f"Stale: the evidence of {plural(len(stale), 'edge')} has changed. See: wherefrom replay {trace.session}"
+        )
+
+
+@click.command()
+@click.argument("session")
+@json_option
+@with_app("embedder", "language", "selector", "answerer", *LLM)
+def replay(app: Wherefrom, session: str, as_json: bool) -> None:
+    """Ask a past question again, and show what changed and why."""
+    comparison = app.replay(session)
+    say(json_text(comparison.to_json()) if as_json else layout.comparison(comparison))

@@ -1,0 +1,152 @@
+"""Compares a replay with the trace that it repeats, and ties each difference to the document that caused it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from pyoxigraph import NamedNode
+
+from wherefrom.audit.staleness import Staleness
+from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.versions import Version, versions_by
+from wherefrom.model.edges import Edge, Evidence
+from wherefrom.model.trace import Trace, terms
+from wherefrom.store import Store
+
+_SAME_SOURCES = "its source is unchanged; it was {} other evidence"
+
+
+@dataclass(frozen=True)
+class DocumentChange:
+    document: str
+    title: str
+    change: str  # "added", "revised" or "withdrawn"
+    time: datetime
+
+    def __str__(self) -> str:
+        return f"{self.title} was {self.change} on {self.time.astimezone():%Y-%m-%d %H:%M:%S}"
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"time": self.time.isoformat()}
+
+
+@dataclass(frozen=True)
+class EdgeChange:
+    edge: Edge
+    cause: str
+    document: DocumentChange | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "labels": list(self.edge.labels),
+            "terms": terms(self.edge.triple),
+            "quotes": list(self.edge.quotes),
+            "cause": self.cause,
+            "document": self.document.to_json() if self.document else None,
+        }
+
+
+@dataclass(frozen=True)
+class Comparison:
+    old: Trace
+    new: Trace
+    removed: tuple[EdgeChange, ...]
+    added: tuple[EdgeChange, ...]
+    kept: tuple[Edge, ...]
+    settings: tuple[str, ...]  # how the two were asked differently, which may explain a change too
+
+    @property
+    def answer_changed(self) -> bool:
+        return self.old.answer != self.new.answer
+
+    @property
+    def documents(self) -> list[DocumentChange]:
+        changes = (change.document for change in (*self.removed, *self.added))
+        return list(dict.fromkeys(change for change in changes if change))
+
+    def to_json(self) -> dict[str, Any]:
+        """The new trace as `ask --json` gives it, with the comparison beside it."""
+        return self.new.to_json() | {
+            "replay_of": self.old.session,
+            "old_answer": self.old.answer,
+            "answer_changed": self.answer_changed,
+            "removed": [change.to_json() for change in self.removed],
+            "added": [change.to_json() for change in self.added],
+            "kept": len(self.kept),
+            "document_changes": [change.to_json() for change in self.documents],
+            "setting_changes": list(self.settings),
+        }
+
+
+def compare(store: Store, old: Trace, new: Trace) -> Comparison:
+    """Judged by the versions that were current when each was asked, so it reads the same on any later day."""
+    before, after = _edges(old), _edges(new)
+    documents = {item.document for edge in (*before.values(), *after.values()) for item in edge.evidence}
+    history = _History(store, old.collection, documents)
+    then, now = _drawn_at(old), _drawn_at(new)
+    removed = (
+        history.explain(edge, then, now, lacking=now) for key, edge in before.items() if key not in after
+    )
+    added = (
+        history.explain(edge, then, now, lacking=then) for key, edge in after.items() if key not in before
+    )
+    kept = (edge for key, edge in after.items() if key in before)
+    return Comparison(old, new, tuple(removed), tuple(added), tuple(kept), _setting_changes(old, new))
+
+
+class _History:
+    def __init__(self, store: Store, collection: str, documents: set[NamedNode]) -> None:
+        self._collection = Collection(store, collection)
+        self._versions = versions_by(self._collection, "document", documents)
+        self._staleness = Staleness(store)
+
+    def explain(self, edge: Edge, then: datetime, now: datetime, lacking: datetime) -> EdgeChange:
+        """Why the trace that drew on the time `lacking` does not have this edge."""
+        changes = [self._change(edge, item, then, now, lacking) for item in edge.evidence]
+        if changes and changes[0] and all(changes):
+            return EdgeChange(edge, str(changes[0]), changes[0])
+        return EdgeChange(edge, _SAME_SOURCES.format("displaced by" if lacking == now else "chosen over"))
+
+    def _change(
+        self, edge: Edge, item: Evidence, then: datetime, now: datetime, lacking: datetime
+    ) -> DocumentChange | None:
+        """None if the document stated the edge at that time too."""
+        old, new, other = (self._at(item.document, time) for time in (then, now, lacking))
+        if old == new or (other and self._staleness.states(self._collection, other, edge, item)):
+            return None
+        if new:
+            return DocumentChange(new.document.value, new.title, "revised" if old else "added", new.since)
+        assert old and old.until
+        return DocumentChange(old.document.value, old.title, "withdrawn", old.until)
+
+    def _at(self, document: NamedNode, time: datetime) -> Version | None:
+        return next(
+            (each for each in self._versions if each.document == document and each.current_at(time)), None
+        )
+
+
+def _edges(trace: Trace) -> dict[object, Edge]:
+    """An edge has changed if its quote or a label has, although its triple may be the same."""
+    return {
+        (edge.triple, edge.labels, frozenset(edge.quotes)): edge
+        for edge in (each.edge for each in trace.edges)
+    }
+
+
+def _drawn_at(trace: Trace) -> datetime:
+    return min(trace.question.as_of or trace.started, trace.started)
+
+
+def _setting_changes(old: Trace, new: Trace) -> tuple[str, ...]:
+    def settings(trace: Trace) -> dict[str, object]:
+        result = trace.to_json()
+        return {"embedder": trace.embedder} | {
+            name: result.get(name) for name in ("selector", "answerer", "model")
+        }
+
+    before, after = settings(old), settings(new)
+    return tuple(
+        f"the {name} was {before[name]}, and is now {after[name]}"
+        for name in before
+        if before[name] and after[name] and before[name] != after[name]
+    )
