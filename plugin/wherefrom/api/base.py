@@ -67,7 +67,6 @@ class Base:
     @cached_property
     def _model(self) -> Model:
         from wherefrom.llm.model import Model
-    from wherefrom.retrieve import Retriever
 
         return Model(self.settings)
 
