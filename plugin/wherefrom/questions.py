@@ -3,10 +3,12 @@
 import json
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from wherefrom.errors import InputError, UsageError
+from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.versions import documents_named
+from wherefrom.errors import InputError, NotFoundError, UsageError
 from wherefrom.model.edges import Question
 from wherefrom.read.text import decode
 
@@ -42,6 +44,24 @@ def read_questions(path: Path) -> Iterator[QuestionLine | BadLine]:
                 yield _parsed(number, line)
             except (InputError, UsageError) as error:
                 yield BadLine(path, number, str(error))
+
+
+def gold_questions(path: Path, collection: Collection) -> list[QuestionLine]:
+    """Every line, with its sources as document IRIs. A bad line or an unknown source would skew the scores,
+    so either refuses the file. A source that is a path is taken from the file's folder."""
+    lines = []
+    for line in read_questions(path):
+        if isinstance(line, BadLine):
+            raise InputError(str(line))
+        try:
+            names = (name if ":" in name else path.parent / name for name in line.sources)
+            sources = tuple(node.value for name in names for node in documents_named(collection, name))
+        except NotFoundError as error:
+            raise InputError(str(BadLine(path, line.number, str(error)))) from error
+        lines.append(replace(line, sources=sources))
+    if not lines:
+        raise InputError(f"{path} holds no questions")
+    return lines
 
 
 def _parsed(number: int, line: str) -> QuestionLine:

@@ -18,6 +18,8 @@ class CollectionStatus:
     chunks: int
     edges: int
     sessions: int
+    rejected: int  # a model's records that broke the schema or the ontology
+    ungrounded: int  # a model's records that could not be located in their chunk
     failures: list[Failure]
 
 
@@ -40,6 +42,7 @@ def _of(collection: Collection) -> CollectionStatus:
     failures = [
         Failure(row["source"].value, row["cause"].value) for row in collection.select("catalog/failures.rq")
     ]
+    dropped = collection.select("catalog/dropped-records.rq")
     return CollectionStatus(
         name=collection.name,
         embedder=collection.state().embedder,
@@ -49,5 +52,7 @@ def _of(collection: Collection) -> CollectionStatus:
         chunks=counts["chunks"],
         edges=counts["edges"],
         sessions=counts["sessions"],
+        rejected=sum(int(row["rejected"].value) for row in dropped),
+        ungrounded=sum(int(row["ungrounded"].value) for row in dropped),
         failures=sorted(failures, key=str),
     )

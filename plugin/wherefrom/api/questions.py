@@ -8,12 +8,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from wherefrom.answer.local import answer_locally
-from wherefrom.api.base import Base, Paths, listed
-from wherefrom.ask import Messages, Pipeline, answered
+from wherefrom.api.base import Base, PathName, Paths, listed
+from wherefrom.ask import Messages, Pipeline, answered, result_of
 from wherefrom.audit.replay import Comparison, compare
 from wherefrom.audit.staleness import Marks, Staleness, stale_sessions
 from wherefrom.catalog import versions
 from wherefrom.errors import UsageError
+from wherefrom.ingest.report import Progress, no_progress
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Answerer, Limits, Question, Selector
 from wherefrom.model.trace import Trace
@@ -23,6 +24,10 @@ from wherefrom.trace.sessions import SessionSummary, list_sessions
 
 if TYPE_CHECKING:
     pass
+
+if TYPE_CHECKING:
+    from wherefrom.audit.why_not import WhyNot
+    from wherefrom.evaluation import Evaluation
 
 
 class Questions(Base):
@@ -56,6 +61,13 @@ class Questions(Base):
         """Which of a trace's evidence came from a version that has since been superseded."""
         return Staleness(self.store).marks(trace)
 
+    def why_not(self, session: str, fact: str) -> WhyNot:
+        """Whether a fact was never extracted, not retrieved, not selected or not cited."""
+        from wherefrom.audit.why_not import why_not
+
+        trace = self.explain(session)
+        return why_not(self.retriever(trace.collection), trace, fact)
+
     def replay(self, session: str) -> Comparison:
         """Asks again, from today's versions, as a new trace that names the old one."""
         old = self.explain(session)
@@ -76,6 +88,18 @@ class Questions(Base):
         changed = stale_sessions(self.store)
         found = [replace(summary, stale=summary.session in changed) for summary in list_sessions(self.store)]
         return [summary for summary in found if summary.stale or not stale]
+
+    def eval(self, path: PathName, *, progress: Progress = no_progress, **options: Any) -> Evaluation:
+        """Asks every question of a file, with the options of `events`, and scores the answers."""
+        from wherefrom.evaluation import Evaluation, score
+        from wherefrom.questions import gold_questions
+
+        lines = gold_questions(Path(path), self.collection(options.get("collection")))
+        scored = []
+        for done, line in enumerate(lines):
+            progress("questions", done, len(lines))
+            scored.append(score(line, lambda question: result_of(self.events(question, **options))))
+        return Evaluation(tuple(scored))
 
     def prompt(self, prompt_id: str, /, **variables: object) -> object:
         """Runs one prompt: text, a JSON value, or a list of records."""

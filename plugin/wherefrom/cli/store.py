@@ -20,6 +20,8 @@ _COUNTED = {
     "chunks": "chunk",
     "edges": "edge",
     "sessions": "session",
+    "rejected": "rejected record",
+    "ungrounded": "ungrounded record",
 }
 
 

@@ -27,9 +27,21 @@ class Retriever:
         embedder.load(name)
         return name
 
+    def warm(self) -> None:
+        """Builds the indexes' files now, so that the first question does not have to."""
+        with self.collection.store.reading():
+            state = self.collection.state()
+            if state.revision and self.collection.store.cache_folder:
+                self.text.warm(state)
+                self.graph.warm(state)
+
     def __call__(self, question: Question) -> Retrieval:
+        found = self.separately(question)
+        return max(found, key=lambda retrieval: (bool(retrieval.candidates), retrieval.confidence))
+
+    def separately(self, question: Question) -> tuple[Retrieval, Retrieval]:
+        """What the graphs give, and what the text does."""
         with self.collection.store.reading():
             state = self.collection.state()
             model = embedder.load(self.collection.embedder_name(state))
-            found = (self.graph(question, state, model), self.text(question, state, model))
-        return max(found, key=lambda retrieval: (bool(retrieval.candidates), retrieval.confidence))
+            return self.graph(question, state, model), self.text(question, state, model)

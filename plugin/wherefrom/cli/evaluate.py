@@ -1,0 +1,46 @@
+"""`eval`."""
+
+from __future__ import annotations
+
+from statistics import median
+from typing import TYPE_CHECKING
+
+import click
+
+from wherefrom.cli.options import ASKING, json_option, with_app
+from wherefrom.cli.output import note, one_line, plural, progress_bars, say, say_json
+
+if TYPE_CHECKING:
+    from wherefrom.api import Wherefrom
+
+
+@click.command("eval")
+@click.argument("file")
+@click.option("--misses", is_flag=True, help="List the questions that lost a point, with their sessions.")
+@json_option
+@with_app(*ASKING)
+def evaluate(app: Wherefrom, file: str, misses: bool, as_json: bool) -> int:
+    """Score the answers to a file of JSON lines, each with "question", and "answers" or "sources"."""
+    from wherefrom.evaluation import MEASURES
+
+    with progress_bars() as progress:
+        result = app.eval(file, progress=progress)
+    failed = [each for each in result.questions if each.trace.error]
+    for each in failed:
+        note(
+            one_line(
+                f"wherefrom: {file}, line {each.line.number}: {each.trace.error and each.trace.error.message}"
+            )
+        )
+    if as_json:
+        say_json(result.to_json())
+        return int(bool(failed))
+    for each in result.misses if misses else ():
+        say(f"{each.trace.session}  {one_line(each.line.question)}")
+        say(f"    wanted: {one_line('; '.join(each.line.answers or each.line.sources))}")
+        say(f"    got:    {one_line(each.trace.answer)}")
+    seconds = median(each.seconds for each in result.questions)
+    say(f"{plural(len(result.questions), 'question')}, {seconds * 1000:,.0f} ms each (median)")
+    for name, (mean, count) in result.measures.items():
+        say(f"{mean:7.1%}  of {count:<5} {MEASURES[name]}")
+    return int(bool(failed))
