@@ -60,10 +60,8 @@ class LlmAnswerer:
         ending = (" " if checked.text and notes else "") + " ".join(notes)
         if ending:
             yield ending
-        values = _values(retrieval, [edges[number - 1] for number in checked.cited], checked.text)
-        return Answer(
-            checked.text + ending, tuple(checked.cited), values, tuple(checked.unsupported), log.work
-        )
+        text, unsupported = checked.text + ending, tuple(checked.unsupported)
+        return Answer(text, tuple(checked.cited), unsupported=unsupported, work=log.work)
 
 
 class _Reply:
@@ -116,13 +114,3 @@ def _gives_no_count(question: Question, edges: Sequence[Edge]) -> Callable[[str]
     given = " ".join([question.text, *(text for edge in edges for text in (*edge.labels, *edge.quotes))])
     known = set(_NUMBER.findall(given.lower()))
     return lambda sentence: known.issuperset(_NUMBER.findall(_LIST_MARKER.sub("", sentence).lower()))
-
-
-def _values(retrieval: Retrieval, cited: Sequence[Edge], text: str) -> tuple[str, ...]:
-    """Retrieval's short answers that this answer gives too."""
-    triples = {edge.triple for edge in cited}
-    return tuple(
-        value.label
-        for value in retrieval.values
-        if triples.intersection(value.path[-1:]) and value.label.casefold() in text.casefold()
-    )

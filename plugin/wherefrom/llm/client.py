@@ -3,9 +3,9 @@
 import json
 import random
 import re
-import time
 from collections.abc import Generator, Iterator
 from email.utils import parsedate_to_datetime
+from time import sleep, time
 from typing import Any
 
 import requests
@@ -131,7 +131,7 @@ class Client:
                 if started or attempt == _ATTEMPTS:
                     raise self._failure(str(busy)) from None
                 backoff = _FIRST_PAUSE * 2 ** (attempt - 1) * random.uniform(1, 1.25)
-                time.sleep(backoff if busy.pause is None else busy.pause)
+                sleep(backoff if busy.pause is None else busy.pause)
                 completion.finish_reason = None
 
     def _attempt(self, request: Request, completion: frames.Completion) -> Iterator[str]:
@@ -236,7 +236,7 @@ def _retry_after(header: str) -> float | None:
     if re.fullmatch(r"\d+(\.\d+)?", header.strip()):
         return float(header)
     try:
-        return max(parsedate_to_datetime(header).timestamp() - time.time(), 0)
+        return max(parsedate_to_datetime(header).timestamp() - time(), 0)
     except ValueError:
         return None
 

@@ -15,6 +15,7 @@ from wherefrom import iris, resources
 from wherefrom.errors import InputError, UsageError
 from wherefrom.llm import tokens
 from wherefrom.llm.schema import Schema, row_validator
+from wherefrom.read.text import decode
 
 _SYSTEM = "system"
 _ALIASES = {"ontology-extract": "extract-with-ontologies"}
@@ -125,15 +126,18 @@ class Prompts:
             raise InputError(f"{path}: {error}") from None
 
 
-def read_definition(path: Path) -> Any:
-    """A prompt or a row schema, in TOML or JSON."""
-    toml = path.suffix.lower() == ".toml"
+def read_bytes(path: Path) -> bytes:
     try:
-        return tomllib.loads(path.read_text("utf-8-sig")) if toml else json.loads(path.read_bytes())
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8; save it as UTF-8") from None
+
+
+def read_definition(path: Path) -> Any:
+    """A prompt or a row schema, in TOML or JSON."""
+    toml, text = path.suffix.lower() == ".toml", decode(read_bytes(path))
+    try:
+        return tomllib.loads(text) if toml else json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid {'TOML' if toml else 'JSON'}: {error}") from None
 

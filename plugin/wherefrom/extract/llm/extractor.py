@@ -40,7 +40,8 @@ class LlmExtractor:
         return _Reading(self, chunk, Passage(chunk)).extraction()
 
     def request(self, chunk: Chunk, text: str, done: list[Record]) -> Request:
-        variables = {"text": text, "title": chunk.title or "", "heading": chunk.heading or "", "done": done}
+        title = " / ".join(dict.fromkeys(filter(None, (chunk.title, chunk.heading))))
+        variables = {"text": text, "title": title, "done": done}
         return self.model.prompts.render(self.name, {**self._variables, **variables})
 
 

@@ -11,6 +11,7 @@ from wherefrom.extract.sentences import sentences
 from wherefrom.model.text import Chunk, Span
 
 _NEAR = 0.75  # the share of its words that a loose quote or value must have in the sentences
+_REACH = 4  # words after a negation
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:T.*)?")
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _NEGATION = re.compile(r"(?i)\b(?:not(?! only| just)|never|no(?![.\w-])|cannot|neither|nor)\b|n['’]t\b")
@@ -80,7 +81,9 @@ class Passage:
         for sentence in self.sentences[self.index(span.start) : self.index(span.end - 1) + 1]:
             text = Searchable(sentence.of(self.text))
             subjects = text.find(subject) or [Span(0, 0)]
-            said += [_is_denied(text.text, one, other) for one in subjects for other in text.find(obj)]
+            said += [
+                _is_denied(text.text, one, other, wording) for one in subjects for other in text.find(obj)
+            ]
         if said and all(said):
             raise Ungrounded("the text has a negation that the record lacks")
 
@@ -133,8 +136,17 @@ def _states(value: str, held: set[str]) -> bool:
     return month and {str(day.year), str(day.day)} <= held
 
 
-def _is_denied(sentence: str, one: Span, other: Span) -> bool:
+def _is_denied(sentence: str, one: Span, other: Span, wording: str) -> bool:
+    """Whether a negation between the two names stands just before the relation's words or the second name."""
     first, second = sorted((one, other))
-    # A negation inside an aside, or in a clause before "but", is about something else.
+    if re.search(r"(?i)\b(?:no|neither) $", sentence[: first.start]):
+        return True
     between = re.sub(r"\([^()]*\)|,[^,]*,|^.*\bbut\b", " ", sentence[first.end : second.start])
-    return bool(_NEGATION.search(between) or re.search(r"(?i)\b(?:no|neither) $", sentence[: first.start]))
+    verbs = {word for word in words(wording) if len(word) > 3}
+    for negation in _NEGATION.finditer(between):
+        rest = between[negation.end() :]
+        governs = len(rest.split()) <= _REACH or verbs & words(" ".join(rest.split()[:_REACH]))
+        # "Not opened until 1902" says that it was opened then.
+        if governs and not re.search(r"[,;]|\buntil\s*$", rest):
+            return True
+    return False

@@ -16,8 +16,10 @@ from wherefrom import iris
 from wherefrom.errors import InputError
 from wherefrom.extract.llm.matching import Searchable
 from wherefrom.llm.jsonl import excerpt
+from wherefrom.llm.prompts import read_bytes
+from wherefrom.read.text import decode
 
-_XML = re.compile(rb"\W*<(?:\?xml|!|[\w:]+\s+xml)")
+_XML = re.compile(r"\s*<(?:\?xml|!|[\w:]+\s+xml)")
 _ANYTHING = {OWL.Thing, RDFS.Resource, RDFS.Literal}
 _SCHEMA_ORG = ("http://schema.org/", "https://schema.org/")
 
@@ -66,10 +68,7 @@ class Terms(Generic[T]):
 class Ontology:
     def __init__(self, path: Path, language: str) -> None:
         self._languages = [*(tag.strip().lower() for tag in language.split(",")), "", "en"]
-        try:
-            data = path.read_bytes()
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from None
+        data = read_bytes(path)
         self.sha256 = hashlib.sha256(data).hexdigest()
         self._graph = _parse(path, data)
         try:
@@ -146,14 +145,10 @@ class Ontology:
 
 def _parse(path: Path, data: bytes) -> Graph:
     # By content, because Protégé saves every syntax as .owl.
-    is_xml = _XML.match(data[:400].replace(b"\0", b""))
+    text = decode(data)
+    source, syntax = (data, "xml") if _XML.match(text) else (text, "turtle")
     try:
-        text = data if is_xml else data.decode("utf-8-sig")
-        return Graph().parse(
-            data=text, format="xml" if is_xml else "turtle", publicID=path.resolve().as_uri()
-        )
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8; save it as UTF-8") from None
+        return Graph().parse(data=source, format=syntax, publicID=path.resolve().as_uri())
     except Exception as error:  # rdflib's parsers raise anything from IndexError to AssertionError
         raise InputError(f"{path}: not Turtle or RDF/XML: {excerpt(str(error))}") from None
 

@@ -1,0 +1,60 @@
+"""`prompt`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wherefrom.cli.options import LLM, setting_options
+from wherefrom.cli.output import note, say, say_json
+from wherefrom.errors import UsageError
+from wherefrom.settings import Settings
+
+
+@click.command()
+@click.argument("prompt_id", metavar="ID")
+@click.argument("assignments", nargs=-1, metavar="[NAME=VALUE]...")
+@click.option("--file", "files", multiple=True, metavar="NAME=PATH", help="Read a variable from a text file.")
+@click.option("--stream", is_flag=True, help="Print each record on a line of its own as it arrives.")
+@click.option("--show", is_flag=True, help="Print the filled-in prompt, and call no model.")
+@setting_options(*LLM)
+@click.pass_obj
+def prompt(
+    before_command: dict[str, Any] | None,
+    prompt_id: str,
+    assignments: tuple[str, ...],
+    files: tuple[str, ...],
+    stream: bool,
+    show: bool,
+    **flags: Any,
+) -> None:
+    """Run one prompt and print its text, or its JSON. It needs no store."""
+    from wherefrom.llm.model import Model
+    from wherefrom.llm.prompts import Prompts, read_bytes
+    from wherefrom.read.text import decode
+
+    given = {name: value for name, value in flags.items() if value is not None}
+    settings = Settings.from_environment(**(before_command or {}) | given)
+    variables = dict(map(_split, assignments))
+    variables |= {name: decode(read_bytes(Path(path))) for name, path in map(_split, files)}
+    request = Prompts(settings.prompts).render(prompt_id, variables)
+    if show:
+        say(f"{request.system}\n\n{request.text}")
+        return
+    model = Model(settings)
+    result = model.run(request, say_json) if stream else model.run(request)
+    if request.prompt.response_type == "text":
+        say(result.value)
+    elif not (stream and request.prompt.response_type == "jsonl"):
+        say_json(result.value)
+    for dropped in result.dropped:
+        note(f"dropped: {dropped}")
+    if result.call.finish_reason == "length":
+        note("wherefrom: the reply was cut at the token limit; raise WHEREFROM_LLM_MAX_TOKENS for the rest")
+
+
+def _split(assignment: str) -> tuple[str, str]:
+    name, equals, value = assignment.partition("=")
+    if not (name and equals):
+        raise UsageError(f"{assignment!r} is not NAME=VALUE")
+    return name, value
