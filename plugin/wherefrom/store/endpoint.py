@@ -1,0 +1,214 @@
+"""A SPARQL endpoint whose results are whole, or else an error."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import cast
+
+import pyoxigraph
+from markupsafe import Markup
+from pyoxigraph import (
+    NamedNode,
+    QueryBoolean,
+    QueryResultsFormat,
+    QuerySolution,
+    QuerySolutions,
+    QueryTriples,
+    RdfFormat,
+    Variable,
+)
+
+from wherefrom.errors import StoreError, UsageError
+from wherefrom.store.base import Row
+from wherefrom.store.templates import Templates
+from wherefrom.store.transport import Credentials, PassingError, RefusedError, Reply, Transport, shown
+
+_RESULTS = "application/sparql-results+json, application/sparql-results+xml;q=0.8"
+_GRAPHS = "application/n-triples, text/turtle;q=0.9, application/rdf+xml;q=0.5"
+_FORM = re.compile(
+    r"""(?:\s|\#[^\r\n]*+|BASE|PREFIX|VERSION|[\w.-]*+:|<[^<>\s]*>|"[^"]*"|'[^']*')*+(SELECT|ASK|CONSTRUCT|DESCRIBE)""",
+    re.IGNORECASE,
+)
+_ORDERED = re.compile(r"\bORDER\s+BY\b[^{}]*$", re.IGNORECASE)
+_UPDATED = re.compile(rb"update succeeded|mutationCount", re.IGNORECASE)  # the HTML of Jena and Blazegraph
+
+Dataset = Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class _Table:
+    variables: list[Variable]
+    rows: list[QuerySolution]
+
+
+class Endpoint:
+    """Safe to use from several threads. Nothing is contacted until the first request."""
+
+    def __init__(
+        self,
+        url: str,
+        *,
+        update_url: str = "",
+        user: str = "",
+        password: str = "",
+        token: str = "",
+        timeout: float = 300,
+    ) -> None:
+        credentials = Credentials(user, password, token)
+        self._reader = Transport(url, credentials, timeout)
+        self._writer = Transport(update_url or url, credentials, timeout)
+        self.name = shown(url)  # for messages and provenance: holds no credentials
+        self.requests = 0
+        self.watch: Callable[[str], object] | None = None  # is given each query and update before it is sent
+        self._templates = Templates()
+        self._most_seen = 1  # the most rows that the server has been seen to send at once
+        self._capped = False  # whether that is its limit
+
+    def select(self, query: str) -> list[Row]:
+        """Every row, in several requests if the server caps their number."""
+        return list(self._whole(query, ()).rows)
+
+    def update(self, text: str) -> None:
+        """It may be sent twice, so running it twice must be the same as running it once."""
+        self._count(text)
+        self._writer.send(text, self._check_updated, accept=_RESULTS + ", */*;q=0.1", update=True)
+
+    def query(
+        self, query: str, *, default_graphs: Sequence[NamedNode] = (), named_graphs: Sequence[NamedNode] = ()
+    ) -> QuerySolutions | QueryBoolean | QueryTriples:
+        """A read query of any form. Use the result in the thread that asked for it."""
+        dataset = [("default-graph-uri", graph.value) for graph in default_graphs]
+        dataset += [("named-graph-uri", graph.value) for graph in named_graphs]
+        form = _form(query)[1].upper()
+        if form == "SELECT":
+            table = self._whole(query, dataset)
+            lines = ["\t".join(map(_cell, row)) + "\n" for row in (table.variables, *table.rows)]
+            return pyoxigraph.parse_query_results("".join(lines), QueryResultsFormat.TSV)
+        self._count(query)
+        if form == "ASK":
+            return self._reader.send(query, self._boolean, accept=_RESULTS, parameters=dataset)
+        graph = self._reader.send(query, self._graph, accept=_GRAPHS, parameters=dataset)
+        if self._may_be_cut(len(graph)):
+            raise self._cut("this graph reached the cap; give the query a smaller LIMIT")
+        return graph.query(self._templates.render("store/triples.rq"))
+
+    def _whole(self, query: str, dataset: Dataset) -> _Table:
+        first = self._ask(query, dataset)
+        if not self._may_be_cut(len(first.rows)):
+            return first
+        # Sorting is slow, and needless if no row comes twice: then n rows out of n are all of them.
+        keeps_order = bool(_ORDERED.search(query))
+        for by in ([], [] if keeps_order else first.variables):
+            rows = self._pages(query, dataset, first.variables, by)
+            if rows and (by or keeps_order or len({tuple(row) for row in rows}) == len(rows)):
+                return _Table(first.variables, rows)
+        raise self._cut("they changed while being read in pages")
+
+    def _may_be_cut(self, count: int) -> bool:
+        """Few servers admit to a row cap, so ask for more rows than came, in a query that reads no data."""
+        if count >= self._most_seen and count > 1 and not self._capped:
+            wanted = max(2 * count, 1000)
+            query = self._templates.render("store/rows.rq", count=wanted, digits=len(str(wanted - 1)))
+            sent = len(self._ask(query, ()).rows)
+            self._most_seen, self._capped = max(sent, count), sent < wanted
+        return self._capped and count >= self._most_seen
+
+    def _pages(
+        self, query: str, dataset: Dataset, variables: list[Variable], by: list[Variable]
+    ) -> list[QuerySolution] | None:
+        """Each page repeats the last row of the one before. None if it does not: rows have moved."""
+        start, size = _form(query).start(1), self._most_seen
+        parts = {"prologue": Markup(query[:start]), "query": Markup(query[start:]), "variables": variables}
+        template = self._templates.environment.get_template("store/page.rq")
+        rows: list[QuerySolution] = []
+        while True:
+            try:
+                text = template.render(parts, by=by, limit=size, offset=max(len(rows) - 1, 0))
+                page = self._ask(text, dataset).rows
+            except RefusedError as error:
+                raise self._cut("this query cannot be read in pages; give it a smaller LIMIT") from error
+            if rows and [tuple(row) for row in page[:1]] != [tuple(rows.pop())]:
+                return None
+            rows += page
+            if len(page) < size:
+                return rows
+
+    def _cut(self, why: str) -> StoreError:
+        return StoreError(self._reader.say(f"caps results at {self._most_seen} rows, and {why}"))
+
+    def _ask(self, query: str, dataset: Dataset) -> _Table:
+        self._count(query)
+        return self._reader.send(query, self._table, accept=_RESULTS, parameters=dataset)
+
+    def _count(self, text: str) -> None:
+        self.requests += 1
+        if self.watch:
+            self.watch(text)
+
+    def _table(self, reply: Reply) -> _Table:
+        try:
+            # No variable holds the iterator: a traceback could carry it to another thread, which aborts.
+            return _Table(self._solutions(reply).variables, list(self._solutions(reply)))
+        except (SyntaxError, AttributeError) as error:
+            raise self._unreadable(error) from None
+
+    def _solutions(self, reply: Reply) -> QuerySolutions:
+        return cast(QuerySolutions, self._results(reply))
+
+    def _boolean(self, reply: Reply) -> QueryBoolean:
+        try:
+            if isinstance(self._results(reply), QueryBoolean):
+                return cast(QueryBoolean, self._results(reply))
+        except SyntaxError as error:
+            raise self._unreadable(error) from None
+        raise StoreError(self._reader.say("answered an ASK query with rows"))
+
+    def _results(self, reply: Reply) -> QuerySolutions | QueryBoolean:
+        _check_whole(reply, self._reader)
+        is_xml = "xml" in reply.headers.get_content_type()
+        return pyoxigraph.parse_query_results(
+            reply.body, QueryResultsFormat.XML if is_xml else QueryResultsFormat.JSON
+        )
+
+    def _graph(self, reply: Reply) -> pyoxigraph.Store:
+        _check_whole(reply, self._reader)
+        graph = pyoxigraph.Store()
+        try:
+            is_xml = "xml" in reply.headers.get_content_type()
+            graph.load(reply.body, RdfFormat.RDF_XML if is_xml else RdfFormat.TURTLE, base_iri=self.name)
+        except SyntaxError as error:
+            raise self._unreadable(error) from None
+        return graph
+
+    def _unreadable(self, error: Exception) -> StoreError:
+        return PassingError(
+            self._reader.say(f"sent results that are cut short or are not SPARQL results: {error}")
+        )
+
+    def _check_updated(self, reply: Reply) -> None:
+        if not (reply.is_page and _UPDATED.search(reply.body)):
+            _check_whole(reply, self._writer)
+
+
+def _check_whole(reply: Reply, transport: Transport) -> None:
+    if reply.is_page:
+        raise StoreError(
+            transport.say("sent a web page, perhaps a login page; check the URL and the credentials")
+        )
+    if reply.headers.get("X-SQL-State", "00000") != "00000":  # Virtuoso's "anytime" results come with 200 OK
+        raise StoreError(
+            transport.say(f"sent partial results: {reply.headers.get('X-SQL-Message', 'time-out')}")
+        )
+
+
+def _form(query: str) -> re.Match[str]:
+    """Virtuoso runs an update that is sent as a query, so only what starts as a read is sent."""
+    if found := _FORM.match(query):
+        return found
+    raise UsageError("only a SELECT, ASK, CONSTRUCT or DESCRIBE query can be run")
+
+
+def _cell(term: object) -> str:
+    if isinstance(term, pyoxigraph.Triple):
+        return f"<<( {term} )>>"
+    return "" if term is None else str(term)

@@ -1,0 +1,209 @@
+"""One request of the SPARQL Protocol: its credentials, its retries, and the ways in which it fails."""
+
+import re
+import time
+import urllib.request
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from email.message import Message
+from http.client import HTTPException
+from typing import TypeVar
+from urllib.error import HTTPError, URLError
+from urllib.parse import urljoin, urlsplit
+
+from SPARQLWrapper import INSERT, POST, SELECT, SPARQLWrapper
+
+from wherefrom.errors import StoreError, UsageError
+from wherefrom.version import __version__
+
+T = TypeVar("T")
+
+_PAUSES = (0.2, 0.6, 2.0)  # seconds before each retry
+_LONGEST_PAUSE = 30
+_PASSING = {408, 429, 500, 502, 503, 504}
+
+
+class RefusedError(StoreError):
+    """The server understood the request and will not run it, as with syntax that it lacks."""
+
+
+class PassingError(StoreError):
+    """A failure that may not happen again."""
+
+    pause = 0.0  # what the server asked for
+
+
+@dataclass(frozen=True)
+class Reply:
+    headers: Message
+    body: bytes
+
+    @property
+    def is_page(self) -> bool:
+        opening = self.body[:200].lstrip().lower()
+        return "html" in self.headers.get_content_type() or opening.startswith((b"<!doctype html", b"<html"))
+
+
+@dataclass(frozen=True)
+class Credentials:
+    user: str = field(default="", repr=False)
+    password: str = field(default="", repr=False)
+    token: str = field(default="", repr=False)
+
+    def __post_init__(self) -> None:
+        if not (self.token.isascii() and self.token.isprintable()):
+            raise UsageError("the endpoint's token holds characters that an HTTP header cannot")
+        if self.password and not self.user:
+            raise UsageError("the endpoint's password is set, but not its user name")
+
+    @property
+    def secret(self) -> str:
+        return self.token or (self.user and b64encode(f"{self.user}:{self.password}".encode()).decode())
+
+    def hidden_in(self, text: str) -> str:
+        for secret in filter(None, (self.secret, self.password)):
+            text = text.replace(secret, "***")
+        return text
+
+
+def shown(url: str) -> str:
+    """A URL without the parts that may hold a key."""
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()
+
+
+def check_url(url: str) -> None:
+    """No message repeats the URL, since a malformed one may hold a password anywhere."""
+    try:
+        parts = urlsplit(url)
+        if "@" in parts.netloc:
+            raise UsageError(
+                "an endpoint's URL must not hold credentials; set WHEREFROM_STORE_USER and "
+                "WHEREFROM_STORE_PASSWORD, or WHEREFROM_ATTACH_USER and WHEREFROM_ATTACH_PASSWORD"
+            )
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or not re.fullmatch(r"[!-~]+", url):
+        raise UsageError(
+            "an endpoint's URL must be http(s)://HOST[:PORT]/PATH, with other characters %-encoded"
+        )
+
+
+class _Wrapper(SPARQLWrapper):
+    """SPARQLWrapper words the request. We send it, since its own opener is shared by the whole process."""
+
+    def request(self, text: str, *, update: bool) -> urllib.request.Request:
+        # Not setQuery: its guess at the form reads literals too, and could send a query to the update URL.
+        self.queryString, self.queryType = text, INSERT if update else SELECT
+        self.setMethod(POST)
+        self.setOnlyConneg(True)
+        return self._createRequest()
+
+
+class _Stay(urllib.request.HTTPRedirectHandler):
+    """Following a redirect would hand on the credentials, and turn an update into a GET that does nothing."""
+
+    def redirect_request(self, *_: object, **__: object) -> None:
+        return None
+
+
+class _Digest(urllib.request.HTTPDigestAuthHandler):
+    """Virtuoso's /sparql-auth takes no other scheme."""
+
+    def http_error_401(self, req, fp, code, msg, headers):  # type: ignore[no-untyped-def]
+        if self.retried or not headers.get("WWW-Authenticate", "").lower().startswith("digest"):
+            return None
+        return super().http_error_401(req, fp, code, msg, headers)
+
+    retried = 0
+
+
+@dataclass(frozen=True)
+class Transport:
+    url: str = field(repr=False)
+    credentials: Credentials
+    timeout: float
+
+    def __post_init__(self) -> None:
+        check_url(self.url)
+
+    def say(self, what: str) -> str:
+        line = " ".join(self.credentials.hidden_in(what).split())
+        return f"the endpoint {shown(self.url)} {''.join(filter(str.isprintable, line))[:400]}"
+
+    def send(
+        self,
+        text: str,
+        read: Callable[[Reply], T],
+        *,
+        accept: str,
+        update: bool = False,
+        parameters: Sequence[tuple[str, str]] = (),
+    ) -> T:
+        """Tries again after a PassingError, which `read` may raise too. So an update must be idempotent."""
+        wrapper = _Wrapper(self.url, agent=f"wherefrom/{__version__}")
+        wrapper.addCustomHttpHeader("Accept", accept)
+        if self.credentials.secret:
+            scheme = "Bearer" if self.credentials.token else "Basic"
+            wrapper.addCustomHttpHeader("Authorization", f"{scheme} {self.credentials.secret}")
+        for name, value in parameters:
+            wrapper.addParameter(name, value)
+        for pause in _PAUSES:
+            try:
+                return read(self._exchange(wrapper.request(text, update=update)))
+            except PassingError as error:
+                time.sleep(max(pause, error.pause))
+        return read(self._exchange(wrapper.request(text, update=update)))
+
+    def _exchange(self, request: urllib.request.Request) -> Reply:
+        passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
+        if self.credentials.user:
+            passwords.add_password(None, self.url, self.credentials.user, self.credentials.password)
+        deadline = time.monotonic() + self.timeout
+        try:
+            try:
+                response = urllib.request.build_opener(_Stay, _Digest(passwords)).open(
+                    request, None, self.timeout
+                )
+            except HTTPError as error:
+                with error:
+                    raise self._refusal(
+                        error.code, error.reason, Reply(error.headers, error.read(4000))
+                    ) from None
+            with response:
+                pieces = []
+                while piece := response.read1(1 << 20):
+                    pieces.append(piece)
+                    if time.monotonic() > deadline:
+                        raise TimeoutError
+                if response.length:
+                    raise HTTPException(f"{response.length} bytes are missing")
+                return Reply(response.headers, b"".join(pieces))
+        except (OSError, HTTPException) as error:
+            cause = error.reason if isinstance(error, URLError) else error
+            if isinstance(cause, TimeoutError):  # not tried again: the server may still be at work on it
+                waited = f"timed out after {self.timeout:g} s; WHEREFROM_STORE_TIMEOUT sets the limit"
+                raise StoreError(self.say(waited)) from None
+            what = "cannot be reached" if isinstance(error, URLError) else "cut its response short"
+            raise PassingError(self.say(f"{what}: {getattr(cause, 'strerror', None) or cause}")) from None
+
+    def _refusal(self, code: int, reason: str, reply: Reply) -> StoreError:
+        status = f"HTTP {code} {reason}"
+        if 300 <= code < 400:
+            target = shown(urljoin(self.url, reply.headers.get("Location", "")))
+            advice = "if that is the endpoint, give its URL, and if it is a login page, set credentials"
+            return StoreError(self.say(f"redirects to {target} ({status}); {advice}"))
+        if code in (401, 403):
+            what = "refused the credentials" if self.credentials.secret else "needs credentials"
+            return StoreError(self.say(f"{what} ({status})"))
+        # Virtuoso repeats the whole request after its message.
+        detail = "" if reply.is_page else reply.body.decode(errors="replace").partition("SPARQL query:")[0]
+        message = self.say(f"answered {status}: {detail}").removesuffix(":")
+        if code not in _PASSING:
+            return RefusedError(message) if code == 400 else StoreError(message)
+        error = PassingError(message)
+        if (pause := reply.headers.get("Retry-After", "")).isdecimal():
+            error.pause = min(int(pause), _LONGEST_PAUSE)
+        return error
