@@ -46,7 +46,7 @@ class _Section:
 def real_title(title: str | None) -> str | None:
     """The title, unless it is what a program fills in when the author gave none."""
     title = clean(title or "")
-    return None if _JUNK_TITLE.fullmatch(title) else title
+    return None if len(title) > 500 or _JUNK_TITLE.fullmatch(title) else title
 
 
 def join_paragraphs(paragraphs: Iterable[str]) -> str:

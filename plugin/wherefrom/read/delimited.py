@@ -4,13 +4,15 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import islice
+from collections.abc import Iterable
+from itertools import accumulate, islice
 
 from wherefrom.errors import InputError
 from wherefrom.read.content import Content, sections
 from wherefrom.read.limits import MAX_TEXT_BYTES
-from wherefrom.read.tables import Cell, table_paragraphs
+from wherefrom.read.tables import Cell, cell_text, table_paragraphs
 from wherefrom.read.text import clean
+from wherefrom.read.wrapping import paragraphs
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
@@ -24,7 +26,7 @@ def read_delimited(text: str) -> Content:
     rows = _rows(text, delimiter)
     above = _above_header(rows)
     titles = [" ".join(cell.text for cell in row if cell.text) for row in rows[:above]]
-    return Content(sections([*titles, *table_paragraphs(rows[above:], headed=True)]))
+    return Content(sections([*titles, *table_paragraphs(_with_whole_header(rows[above:]), headed=True)]))
 
 
 def _fit(sample: str, delimiter: str) -> tuple[int, int]:
@@ -43,7 +45,10 @@ def _rows(text: str, delimiter: str) -> list[list[Cell]]:
         rows.append(row)
     if rows.pop() != ["\0"]:
         raise InputError(f"a quote in the row at line {starts[-2]} is never closed")
-    cells = [[Cell(clean(value)) for value in row] for row in rows]
+    cells = [
+        [Cell(cell_text(paragraphs(value)) if "\n" in value else clean(value)) for value in row]
+        for row in rows
+    ]
     return [row for row in cells if any(cell.text for cell in row)]
 
 
@@ -51,6 +56,37 @@ def _above_header(rows: list[list[Cell]]) -> int:
     """How many rows of titles and notes, such as "Exported,2024-05-01", come before the header."""
     widths = [sum(bool(cell.text) for cell in row) for row in rows[:200]]
     usual = sorted(widths)[len(widths) * 3 // 4] if widths else 0
-    return next(
-        (n for n, width in enumerate(widths) if width >= usual or width > 2 or not rows[n][0].text), 0
-    )
+    for position, width in enumerate(widths):
+        if width >= usual or width > 2 or not all(cell.text for cell in rows[position][:width]):
+            return position
+    return 0
+
+
+def _with_whole_header(rows: list[list[Cell]]) -> list[list[Cell]]:
+    """Marks a header of two rows: groups above the names, as merged cells are saved, or units below them."""
+    if len(rows) < 3:
+        return rows
+    first, second, third = rows[:3]
+    names = [cell.text for cell in second if cell.text]
+    if _has_figures(second) or not _has_figures(third):
+        return rows
+    if sum(bool(cell.text) for cell in first) < len(names) - (not first[0].text):
+        texts = [cell.text for cell in first]
+        groups: Iterable[str] = accumulate(texts, lambda group, text: text or group)
+        header = [
+            [Cell(text, header=True) for text in groups],
+            [Cell(cell.text, header=True) for cell in second],
+        ]
+    elif not second[0].text and all(len(name) <= 10 for name in names):
+        units = [f"({unit})" if (unit := cell.text.strip("()[]-")) else "" for cell in second]
+        header = [
+            [Cell(cell.text, header=True) for cell in first],
+            [Cell(unit, header=True) for unit in units],
+        ]
+    else:
+        return rows
+    return [*header, *rows[2:]]
+
+
+def _has_figures(row: list[Cell]) -> bool:
+    return any(cell.text[:1].isdigit() for cell in row)

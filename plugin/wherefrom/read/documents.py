@@ -11,7 +11,7 @@ from wherefrom.read.files import DOCX, JSONL, MEDIA_TYPES, PDF, Unreadable, abso
 from wherefrom.read.jsonl import read_jsonl
 from wherefrom.read.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES, check_size
 from wherefrom.read.plain import read_plain
-from wherefrom.read.text import clean, decode
+from wherefrom.read.text import clean, decode, without_colours
 
 
 def read(path: Path) -> Iterator[Document | Unreadable]:
@@ -30,7 +30,7 @@ def _documents(path: Path) -> Iterator[Document | Unreadable]:
     if media_type is None:
         raise InputError(unsupported(path))
     check_size(path.stat().st_size, MAX_FILE_BYTES if media_type in (PDF, DOCX, JSONL) else MAX_TEXT_BYTES)
-    if clean(str(path)).encode(errors="replace").decode() != clean(str(path)):
+    if str(path).encode(errors="replace").decode() != str(path):
         raise InputError("its path is not valid Unicode; rename it")
     data = path.read_bytes()
     if not data:
@@ -53,7 +53,7 @@ def _documents(path: Path) -> Iterator[Document | Unreadable]:
     )
     if pages := content.picture_pages:
         listed = ", ".join(map(str, pages[:20])) + (f" and {len(pages) - 20} more" if len(pages) > 20 else "")
-        yield Unreadable(path, f"image-only pages were left out ({listed}); OCR would add them", skipped=True)
+        yield Unreadable(path, f"its image-only pages ({listed}), which need OCR", skipped=True)
 
 
 def _content(data: bytes, media_type: str) -> Content:
@@ -88,4 +88,4 @@ def _text(data: bytes, declared: str | None = None) -> str:
         )
     if not clean(text[:1000]) and not clean(text):
         raise InputError("the file is empty")
-    return text
+    return without_colours(text)

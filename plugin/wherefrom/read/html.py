@@ -21,7 +21,7 @@ _OFTEN_FURNITURE = re.compile(
 )
 _PAGE_FOOTER = re.compile(r"((site|page|global)[-_]?)?footer")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
-_TITLE_SEPARATOR = re.compile(r" [-|–—·•»] |: ")
+_TITLE_SEPARATOR = re.compile(r" [-|–—·•»] ")
 
 
 def declared_encoding(data: bytes) -> str | None:
@@ -37,9 +37,9 @@ def read_html(text: str) -> Content:
     _drop(root, lambda element: _is_furniture(element) and not _is_wrapper(element, length))
     mains = [element for element in root.iter() if element.tag == "main" or element.get("role") == "main"]
     outermost = [main for main in mains if text_of(main) and not set(main.iterancestors()) & set(mains)]
-    return Content(
-        sections([block for main in outermost or [root] for block in blocks_in(main)], title), title
-    )
+    if sum(len(text_of(main)) for main in outermost) * 2 < len(text_of(root)):
+        outermost = [root]
+    return Content(sections([block for main in outermost for block in blocks_in(main)], title), title)
 
 
 def _title(root: Element) -> str | None:
@@ -48,9 +48,7 @@ def _title(root: Element) -> str | None:
     headings = [text.rstrip("¶#") for element in root.iter("h1") if (text := text_of(element))]
     if title is None:
         return headings[0] if headings else None
-    shorter = [
-        title[: separator.start()] for separator in _TITLE_SEPARATOR.finditer(title) if separator[0] != ": "
-    ]
+    shorter = [title[: separator.start()] for separator in _TITLE_SEPARATOR.finditer(title)]
     return max((heading for heading in headings if heading in shorter), key=len, default=title)
 
 

@@ -4,7 +4,7 @@ from wherefrom.errors import InputError
 
 MEGABYTE = 1_000_000
 
-MAX_FILE_BYTES = 1_000 * MEGABYTE  # a PDF or DOCX, which may be mostly pictures, or a JSONL file
+MAX_FILE_BYTES = 500 * MEGABYTE  # a PDF or DOCX, which may be mostly pictures, or a JSONL file
 MAX_TEXT_BYTES = 100 * MEGABYTE  # any other file, or the text of one JSONL line
 MAX_UNPACKED_BYTES = 200 * MEGABYTE  # the XML inside a DOCX
 MAX_NESTING = 200  # elements inside elements, lists inside lists

@@ -4,6 +4,7 @@ import re
 
 import yaml
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from wherefrom.read.content import Content, Heading, sections
@@ -12,6 +13,7 @@ from wherefrom.read.markup import blocks_in, parse
 from wherefrom.read.text import clean
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_FIELD = re.compile(r"\*\*[^*]{1,40}(:\*\*|\*\*:)")
 _SITE_SETTING = re.compile(r"layout|template|slug|permalink|url|image|weight|order|lang|id|(sidebar|nav)_\w+")
 
 
@@ -23,10 +25,31 @@ def read_markdown(text: str) -> Content:
     tokens = parser.parse(body, environment)
     # The parser drops what lies deeper than its own limit, without a word.
     check_nesting(max((token.level for token in tokens), default=0))
+    _keep_as_typed(tokens, body)
     blocks = blocks_in(parse("<body>" + parser.renderer.render(tokens, parser.options, environment)))
     first = next((block.text for block in blocks if isinstance(block, Heading) and block.level == 1), None)
     title = fields.pop("title", None) or first or None
     return Content(sections([*(f"{name}: {value}" for name, value in fields.items()), *blocks], title), title)
+
+
+def _keep_as_typed(tokens: list[Token], source: str) -> None:
+    """Where HTML would lose what the author meant: a <placeholder>, and "**Owner:** …" lines of their own."""
+    closed = {"br", "img", "hr", "wbr", "input", *re.findall(r"</([\w-]+)", source.lower())}
+    for children in (token.children or [] for token in tokens):
+        for position, child in enumerate(children):
+            tag = re.match(r"<([\w-]+)", child.content) if child.type == "html_inline" else None
+            if tag and tag[1].lower() not in closed:
+                child.type = "text"
+            elif child.type == "softbreak":
+                following = "".join(
+                    after.markup or after.content for after in children[position + 1 : position + 6]
+                )
+                if _FIELD.match(following):
+                    child.type, child.content = "html_inline", "<br><br>"
+        if children and children[0].type == "text":
+            children[0].content = re.sub(
+                r"^\[([ xX])\] ", lambda box: "☐ " if box[1] == " " else "☑ ", children[0].content
+            )
 
 
 def _front_matter(text: str) -> tuple[dict[str, str], str]:

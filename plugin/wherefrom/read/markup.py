@@ -32,7 +32,7 @@ def parse(html: str) -> Element:
     # The parser drops whatever follows these end tags, which browsers show.
     html = re.sub(r"(?i)</(body|html)\s*>", "", html)
     root: Element | None = etree.fromstring(html.encode(), parser)
-    if any(error.level_name == "FATAL" for error in parser.error_log):  # type: ignore[attr-defined]
+    if any(error.level_name == "FATAL" for error in parser.error_log):
         check_nesting(MAX_NESTING + 1)
     if root is None:
         raise InputError("the file has no text")

@@ -8,6 +8,7 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 _SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 # Only where it cannot be an index or a word of the sentence, as in "argv[1]" or "see [12]".
 _NUMBERS = r"\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*\]"
 _CITATION = re.compile(
@@ -32,7 +33,12 @@ def decode(data: bytes, declared: str | None = None) -> str:
 
 def clean(text: str) -> str:
     """One line with single spaces, free of control characters and soft hyphens."""
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join(_INVISIBLE.sub("", without_colours(text)).split())
+
+
+def without_colours(text: str) -> str:
+    """Drops a terminal's escape sequences whole, as they are left in a saved log."""
+    return _COLOUR_CODE.sub("", text)
 
 
 def superscript(text: str) -> str:

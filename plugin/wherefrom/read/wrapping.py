@@ -16,12 +16,16 @@ _WIDEST_WRAP = 135
 
 
 def join_lines(first: str, second: str) -> str:
+    return first + _joint(first, second) + second
+
+
+def _joint(first: str, second: str) -> str:
     tight = (
         (first.endswith(("-", "—")) and first[-2:-1].isalnum() and not second.startswith(("and ", "or ")))
         or first.endswith("\xad")
         or (_UNSPACED.match(first[-1:]) and _UNSPACED.match(second))
     )
-    return first + second if tight else f"{first} {second}"
+    return "" if tight else " "
 
 
 def paragraphs(text: str) -> list[str]:
@@ -69,10 +73,10 @@ def _unwrap(lines: list[str], width: int | None) -> list[str]:
     found = [[lines[0].strip()]]
     for line, after in pairwise(lines):
         if _is_wrap(line, after.lstrip(), width, found[-1][0]):
-            found[-1][-1:] = join_lines(found[-1][-1], after.lstrip()).rsplit(" ", 1)
+            found[-1].append(_joint(line, after.lstrip()) + after.lstrip())
         else:
             found.append([after.lstrip()])
-    return [without_bullet(" ".join(pieces)) for pieces in found]
+    return [without_bullet("".join(pieces)) for pieces in found]
 
 
 def _is_wrap(line: str, after: str, width: int | None, opening: str) -> bool:

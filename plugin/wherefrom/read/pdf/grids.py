@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median, mode
+from statistics import mode
 
 from wherefrom.read.pdf.lines import Band, Line, bands_of, flat
 
@@ -21,7 +21,7 @@ def is_tight(above: Line, line: Line) -> bool:
 
 def grid_of(bands: list[Band]) -> Grid | None:
     full = [band for band in bands if len(band) > 1]
-    if len(bands) < 2 or not full or _is_justified(full):
+    if len(bands) < 2 or all(map(_is_stretched, full)):
         return None
     spans = _column_spans(bands)
     if len(spans) < 2:
@@ -89,9 +89,8 @@ def _is_rest_of(row: _Cells, cells: _Cells) -> bool:
     return tight and not all(cells) and (not cells[0] or cells[0][0].text[0].islower())
 
 
-def _is_justified(bands: list[Band]) -> bool:
-    """Whether the gaps are only stretched spaces that happen to line up."""
-    gaps = [(after.left - line.right) / line.size for band in bands for line, after in pairwise(band)]
-    flush = max(band[-1].right for band in bands) - min(band[-1].right for band in bands) < 2
-    lower = any(band[-1].text[0].islower() for band in bands)
-    return len(bands) < 5 and flush and lower and median(gaps) < 2.5
+def _is_stretched(band: Band) -> bool:
+    """Whether the gaps may be only the spaces of a justified line: all alike, and between single words."""
+    gaps = [(after.left - line.right) / line.size for line, after in pairwise(band)]
+    words = all(" " not in line.text for line in band) and any(line.text[0].islower() for line in band)
+    return words and max(gaps) - min(gaps) < 0.3 and (len(gaps) > 1 or gaps[0] < 2.5)

@@ -60,6 +60,7 @@ def _cut(bands: list[Band]) -> tuple[int, int, list[Region]]:
         if not all(_runs_on(side) for side in _sides(run[top:bottom], x)) or _is_cellwise(run[top:bottom]):
             grid = grid_of(run[top:bottom])
             return start + top, start + bottom, [grid] if grid else []
+        bottom = len(run)  # one column may be longer than the other
     sides = _sides(run[top:bottom], x)
     if sum(is_right_to_left(line.text) for line in flat(run)) * 2 > len(flat(run)):
         sides = sides[::-1]

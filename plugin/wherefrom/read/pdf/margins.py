@@ -96,7 +96,7 @@ def _signatures(band: Band, page: int, distance: float, pages: int) -> Iterator[
     is_prose = not in_margin and (text.endswith((".", ":")) or text[0].islower())
     yield text, max(3, most) if is_prose else 2 if in_margin else min(3, most)
     # Sorted, since facing pages mirror each other.
-    wording = tuple(sorted(_NUMBER.sub("#", text).split()))
+    wording = "".join(sorted(_NUMBER.sub("#", text).replace(" ", "")))
     if in_margin:
         yield wording, most
     if in_margin or re.search(r"(?i)\bpage \d", text):

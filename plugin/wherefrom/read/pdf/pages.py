@@ -4,6 +4,7 @@ import re
 import threading
 from collections import Counter
 from contextlib import closing
+from itertools import pairwise
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -16,6 +17,7 @@ from wherefrom.read.pdf.lines import Line, bands_of, lines_of, merged
 from wherefrom.read.pdf.margins import without_running_text
 from wherefrom.read.pdf.paragraphs import page_parts
 from wherefrom.read.pdf.words import read_sheet
+from wherefrom.read.wrapping import breaks_off
 
 _PDFIUM = threading.Lock()  # it is not safe to call from two threads, even on different files
 _NO_CHARACTER = re.compile("[\x00-\x1f\ue000-\uf8ff\ufffd]")
@@ -31,7 +33,11 @@ class _Page:
         self.width, self.height, self.has_pictures = sheet.width, sheet.height, sheet.has_pictures
 
     def regions(self, lines: list[Line]) -> list[Region]:
-        margin = max(min((line.left for line in lines), default=0), self.width * 0.2)
+        # Where no sentence wraps, the longest line says nothing of where the right margin is.
+        wraps = any(
+            breaks_off(line.text, after.text) for line, after in pairwise(lines) if len(line.text) > 25
+        )
+        margin = self.width if wraps else max(min((line.left for line in lines), default=0), self.width * 0.2)
         return [
             *arrange(lines, self.width - margin),
             *(part for rest in self.sideways for part in arrange(rest)),

@@ -35,6 +35,9 @@ class _Paragraph:
             room = self.lines[-2].right - last.right
             if abs(room) < 0.5 or (room < needed and not SENTENCE_END.search(last.text[-4:])):
                 return True
+        if len(last.text) > 60 and not SENTENCE_END.search(last.text[-4:]):
+            # One overlong line, such as an address, moves the column's edge past the true margin.
+            needed = max(needed, (self.column.right - self.column.left) * 0.12)
         return self.column.right - last.right < needed
 
 
@@ -129,7 +132,12 @@ def _runs_on(paragraph: _Paragraph, line: Line, leading: float) -> bool:
         return False
     if not ended:
         centred = abs(last.left + last.right - line.left - line.right) < 4 and last.left != line.left
-        return full or (centred and line.bold) or (line.size > 15 and len(last.text) > 15)
+        return (
+            full
+            or last.text.endswith("-")
+            or (centred and line.bold)
+            or (line.size > 15 and len(last.text) > 15)
+        )
     shift = 0 if is_right_to_left(line.text) else line.left - last.left
     if len(paragraph.lines) > 1:
         return full and abs(shift) < line.size * 0.6

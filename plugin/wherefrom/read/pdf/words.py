@@ -15,6 +15,8 @@ import pypdfium2.raw as raw
 # PDFium writes U+0002 for a hyphen at the end of a line, and no break after it.
 _WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\ufb1d-\ufdff\ufe70-\ufefc]{2,}")
+_ACCENTS = dict(zip("´ˆ˜¨˚ˇ¸", "\u0301\u0302\u0303\u0308\u030a\u030c\u0327", strict=True))
+_LOOSE_ACCENT = re.compile(r"[a-zA-Zı]?[´ˆ˜¨˚ˇ¸][a-zA-Zı]?")
 _LEADER = re.compile(r"\.{4,}|(?:\. ){4,}\.?|_{4,}|(?<= )\.\.(?= )")
 _BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi$", re.IGNORECASE)
 _PRESENTATION_FORMS = {
@@ -58,20 +60,17 @@ class _Style:
 def read_sheet(page: pdfium.PdfPage) -> Sheet:
     glyphs = _Glyphs(page)
     by_direction: dict[int, list[Word]] = defaultdict(list)
-    in_margin = set()
     for match in _WORD.finditer(_LEADER.sub(lambda dots: " " * len(dots[0]), glyphs.text)):
         for start, end, style in glyphs.runs(*match.span()):
             if style.turns is not None:
-                word = glyphs.word(
-                    start, end, style, glyphs.space_before(start) if start == match.start() else "none"
-                )
-                by_direction[style.turns].append(word)
-                height = glyphs.size(style.turns)[1]
-                if not height * 0.11 < word.y < height * 0.89:
-                    in_margin.add(id(word))
+                space = glyphs.space_before(start) if start == match.start() else "none"
+                by_direction[style.turns].append(glyphs.word(start, end, style, space))
     main = max(by_direction, key=lambda turns: sum(len(word.text) for word in by_direction[turns]), default=0)
     words = by_direction.pop(main, [])
-    sideways = [[word for word in others if id(word) not in in_margin] for others in by_direction.values()]
+    sideways = [
+        [word for word in others if 0.11 < word.y / glyphs.size(turns)[1] < 0.89]  # the rest are stamps
+        for turns, others in by_direction.items()
+    ]
     has_pictures = len(words) < 100 and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     return Sheet(words, sideways, *glyphs.size(main), has_pictures)
 
@@ -121,6 +120,7 @@ class _Glyphs:
             text = _RIGHT_TO_LEFT.sub(
                 lambda run: self._from_the_right(start + run.start(), run[0], turns), text
             )
+            text = _LOOSE_ACCENT.sub(lambda found: self._accented(start + found.start(), found[0]), text)
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         baseline = self._turned(x.value, y.value, turns)[1]
         return Word(
@@ -143,6 +143,19 @@ class _Glyphs:
             return letters
         glyphs = groupby(zip(lefts, letters, strict=True), key=lambda pair: pair[0])  # a ligature is one
         return "".join(reversed(["".join(letter for _, letter in glyph) for _, glyph in glyphs]))
+
+    def _accented(self, start: int, text: str) -> str:
+        """TeX and older typesetters draw an accent as a character of its own, over its letter."""
+        boxes = [self._page.get_charbox(index) for index in range(start, start + len(text))]
+        position = next(position for position, letter in enumerate(text) if letter in _ACCENTS)
+        middle = (boxes[position][0] + boxes[position][2]) / 2
+        for base, (left, _, right, _) in enumerate(boxes):
+            if base != position and left < middle < right:
+                letters = list(text)
+                accented = letters[base].replace("ı", "i") + _ACCENTS[text[position]]
+                letters[base], letters[position] = unicodedata.normalize("NFC", accented), ""
+                return "".join(letters)
+        return text
 
     def _turned(self, x: float, y: float, turns: int) -> tuple[float, float]:
         left, bottom, right, top = self._box

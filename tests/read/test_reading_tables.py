@@ -1,0 +1,59 @@
+import pytest
+from reading import cause, paragraphs
+
+ROWS = ["Pump P-200 — Flow: 4,5; Supplier: Acme", "Pump P-310 — Flow: 6,5; Supplier: Borealis"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", 'Pump,Flow,Supplier\nP-200,"4,5",Acme\nP-310,"6,5",Borealis\n'),
+        ("a.csv", "Pump;Flow;Supplier;\r\n;;;\r\nP-200;4,5;Acme;\r\n\r\nP-310;6,5;Borealis;"),
+        ("a.csv", "sep=;\nPump;Flow;Supplier\nP-200;4,5;Acme\nPump;Flow;Supplier\nP-310;6,5;Borealis"),
+        ("a.tsv", "Pump\tFlow\tSupplier\nP-200\t4,5\tAcme\nP-310\t6,5\tBorealis"),
+        ("a.md", "Pump|Flow|Supplier\n-|-|-\nP-200|4,5|Acme\n**P-310**|6,5|Borealis"),
+        ("a.html", "<table><tr><td>Pump<td>Flow<td>Supplier<tr><td>P-200<td>4,5<td>Acme"
+                   "<tr><td>P-310<td>6,5<td>Borealis</table>"),
+    ],
+)  # fmt: skip
+def test_each_cell_keeps_its_row_and_column_headings(tmp_path, name, text):
+    assert paragraphs(tmp_path, name, text) == ROWS
+
+
+def test_titles_above_the_header_are_not_taken_for_it(tmp_path):
+    text = "Pumps, by site\nExported;May\n\nPump;Flow;Supplier\nP-200;4,5;Acme\nP-310;6,5;Borealis"
+    assert paragraphs(tmp_path, "a.csv", text) == ["Pumps, by site", "Exported May", *ROWS]
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("Pump,Flow,Head\n,m³/h,m\nP-1,40,9", "Pump P-1 — Flow (m³/h): 40; Head (m): 9"),
+        (",Flow,\nPump,Low,High\nP-1,40,90", "Pump P-1 — Flow Low: 40; Flow High: 90"),
+        ("Site,2023,2024\nNorth,1990,2010", "North (Site) — 2023: 1990; 2024: 2010"),
+        ("North,40,Acme\nSouth,65,Borealis", "South — 65; Borealis"),
+    ],
+)
+def test_a_csv_header_may_have_two_rows_or_none(tmp_path, text, row):
+    assert paragraphs(tmp_path, "a.csv", text)[-1] == row
+
+
+def test_an_unclosed_quote_is_refused_rather_than_swallow_rows(tmp_path):
+    assert "line 2" in cause(tmp_path, "a.csv", 'a,b\n1,"x\n2,y\n')
+
+
+def test_merged_cells_apply_to_all_that_they_cover(tmp_path):
+    page = """<table><caption>Flows</caption><tr><th rowspan=2>Pump<th colspan=2>Flow<th rowspan=2>Maker
+    <tr><th>Low<th>High<tr><th colspan=4>North<tr><td>P-1<td>4<td>9<td rowspan=2>Acme
+    <tr><td>P-2<td colspan=2>unknown</table>"""
+    assert paragraphs(tmp_path, "a.html", page) == [
+        "Flows",
+        "North",
+        "Pump P-1 (North) — Flow Low: 4; Flow High: 9; Maker: Acme",
+        "Pump P-2 (North) — Flow Low / Flow High: unknown; Maker: Acme",
+    ]
+
+
+def test_names_and_values_are_not_given_a_header(tmp_path):
+    page = "<table><tr><th>Owner<td>Acme<tr><th>Sites<td><ul><li>North<li>South</ul></table>"
+    assert paragraphs(tmp_path, "a.html", page) == ["Owner: Acme", "Sites: North, South"]
