@@ -1,0 +1,63 @@
+"""Runs the application on uvicorn."""
+
+import socket
+from collections.abc import Sequence
+from typing import Self
+
+import uvicorn
+
+from wherefrom.api import Wherefrom
+from wherefrom.errors import WherefromError
+from wherefrom.query.model import QueryLimits
+from wherefrom.serve import create_app
+
+_LONGEST_HEAD = 1 << 20  # bytes; a GET carries its query there
+_LAST_REQUESTS = 3  # seconds that requests under way get to finish
+
+
+class Server:
+    """Listens as soon as it is made, so that `url` can be handed out before `run`."""
+
+    def __init__(
+        self,
+        app: Wherefrom,
+        host: str = "127.0.0.1",
+        port: int = 0,
+        allow_hosts: Sequence[str] = (),
+        limits: QueryLimits | None = None,
+    ) -> None:
+        host = host.strip("[]")
+        config = uvicorn.Config(
+            create_app(app, host=host, allow_hosts=allow_hosts, limits=limits),
+            http="h11",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,  # a URL may hold a query, and so a document's text
+            server_header=False,
+            h11_max_incomplete_event_size=_LONGEST_HEAD,
+            timeout_graceful_shutdown=_LAST_REQUESTS,
+            timeout_keep_alive=75,
+        )
+        self._uvicorn = uvicorn.Server(config)
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            self._socket = socket.create_server((host, port), family=family)
+        except OSError as error:
+            cause = str(error.strerror).partition(" (")[0].lower()
+            raise WherefromError(f"cannot listen on {host} port {port}: {cause}; try --port 0") from error
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._socket.close()
+
+    def run(self) -> None:
+        self._uvicorn.run([self._socket])
+
+    def stop(self) -> None:
+        """From another thread: makes `run` return."""
+        self._uvicorn.should_exit = True

@@ -1,0 +1,87 @@
+"""`/sparql`: the query operation of the W3C SPARQL Protocol."""
+
+import os
+from urllib.parse import parse_qsl
+
+from anyio import CapacityLimiter, to_thread
+from starlette.datastructures import MultiDict
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
+
+from wherefrom.api import Wherefrom
+from wherefrom.errors import UsageError
+from wherefrom.query.errors import RefusedError
+from wherefrom.query.formats import FORMATS
+from wherefrom.query.model import Query, QueryLimits
+from wherefrom.query.run import run
+from wherefrom.serve.clients import watching
+from wherefrom.serve.description import description
+from wherefrom.serve.negotiation import acceptable
+
+_MOST_WORKERS = min(max(4, os.cpu_count() or 1), 8)  # each may use all the memory that one query is allowed
+_FORM, _QUERY, _UPDATE = (
+    "application/x-www-form-urlencoded",
+    "application/sparql-query",
+    "application/sparql-update",
+)
+
+
+def routes(app: Wherefrom, limits: QueryLimits) -> list[BaseRoute]:
+    workers = CapacityLimiter(_MOST_WORKERS)
+
+    async def endpoint(request: Request) -> Response:
+        parameters = await _parameters(request)
+        formats = _formats(request, parameters)
+        texts = parameters.getlist("query")
+        if not texts and request.method != "POST":
+            result = description(str(request.url.replace(query="")), formats)
+        elif len(texts) != 1:
+            raise UsageError("send exactly one `query`")
+        else:
+            dataset = (
+                tuple(filter(None, parameters.getlist(f"{kind}-graph-uri"))) for kind in ("default", "named")
+            )
+            query = Query(texts[0], tuple(formats), next(dataset), next(dataset), limits)
+            work = to_thread.run_sync(run, app.store, query, limiter=workers)
+            result = await watching(request.receive, query.abandoned.set, work)
+        return Response(result.body, media_type=result.media_type, headers={"vary": "Accept"})
+
+    return [Route("/sparql", endpoint, methods=["GET", "POST"])]
+
+
+async def _parameters(request: Request) -> MultiDict:
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    body = await request.body()
+    try:
+        pairs = _decoded(request.scope["query_string"])
+        if request.method == "POST" and media_type == _FORM:
+            pairs += _decoded(body)
+        elif request.method == "POST" and media_type == _QUERY:
+            pairs.append(("query", body.decode("utf-8-sig")))
+    except UnicodeDecodeError:
+        raise UsageError("the request is not UTF-8") from None
+    if media_type == _UPDATE or any(name == "update" for name, _ in pairs):
+        raise RefusedError("updates are refused: this endpoint only reads")
+    if request.method == "POST" and media_type not in (_FORM, _QUERY):
+        raise HTTPException(415, f"send the query as {_QUERY} or {_FORM}")
+    return MultiDict(pairs)
+
+
+def _decoded(form: bytes) -> list[tuple[str, str]]:
+    """Starlette's own parser would turn bad bytes into U+FFFD, and so answer another query."""
+    pairs = parse_qsl(form.decode(), keep_blank_values=True, errors="strict")
+    return [(name, value.removeprefix("\ufeff")) for name, value in pairs]
+
+
+def _formats(request: Request, parameters: MultiDict) -> list[str]:
+    """`format` is for a link, which cannot set Accept. SPARQLWrapper sends both, and means Accept."""
+    accept = request.headers.get("accept", "*/*")
+    formats = acceptable(accept)
+    if "*/*" in accept:
+        formats = [name for name in parameters.getlist("format") if name in FORMATS] + formats
+    # What a browser saves is opened in a spreadsheet; a program gets the W3C's CSV.
+    if "sec-fetch-dest" in request.headers and parameters.get("format") != "raw-csv":
+        return ["csv" if name == "raw-csv" else name for name in formats]
+    return formats
