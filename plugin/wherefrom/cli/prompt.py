@@ -21,6 +21,7 @@ from wherefrom.settings import Settings
 @click.pass_obj
 def prompt(
     before_command: dict[str, Any] | None,
+    /,
     prompt_id: str,
     assignments: tuple[str, ...],
     files: tuple[str, ...],
