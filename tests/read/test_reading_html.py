@@ -36,7 +36,7 @@ def test_a_plain_page_loses_nothing(tmp_path, page, expected):
 
 @pytest.mark.parametrize(
     ("declared", "saved", "text"),
-    [("windows-1251", "cp1251", "Москва"), ("iso-8859-1", "cp1252", "“€5”"), ("iso-8859-1", "utf-8", "Café")],
+    [("windows-1251", "cp1251", "Москва"), ("iso-8859-1", "cp1252", "“€5”"), ("utf-16", "utf-8", "Café")],
 )
-def test_the_declared_charset_counts_unless_the_file_is_utf8(tmp_path, declared, saved, text):
+def test_the_declared_charset_counts_as_in_a_browser(tmp_path, declared, saved, text):
     assert paragraphs(tmp_path, "a.html", f'<meta charset="{declared}"><p>{text}'.encode(saved)) == [text]

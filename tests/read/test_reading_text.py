@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reading import cause, document, paragraphs, results, sections
 
+from wherefrom.errors import InputError
 from wherefrom.read import Unreadable
 from wherefrom.read.text import decode
 
@@ -18,10 +19,18 @@ PROSE = [
 ]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("text", ["é", "£5", "Café", "Ñandú año", "São João", "“x” – €5", "a,b\né,è\n"])
 def test_even_a_short_file_is_decoded_rightly(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("Café", "cp1252"), ("Москва", "cp1251"), ("東京", "shift_jis")]
+)
+def test_a_legacy_encoding_is_named_and_never_garbled(text, encoding):
+    with pytest.raises(InputError, match=r"not valid UTF-8 at line 2.*save it as UTF-8"):
+        decode(f"first line\n{text}.".encode(encoding))
 
 
 @pytest.mark.parametrize("suffix", ["txt", "md"])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+import webencodings
 from bs4.dammit import EncodingDetector
 
 from wherefrom.read.content import Content, real_title, sections
@@ -25,7 +26,11 @@ _TITLE_SEPARATOR = re.compile(r" [-|–—·•»] ")
 
 
 def declared_encoding(data: bytes) -> str | None:
-    return EncodingDetector.find_declared_encoding(data, is_html=True)
+    """As a browser reads the label: Latin-1 means Windows-1252, and only a byte-order mark means UTF-16."""
+    found = webencodings.lookup(EncodingDetector.find_declared_encoding(data, is_html=True) or "")
+    return (
+        found.codec_info.name if found and not found.name.startswith(("utf-", "x-", "replacement")) else None
+    )
 
 
 def read_html(text: str) -> Content:

@@ -1,10 +1,8 @@
 """Bytes to text, and text to a clean line."""
 
-import logging
 import re
 
-# It warns of undecodable characters whenever a file is empty.
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+from wherefrom.errors import InputError
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 _SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
@@ -17,18 +15,22 @@ _CITATION = re.compile(
 )
 
 
-def decode(data: bytes, declared: str | None = None) -> str:
-    """Reads by the byte-order mark, else as UTF-8, else as the file `declared`, else as Windows-1252."""
-    from bs4 import UnicodeDammit
+def decode(data: bytes, declared: str | None = None, *, name: object = "the file") -> str:
+    """Reads by the byte-order mark, else as the file `declared`, else as UTF-8.
 
-    # A fixed order, because statistical guessers misread short Windows-1252 files. As in browsers,
-    # a declared Latin-1 means Windows-1252, and only a byte-order mark can declare UTF-16.
-    dammit = UnicodeDammit(
-        data,
-        user_encodings=["utf-8", declared or "utf-8", "windows-1252"],
-        exclude_encodings=["iso-8859-1", "latin1", "latin-1", "utf-16"],
-    )
-    return dammit.unicode_markup or ""
+    Nothing is guessed: one legacy encoding read as another gives no error, only false quotes."""
+    from bs4.dammit import EncodingDetector
+
+    body, marked = EncodingDetector.strip_byte_order_mark(data)
+    encoding = marked or declared or "UTF-8"
+    try:
+        return body.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = body.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{name} is not valid {encoding} at line {line}: it is in another encoding, "
+            "such as Windows-1252; save it as UTF-8"
+        ) from None
 
 
 def clean(text: str) -> str:
