@@ -63,7 +63,9 @@ class Pipeline:
         if selection.edges:
             pieces = self.answer(question, retrieval, selection)
             answer, sent = ((yield from _as_chunks(pieces)) if streaming else result_of(pieces)), streaming
-            answer = replace(answer, values=tuple(value.label for value in retrieval.values_in(selection)))
+            # The things to be counted or compared are not the answer to "how many" or "which is the most".
+            values = () if retrieval.unworked else retrieval.values_in(selection)
+            answer = replace(answer, values=tuple(value.label for value in values))
         yield record.answer(answer, ANSWERED if selection.edges else NO_EVIDENCE)
 
         trace = record.trace()

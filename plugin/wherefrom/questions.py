@@ -34,7 +34,7 @@ class BadLine:
 def read_questions(path: Path) -> Iterator[QuestionLine | BadLine]:
     """The path `-` is standard input. Blank lines are passed over."""
     try:
-        text = decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
+        text = decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes(), name=path)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     # Not splitlines: U+2028 may stand unescaped in a JSON string.

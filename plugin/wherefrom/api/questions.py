@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wherefrom.answer.local import answer_locally
@@ -21,9 +22,6 @@ from wherefrom.model.trace import Trace
 from wherefrom.select.local import select_locally
 from wherefrom.trace.read import read_trace
 from wherefrom.trace.sessions import SessionSummary, list_sessions
-
-if TYPE_CHECKING:
-    pass
 
 if TYPE_CHECKING:
     from wherefrom.audit.why_not import WhyNot

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from wherefrom.api.base import Base, PathName, Paths, listed
 from wherefrom.catalog import versions
+from wherefrom.catalog.collection import Collection
 from wherefrom.errors import UsageError
 from wherefrom.ingest.report import Estimate, Progress, Report, no_progress
 
@@ -33,6 +34,7 @@ class Sources(Base):
 
         extractors, target = self._extractors(prompts, ontology, schema), self._writable(collection)
         report = ingest(target, listed(paths), replaces=_named(replaces), progress=progress)
+        self._warm(target, report)
         if extractors:
             from wherefrom.ingest.enrich import enrich
 
@@ -66,12 +68,19 @@ class Sources(Base):
         """Stores RDF files as knowledge."""
         from wherefrom.ingest.rdf import load
 
-        return load(self._writable(collection), listed(paths), replaces=_named(replaces), progress=progress)
+        target = self._writable(collection)
+        report = load(target, listed(paths), replaces=_named(replaces), progress=progress)
+        self._warm(target, report)
+        return report
 
     def documents(self, *, collection: str | None = None, history: bool = False) -> list[versions.Version]:
         """The current version of each document; with `history`, the older ones too."""
         found = versions.all_versions(self.collection(collection))
         return [version for version in found if history or version.until is None]
+
+    def _warm(self, collection: Collection, report: Report) -> None:
+        if report.added or report.revised or report.retired:
+            self.retriever(collection.name).warm()
 
     def _extractors(
         self, prompts: Sequence[str], ontology: PathName | None, schema: PathName | None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from wherefrom.api.base import Base, PathName
 from wherefrom.errors import UsageError
@@ -11,9 +10,6 @@ from wherefrom.iris import TraceIris
 from wherefrom.status import Status, status
 from wherefrom.store import transfer
 from wherefrom.trace.read import read_trace
-
-if TYPE_CHECKING:
-    pass
 
 
 class Whole(Base):

@@ -1,0 +1,142 @@
+"""What an auditor asks after the documents have changed."""
+
+import json
+from datetime import UTC, datetime
+
+import pytest
+
+from wherefrom import Wherefrom
+
+POLICY = "# Travel\n\nStaff may book first class on night trains.\n\n## Meals\n\nThe dinner allowance is 30 euros.\n"
+CLASS, DINNER = "May staff book first class on night trains?", "What is the dinner allowance?"
+GRAPH = """@prefix : <urn:t:> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:a rdfs:label "Ely Kiln" ; :fuel :peat ; :owner :b . :b rdfs:label "Fenland Brick" .
+:peat rdfs:label "peat" . :gas rdfs:label "gas" ."""
+
+
+@pytest.fixture
+def app(tmp_path, write):
+    with Wherefrom(tmp_path / "store", embedder="none") as opened:
+        opened.ingest([write("policy.md", POLICY), write("fleet.txt", "Harbour Freight leases four vans.")])
+        yield opened
+
+
+def stale(app):
+    return [summary.session for summary in app.sessions(stale=True)]
+
+
+def test_an_old_trace_reads_as_before_and_is_stale_only_if_its_quote_is_gone(app, write):
+    dinner, travel = app.ask(DINNER), app.ask(CLASS)
+    app.ingest(write("policy.md", POLICY.replace("30", "45")))
+
+    assert app.explain(dinner.session).to_json() == dinner.to_json()
+    assert stale(app) == [dinner.session]
+    assert [mark.stale for mark in app.marks(travel).values()] == [False]
+    assert "45 euros" in app.ask(DINNER).answer
+
+
+def test_a_quote_that_became_part_of_a_longer_sentence_is_stale(app, write):
+    travel = app.ask(CLASS)
+    app.ingest(write("policy.md", POLICY.replace("Staff may", "No Staff may")))
+    assert stale(app) == [travel.session]
+
+
+@pytest.mark.parametrize("edit", [(":fuel :peat", ":fuel :gas"), ('"peat"', '"dried turf"')])
+def test_a_reloaded_graph_makes_stale_only_the_answers_whose_edges_changed(app, write, edit):
+    app.load(write("g.ttl", GRAPH))
+    fuel, owner = app.ask("What is the fuel of Ely Kiln?"), app.ask("Who is the owner of Ely Kiln?")
+    assert (fuel.values[0], owner.values[0]) == ("peat", "Fenland Brick")
+    app.load(write("g.ttl", GRAPH.replace(*edit)))
+    assert stale(app) == [fuel.session]
+    assert app.ask(fuel.question.text, as_of=fuel.started).values[0] == "peat"
+    assert [change.title for change in app.replay(fuel.session).documents] == ["g.ttl"]
+
+
+def test_replay_shows_the_edges_that_changed_and_the_revision_that_caused_it(app, write):
+    old = app.ask(DINNER)
+    policy = write("policy.md", POLICY.replace("30", "45"))
+    app.ingest([policy, write("fleet.txt", "Harbour Freight leases five vans.")])
+
+    found = app.replay(old.session)
+
+    assert found.new.replay_of.value == old.session and found.answer_changed
+    assert [change.edge.quotes for change in found.removed] == [("The dinner allowance is 30 euros.",)]
+    assert [change.edge.quotes for change in found.added] == [("The dinner allowance is 45 euros.",)]
+    assert [(change.document, change.change) for change in found.documents] == [(policy.as_uri(), "revised")]
+    app.ingest(write("policy.md", POLICY))
+    assert app.compare(found.new.session).to_json() == found.to_json()
+
+
+def test_replay_names_a_new_document_and_blames_none_when_nothing_changed(app, write):
+    old = app.ask("What is the mileage rate for bicycles?")
+    same = app.replay(old.session)
+    assert not (same.answer_changed or same.added or same.removed)
+    app.ingest(write("rates.txt", "The mileage rate for bicycles is 20 cents."))
+    assert [(each.title, each.change) for each in app.replay(old.session).documents] == [
+        ("rates.txt", "added")
+    ]
+
+
+def test_as_of_answers_from_the_versions_that_were_current_then(app, write):
+    then = datetime.now(UTC)
+    app.ingest(write("policy.md", POLICY.replace("30", "45")))
+    assert "30 euros" in app.ask(DINNER, as_of=then.isoformat()).answer
+    assert "45 euros" in app.ask(DINNER, as_of=f"{datetime.now():%Y-%m-%d}").answer
+    assert app.ask(DINNER, as_of="2001-01-01").status == "no-evidence"
+
+
+def test_a_question_can_be_limited_to_chosen_documents(app, write):
+    other = write("abroad.txt", "The dinner allowance is 60 euros.")
+    app.ingest(other)
+    trace = app.ask(DINNER, documents=[other])
+    assert trace.ranking == (other.as_uri(),) and "60 euros" in trace.answer
+    assert app.replay(trace.session).new.ranking == trace.ranking
+
+
+def test_why_not_names_the_step_at_which_a_fact_fell_out(app, write):
+    app.ingest(
+        write("kiln.txt", "Ely Kiln burns peat. Ely Kiln burns straw in summer. It has a tall chimney.")
+    )
+    session = app.ask("What does Ely Kiln burn?", max_words=5).session
+    app.ingest(write("later.txt", "Rye Mill grinds barley."))
+
+    def verdict(fact):
+        return app.why_not(session, fact).verdict
+
+    assert {verdict("Ely Kiln burns peat"), verdict("burns straw")} == {"cited", "not cited"}
+    assert verdict("tall chimney") == "not selected"
+    assert verdict("Harbour Freight leases vans") == "not retrieved"
+    assert verdict("Ely Kiln burns Coke") == verdict("llamas hum") == "never extracted"
+    assert "did not at the time" in app.why_not(session, "Rye Mill grinds barley").explanation
+
+
+def test_the_report_stands_alone_and_keeps_documents_text_as_text(app, write, tmp_path):
+    text = "Before it. The <script>alert(1)</script> levy is 9 euros. After it."
+    app.ingest(write("x.jsonl", json.dumps({"id": "urn:t:x", "title": "<img src=x>", "text": text})))
+    trace = app.ask("What is the levy? <b>")
+    app.export(tmp_path / "report.html", form="report", session=trace.session)
+
+    from lxml import html
+
+    page = html.fromstring((tmp_path / "report.html").read_bytes())
+    assert page.xpath("//script | //img | //link | //*[@src] | //a[not(starts-with(@href, '#'))]") == []
+    assert page.xpath("//mark/text()") == ["The <script>alert(1)</script> levy is 9 euros."]
+    assert page.xpath("//blockquote")[0].text_content() == text
+    shown = page.text_content()
+    assert trace.edges[0].edge.evidence[0].sha256 in shown and trace.edges[0].reasoning in shown
+    assert "the trace and its evidence match" in shown
+
+
+def test_eval_scores_answers_and_sources(app, write):
+    lines = [
+        {"question": DINNER, "answers": ["30 Euros"], "sources": ["policy.md"]},
+        {"question": DINNER, "answers": ["3"], "sources": ["policy.md", "fleet.txt"]},
+    ]
+    result = app.eval(write("gold.jsonl", "\n".join(map(json.dumps, lines))))
+    assert result.measures == {
+        "recall_at_5": (0.75, 2),
+        "contains_answer": (0.5, 2),
+        "no_evidence": (0, 2),
+        "failed": (0, 2),
+    }
+    assert [each.line.number for each in result.misses] == [2]

@@ -1,0 +1,86 @@
+import gzip
+
+import pyoxigraph
+import pytest
+from pyoxigraph import RdfFormat
+
+from support import all_quads, rows
+
+TURTLE = """@prefix : <urn:t:> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:kiln rdfs:label "Café Kiln" ; :fuel :peat ; :address [ :town "Ely" ] , [ :town "Rye" ] .
+:peat rdfs:label "Peat" .
+"""
+
+
+def asserted(app):
+    return {quad.triple for quad in all_quads(app) if ":loaded:" in quad.graph_name.value}
+
+
+def saved_as(extension):
+    triples = pyoxigraph.parse(TURTLE.replace("urn:t:", "http://t.example/"), RdfFormat.TURTLE)
+    return pyoxigraph.serialize(triples, format=RdfFormat.from_extension(extension))
+
+
+@pytest.mark.parametrize(
+    "name", ["g.ttl", "g.nt", "g.nq", "g.trig", "g.rdf", "g.n3", "g.jsonld", "G.TTL.GZ", "g.nq.gz"]
+)
+def test_every_format_loads_and_loading_again_changes_nothing(app, write, name):
+    data = saved_as(name.lower().split(".")[1])
+    file = write(name, gzip.compress(data) if name.lower().endswith(".gz") else data)
+    assert app.load(file).edges == len(asserted(app)) == 7
+    before = all_quads(app)
+    assert app.load(file).unchanged
+    assert all_quads(app) == before
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_loads_like_a_clean_one(app, write, encoding):
+    app.load(write("my gráph.ttl", TURTLE.replace("\n", "\r\n\r\n").encode(encoding)))
+    assert rows(app, "SELECT ?label { <urn:t:kiln> rdfs:label ?label }") == [("Café Kiln",)]
+
+
+def test_a_blank_node_keeps_its_iri_when_the_file_is_edited_elsewhere(app, write):
+    app.load(write("g.ttl", TURTLE))
+    before = asserted(app)
+    app.load(write("g.ttl", '[ <urn:t:town> "Diss" ] .\n' + TURTLE))
+    assert len(asserted(app) - before) == 1
+    assert before < asserted(app)
+
+
+def test_blank_nodes_that_look_alike_stay_apart(app, write):
+    app.load(
+        [write(name, "<urn:t:a> <urn:t:p> [ <urn:t:q> 1 ], [ <urn:t:q> 1 ] .") for name in ("a.ttl", "b.ttl")]
+    )
+    assert len(set(rows(app, "SELECT ?node { ?node <urn:t:q> 1 }"))) == 4
+
+
+def test_a_bad_file_is_refused_with_its_line_and_nothing_of_it_is_stored(app, write):
+    report = app.load(
+        [write("bad.ttl", TURTLE + ":a :b ."), write("good.nt", "<urn:t:a> <urn:t:b> <urn:t:c> .")]
+    )
+    (failure,) = report.failures
+    assert failure.source.endswith("bad.ttl") and "line 4" in failure.cause
+    assert len(asserted(app)) == 1
+    assert not [quad for quad in all_quads(app) if "Ely" in str(quad)]
+
+
+def test_an_edges_source_is_its_file_and_graph(app, write):
+    app.load(write("g.trig", "<urn:t:sales> { <urn:t:a> <urn:t:b> <urn:t:c> }"))
+    found = rows(
+        app,
+        """SELECT ?graph ?title { ?subgraph tg:contains << <urn:t:a> <urn:t:b> <urn:t:c> >> ;
+             wf:sourceGraph ?graph ; prov:wasDerivedFrom [ a tg:Document ; dc:title ?title ] }""",
+    )
+    assert found == [("urn:t:sales", "g.trig")]
+
+
+def test_a_file_cannot_write_into_wherefroms_own_graphs(app, write):
+    graph = "<urn:wherefrom:graph:default:facts>"
+    app.load(write("g.nq", f"<urn:t:a> <urn:t:b> <urn:t:c> {graph} ."))
+    assert rows(app, f"SELECT * {{ GRAPH {graph} {{ ?s ?p ?o }} }}") == []
+
+
+def test_a_reloaded_file_asserts_only_what_it_now_holds(app, write):
+    app.load(write("g.ttl", TURTLE))
+    assert app.load(write("g.ttl", TURTLE.replace(":fuel :peat", ":fuel :gas"))).revised
+    assert rows(app, "SELECT ?fuel { <urn:t:kiln> <urn:t:fuel> ?fuel }") == [("urn:t:gas",)]
