@@ -14,6 +14,9 @@ from wherefrom.model.edges import Answer, Evidence, Question, Selected, Selectio
 ANSWERED, NO_EVIDENCE, FAILED = "answered", "no-evidence", "failed"
 INTERRUPTED, RUNNING = "interrupted", "running"
 
+REDACTED = "[redacted]"  # stands for text that `forget` erased
+REDACTED_NODE = NamedNode("urn:wherefrom:redacted")  # what an erased term, version or document reads as
+
 
 @dataclass(frozen=True)
 class Error:
@@ -72,6 +75,7 @@ class Trace:
     @property
     def sources(self) -> list[dict[str, str]]:
         titles = {item.document: item.title for chosen in self.edges for item in chosen.edge.evidence}
+        titles.pop(REDACTED_NODE, None)
         return [{"uri": document.value, "title": title} for document, title in titles.items()]
 
     @property

@@ -36,7 +36,8 @@ class Lease:
         self._this_thread = threading.local()
         self._users = 0
         self._leaving = False
-        self._turn = 0
+        self._reserved = False
+        self.turn = 0  # changes whenever another process may have had the database
         self.database: pyoxigraph.Store | None = None
 
     @contextmanager
@@ -44,7 +45,7 @@ class Lease:
         """`database` is open inside. Re-entrant, but do not wait in here for a thread that needs it too."""
         nested = getattr(self._this_thread, "holds", False)
         with self._changed:
-            self._changed.wait_for(lambda: nested or not self._leaving)
+            self._changed.wait_for(lambda: nested or not (self._leaving or self._reserved))
             if self.database is None:
                 self._take()
             self._users += 1
@@ -57,6 +58,29 @@ class Lease:
                 self._users -= 1
                 self._changed.notify_all()
 
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """As `held`, with this process's other threads kept out too. Not to be entered inside `held`."""
+        with self._changed:
+            self._changed.wait_for(lambda: not (self._leaving or self._reserved))
+            self._reserved = True
+        try:
+            with self._changed:
+                self._changed.wait_for(lambda: not self._users)
+            self._this_thread.holds = True
+            with self.held():
+                yield
+        finally:
+            self._this_thread.holds = False
+            with self._changed:
+                self._reserved = False
+                self._changed.notify_all()
+
+    def reopen(self) -> None:
+        """Inside `alone`: closes the database and opens it again, with no other process in between."""
+        self.database = None
+        self.database = self._opener()
+
     def release(self) -> None:
         """Waits for the operations under way, then closes the database."""
         with self._changed:
@@ -64,7 +88,7 @@ class Lease:
             try:
                 self._changed.wait_for(lambda: not self._users)
                 self.database = None  # pyoxigraph has no close()
-                self._turn += 1
+                self.turn += 1
                 self._owner.release(force=True)
             finally:
                 self._leaving = False
@@ -81,7 +105,7 @@ class Lease:
         except BaseException:
             self._owner.release()
             raise
-        threading.Thread(target=_watch, args=(weakref.ref(self), self._turn), daemon=True).start()
+        threading.Thread(target=_watch, args=(weakref.ref(self), self.turn), daemon=True).start()
 
     def _wait_for(self, lock: FileLock) -> None:
         if _acquired(lock, min(_QUIET_WAIT, self._timeout)):
@@ -98,7 +122,7 @@ class Lease:
     def _give_way(self, turn: int) -> bool:
         """Ends the turn if somebody waits. Returns whether it is over."""
         with self._changed:
-            if turn != self._turn:
+            if turn != self.turn:
                 return True
             if self._folder.is_dir() and _acquired(self._queue, 0):
                 self._queue.release()

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import Any
 
-from pyoxigraph import NamedNode, Quad
+from pyoxigraph import NamedNode, Quad, Triple
 
-from wherefrom.errors import NotFoundError, StoreError
+from wherefrom.errors import NotFoundError, StoreError, UsageError
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Answer, Edge, Evidence, Limits, Question, Selected, Selection
 from wherefrom.model.text import Span
-from wherefrom.model.trace import INTERRUPTED, RUNNING, Error, Trace, TracedCandidate
+from wherefrom.model.trace import INTERRUPTED, REDACTED, REDACTED_NODE, RUNNING, Error, Trace, TracedCandidate
 from wherefrom.store import Store
 from wherefrom.store.describe import Description, moment, now
 from wherefrom.store.graphs import Graphs
@@ -18,7 +19,11 @@ from wherefrom.trace.steps import LIMITS
 from wherefrom.trace.work import read_work
 from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF
 
+# What reading raises when quads are missing or of the wrong kind.
+DAMAGE = (AttributeError, LookupError, StopIteration, TypeError, UsageError, ValueError)
+
 _LONGEST_REMOTE_QUESTION = timedelta(minutes=30)
+_REDACTED_TRIPLE = Triple(REDACTED_NODE, REDACTED_NODE, REDACTED_NODE)
 
 
 def trace_quads(store: Store, iris: TraceIris) -> list[Quad]:
@@ -33,7 +38,7 @@ def read_trace(store: Store, iris: TraceIris) -> Trace:
     running = store.is_running(str(iris.uuid))  # first, or a question that ends just now would seem cut off
     try:
         trace = parse_trace(iris, trace_quads(store, iris))
-    except (AttributeError, KeyError, StopIteration, TypeError, ValueError) as error:
+    except DAMAGE as error:
         raise StoreError(f"the trace {iris.session.value} is damaged; `wherefrom verify` says how") from error
     if trace.status == RUNNING and not running and not _may_run_elsewhere(store, trace.started):
         return replace(trace, status=INTERRUPTED)
@@ -55,6 +60,7 @@ def parse_trace(iris: TraceIris, quads: Sequence[Quad]) -> Trace:
     graph = next(quad.graph_name for quad in quads if quad.predicate == WF.inTrace)
     assert isinstance(graph, NamedNode)
     error_type = found.text(session, WF.errorType)
+    ranking = found.text(iris.retrieval, WF.ranking) or ""
     return Trace(
         iris=iris,
         question=Question(
@@ -72,7 +78,7 @@ def parse_trace(iris: TraceIris, quads: Sequence[Quad]) -> Trace:
         error=Error(error_type, found.text(session, WF.errorMessage) or "") if error_type else None,
         replay_of=found.one(session, WF.replayOf),
         candidates=_candidates(found, iris) if found.one(iris.retrieval, PROV.wasGeneratedBy) else None,
-        ranking=tuple(filter(None, (found.text(iris.retrieval, WF.ranking) or "").split(" "))),
+        ranking=tuple(iri for iri in ranking.split(" ") if iri not in ("", REDACTED)),
         selection=_selection(found, iris) if found.one(iris.selection, PROV.wasDerivedFrom) else None,
         synthesis=_answer(found, iris) if found.one(iris.answer, PROV.wasDerivedFrom) else None,
         failed_calls=read_work(found, session).calls,
@@ -103,7 +109,7 @@ def _selection(found: Description, iris: TraceIris) -> Selection:
     edges = (
         Selected(
             Edge(
-                triple=found.one(found.one(node, TG.edge), RDF.reifies),
+                triple=_unless_erased(found, found.one(node, TG.edge), RDF.reifies, _REDACTED_TRIPLE),
                 labels=(
                     found.one(node, WF.subjectLabel).value,
                     found.one(node, WF.predicateLabel).value,
@@ -125,8 +131,8 @@ def _evidence(found: Description, citation: NamedNode) -> Evidence:
     return Evidence(
         node=found.one(citation, WF.evidence),
         found_in=found.one(citation, WF.foundIn),
-        version=found.one(citation, WF.fromVersion),
-        document=found.one(citation, WF.fromDocument),
+        version=_unless_erased(found, citation, WF.fromVersion, REDACTED_NODE),
+        document=_unless_erased(found, citation, WF.fromDocument, REDACTED_NODE),
         title=found.one(citation, DC.title).value,
         sha256=found.text(citation, WF.citedSha256),
         page=found.number(citation, WF.citedPage),
@@ -136,6 +142,10 @@ def _evidence(found: Description, citation: NamedNode) -> Evidence:
         quote=quote,
         graph=found.text(citation, WF.citedGraph),
     )
+
+
+def _unless_erased(found: Description, node: NamedNode, predicate: NamedNode, stand_in: object) -> Any:
+    return stand_in if found.one(node, WF.redactedAtTime) else found.all(node, predicate).pop()
 
 
 def _answer(found: Description, iris: TraceIris) -> Answer:

@@ -1,4 +1,7 @@
-"""Stores each step of one trace, and gives the message that announces it."""
+"""Stores each step of one trace, seals the last, and gives the message that announces each."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from pyoxigraph import NamedNode, Quad
 
@@ -8,8 +11,10 @@ from wherefrom.model.edges import Answer, Question, Retrieval, Selection
 from wherefrom.model.trace import Error, Trace
 from wherefrom.store import Store
 from wherefrom.store.graphs import Graphs
+from wherefrom.trace.erasures import ErasedError, Lookout
 from wherefrom.trace.messages import GraphRagResponse
 from wherefrom.trace.read import parse_trace
+from wherefrom.trace.seal import SEALS, Seal, digest_in, head_quads
 from wherefrom.trace.steps import Steps
 from wherefrom.vocab import WF
 
@@ -19,6 +24,7 @@ class Recorder:
         self._store = store
         self._graphs = Graphs(explain_collection)
         self._quads: list[Quad] = []
+        self._versions: set[NamedNode] = set()  # that the stored steps draw on
         self.iris = TraceIris.new()
         self._steps = Steps(self.iris, self._graphs)
         self.ended = False
@@ -26,42 +32,94 @@ class Recorder:
     def session(
         self, question: Question, collection: str, embedder: str | None, replay_of: NamedNode | None
     ) -> GraphRagResponse:
+        self._sources = Graphs(collection)
         quads = self._steps.session(question, collection, embedder, replay_of)
-        return self._announce(self.iris.session, self._write(quads, self._graphs.listing))
+        with self._store.writing():
+            self._lookout = Lookout(self._store)
+            self._write(quads, set(), self._graphs.listing)
+        return self._announce(self.iris.session, quads)
 
     def retrieval(self, retrieval: Retrieval) -> GraphRagResponse:
-        return self._announce(self.iris.retrieval, self._write(self._steps.retrieval(retrieval)))
+        quads = self._steps.retrieval(retrieval)
+        self._write(quads, {item.version for found in retrieval.candidates for item in found.edge.evidence})
+        return self._announce(self.iris.retrieval, quads)
 
     def selection(self, retrieval: Retrieval, selection: Selection) -> GraphRagResponse:
-        return self._announce(self.iris.selection, self._write(self._steps.selection(retrieval, selection)))
+        quads = self._steps.selection(retrieval, selection)
+        self._write(quads, self._versions)
+        return self._announce(self.iris.selection, quads)
 
     def answer(self, answer: Answer, status: str) -> GraphRagResponse:
-        return self._announce(
-            self.iris.answer, self._end(self._steps.answer(answer) + self._steps.end(status))
-        )
+        quads = self._steps.answer(answer) + self._steps.end(status)
+        self._end(quads)
+        return self._announce(self.iris.answer, quads)
 
     def abandon(self, status: str, error: Error | None = None, work: Work | None = None) -> None:
         """Ends a trace that has begun and will get no answer."""
         if self._quads and not self.ended:
-            self._end(self._steps.end(status, error, work))
+            with suppress(ErasedError):  # `forget` ends and seals the traces that it cuts short
+                self._end(self._steps.end(status, error, work))
 
     def trace(self) -> Trace:
         """Parsed from the quads that were written, as a stored trace is, so that the two cannot differ."""
         return parse_trace(self.iris, self._quads)
 
-    def _end(self, quads: list[Quad]) -> list[Quad]:
-        self._write(quads)
-        self.ended = True
-        self._store.flush()
-        return quads
+    def _write(self, step: list[Quad], versions: set[NamedNode], beside: Sequence[Quad] = ()) -> None:
+        quads = self._as_members(step)
+        with self._store.writing():
+            if self._lookout.in_doubt():
+                self._heads_unless_erased(versions)
+            with self._adding(quads):
+                self._store.add([*beside, *quads])
+        self._versions = versions
 
-    def _write(self, quads: list[Quad], beside: list[Quad] | None = None) -> list[Quad]:
+    def _end(self, step: list[Quad]) -> None:
+        quads = self._as_members(step)
+        with self._store.writing():
+            heads = self._heads_unless_erased(self._versions)
+            seal = Seal.over(self.iris.session, self._quads + quads, heads)
+            with self._adding(quads):
+                self._store.update(
+                    "seal/append.ru",
+                    quads=[*quads, *seal.quads(), *head_quads([seal.digest])],
+                    old_heads=head_quads(heads),
+                )
+                self.ended = True
+        self._store.flush()
+
+    @contextmanager
+    def _adding(self, quads: list[Quad]) -> Iterator[None]:
+        """Ctrl-C or a lost reply leaves it unknown whether a write landed, and a seal must cover what did."""
+        try:
+            yield
+            self._quads += quads
+        except BaseException:
+            self.ended = True  # if the store cannot say either, the trace stays unsealed, as after a kill
+            self._quads = self._store.quads("trace/quads.rq", session=self.iris.session)
+            self.ended = any(quad.predicate == WF.status for quad in self._quads)
+            raise
+
+    def _heads_unless_erased(self, versions: set[NamedNode]) -> list[str]:
+        rows = self._store.select(
+            "seal/standing.rq",
+            seals=SEALS,
+            session=self.iris.session,
+            traces=self._graphs.traces,
+            versions=versions,
+            provenance=self._sources.provenance,
+        )
+        if any(row["erased"] for row in rows):
+            raise ErasedError
+        return [digest_in(row["head"]) for row in rows]
+
+    def _as_members(self, quads: list[Quad]) -> list[Quad]:
         """Every node says which trace it is in, so that one pattern finds all of a trace."""
-        nodes = dict.fromkeys(quad.subject for quad in quads)
-        membership = [Quad(node, WF.inTrace, self.iris.session, self._graphs.traces) for node in nodes]
-        self._store.add([*(beside or ()), *membership, *quads])
-        self._quads += membership + quads
-        return quads
+        nodes, session, graph = (
+            dict.fromkeys(q.subject for q in quads),
+            self.iris.session,
+            self._graphs.traces,
+        )
+        return [Quad(node, WF.inTrace, session, graph) for node in nodes] + quads
 
     def _announce(self, step: NamedNode, quads: list[Quad]) -> GraphRagResponse:
         graph = self._graphs.traces

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from pyoxigraph import NamedNode, Quad
+import pyoxigraph
+from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from wherefrom.iris import TraceIris
 from wherefrom.model.calls import Work
@@ -10,9 +11,10 @@ from wherefrom.model.edges import Answer, Evidence, Question, Retrieval, Selecti
 from wherefrom.model.trace import Error
 from wherefrom.store.describe import describe, now
 from wherefrom.store.graphs import Graphs
+from wherefrom.trace.digest import new_salt
 from wherefrom.trace.work import work_quads
 from wherefrom.version import __version__
-from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF
+from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF, XSD
 
 LIMITS = {
     "entity_limit": WF.entityLimit,
@@ -34,7 +36,7 @@ class Steps:
     def session(
         self, question: Question, collection: str, embedder: str | None, replay_of: NamedNode | None
     ) -> list[Quad]:
-        return describe(
+        return describe(self.graphs.content, self.iris.session, (WF.salt, new_salt())) + describe(
             self.graphs.traces,
             self.iris.session,
             (RDF.type, [PROV.Activity, WF.Session]),
@@ -70,7 +72,7 @@ class Steps:
             quads += describe(
                 graph,
                 node,
-                (RDF.reifies, edge.triple),
+                (RDF.reifies, _as_stored(edge.triple)),
                 (RDFS.label, f"({', '.join(edge.labels)})"),
                 (WF.rank, rank),
                 (TG.score, float(candidate.score)),
@@ -164,3 +166,13 @@ class Steps:
 
     def _work(self, step: NamedNode, work: Work) -> list[Quad]:
         return work_quads(step, work, self.graphs.traces, self.graphs.content)
+
+
+def _as_stored(triple: Triple) -> Triple:
+    """An attached endpoint may spell a typed literal in a way that a store would not give back."""
+    value = triple.object
+    if isinstance(value, NamedNode) or (isinstance(value, Literal) and value.datatype == XSD.string):
+        return triple
+    scratch = pyoxigraph.Store()
+    scratch.add(Quad(triple.subject, triple.predicate, value))
+    return next(iter(scratch)).triple

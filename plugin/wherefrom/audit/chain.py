@@ -1,0 +1,112 @@
+"""Reads seals back, and checks that they hold together and that a trace matches its own."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pyoxigraph import NamedNode, Quad
+
+from wherefrom.audit.problems import Problem
+from wherefrom.errors import UsageError
+from wherefrom.iris import TraceIris
+from wherefrom.store import Store
+from wherefrom.store.describe import Description
+from wherefrom.store.format import STORE
+from wherefrom.trace.digest import canonical, content_digest, original_digest
+from wherefrom.trace.seal import SEALS, Seal, digest_in, seal_iri
+from wherefrom.vocab import PROV, WF
+
+_HEAD = re.compile(r"[0-9a-f]{64}(\+[0-9a-f]{64})*")
+
+
+class Chain:
+    """Every seal of the store, or those of one session."""
+
+    def __init__(self, store: Store, session: NamedNode | None = None) -> None:
+        quads = store.quads("seal/chain.rq", seals=SEALS, session=session)
+        found = Description(quads)
+        self.marked = {digest_in(node) for node in found.all(STORE, WF.head)}
+        self.seals: dict[str, Seal] = {}
+        self.altered: dict[str, str] = {}  # with the session that each seems to be for
+        stored: dict[object, set[tuple[NamedNode, str]]] = {}
+        for quad in quads:
+            if (quad.subject, quad.predicate) != (STORE, WF.head):
+                stored.setdefault(quad.subject, set()).add(_statement(quad))
+        for node, statements in stored.items():
+            seal = Seal.read(found, node) if isinstance(node, NamedNode) else None
+            if seal and statements == set(map(_statement, seal.quads())):
+                self.seals[seal.digest] = seal
+            else:
+                named = isinstance(node, NamedNode) and getattr(found.one(node, WF.seals), "value", None)
+                self.altered[digest_in(node)] = named or "a trace"
+
+    @property
+    def heads(self) -> list[str]:
+        return sorted(
+            self.seals.keys() - {digest for seal in self.seals.values() for digest in seal.previous}
+        )
+
+    @property
+    def head(self) -> str | None:
+        """Traces that were sealed at the same moment leave several heads, until the next is sealed."""
+        return "+".join(self.heads) or None
+
+    def problems(self) -> Iterator[Problem]:
+        for digest, session in self.altered.items():
+            yield Problem(f"seal {digest}", f"the seal of {session} was altered")
+        known = self.seals.keys() | self.altered.keys()
+        for seal in self.seals.values():
+            for digest in {*seal.previous, seal.supersedes or seal.digest} - known:
+                yield Problem(f"seal {digest}", f"was removed; it came before that of {seal.session.value}")
+        for digest in self.marked - known:
+            yield Problem(f"seal {digest}", "was removed; it was the last")
+        if not self.altered and self.marked <= known:
+            for digest in set(self.heads) - self.marked:
+                session = self.seals[digest].session.value
+                yield Problem(f"seal {digest}", f"what followed the seal of {session} was removed")
+
+    def lacks(self, head: str) -> Iterator[Problem]:
+        """A seal is named by its digest, so if it is whole and its ancestors are there, they are as they were."""
+        for digest in set(head.split("+")) - self.seals.keys():
+            yield Problem(
+                f"seal {digest}", "is not in this store: the traces up to it were rewritten or cut short"
+            )
+
+    def history(self) -> list[Seal]:
+        """Of one session: its first seal, then that of each redaction. Empty unless they form one line."""
+        following = {seal.supersedes: seal for seal in self.seals.values()}
+        line: list[Seal] = []
+        while seal := following.get(line[-1].digest if line else None):
+            line.append(seal)
+        return line if len(line) == len(self.seals) and not self.altered else []
+
+    def mismatch(self, quads: Sequence[Quad]) -> str | None:
+        """Of one session: how its quads fail its seals, if they do."""
+        if not self.seals and not self.altered:
+            ended = any(quad.predicate in (WF.status, PROV.endedAtTime, WF.cites) for quad in quads)
+            return "it has ended, but its seal was removed" if ended else None
+        history = self.history()
+        if not history:
+            return "its seal was altered, removed or doubled"
+        if not quads:
+            return "the trace was removed"
+        if content_digest(quads) != history[-1].content:
+            return "the trace was altered after it was sealed"
+        if len(history) > 1 and original_digest(quads) != history[0].content:
+            return "it was sealed again as a redaction, but says what it did not say at first"
+        return None
+
+
+def seal_of(store: Store, iris: TraceIris) -> Seal | None:
+    """The trace's latest seal. It says nothing of whether the trace still matches: `verify_trace` does."""
+    return next(reversed(Chain(store, iris.session).history()), None)
+
+
+def checked_head(head: str) -> str:
+    head = head.strip().lower().removeprefix(seal_iri("").value)
+    if not _HEAD.fullmatch(head):
+        raise UsageError("that is not a head digest; give all of one that `wherefrom verify` printed")
+    return head
+
+
+def _statement(quad: Quad) -> tuple[NamedNode, str]:
+    return quad.predicate, canonical(quad.object)

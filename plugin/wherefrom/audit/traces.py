@@ -1,0 +1,98 @@
+"""Checks one trace: against its seals, and its citations against the sources that they pin."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from pyoxigraph import Quad, Triple
+
+from wherefrom.audit.chain import Chain
+from wherefrom.audit.problems import Problem, confirmed
+from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.versions import Version, versions_by
+from wherefrom.iris import TraceIris
+from wherefrom.model.edges import Edge, Evidence
+from wherefrom.model.trace import REDACTED_NODE, Trace
+from wherefrom.store import Row, Store
+from wherefrom.store.describe import number, text
+from wherefrom.trace.digest import canonical
+from wherefrom.trace.read import DAMAGE, parse_trace
+
+
+def verify_trace(store: Store, iris: TraceIris) -> list[Problem]:
+    """Empty if the trace is as it was sealed and its quotes are still in their sources, or it never ended."""
+    return confirmed(store, lambda: trace_problems(store, iris, quads_of(store, iris)))
+
+
+def quads_of(store: Store, iris: TraceIris) -> list[Quad]:
+    return store.quads("trace/quads.rq", session=iris.session)
+
+
+def trace_problems(store: Store, iris: TraceIris, quads: Sequence[Quad]) -> Iterator[Problem]:
+    chain = Chain(store, iris.session)
+    if mismatch := chain.mismatch(quads):
+        yield Problem(iris.session.value, mismatch)
+    if chain.seals and quads:
+        try:
+            changes = list(_citation_changes(store, parse_trace(iris, quads)))
+        except DAMAGE:
+            changes = [] if mismatch else ["a source that it cites cannot be read"]
+        yield from (Problem(iris.session.value, change) for change in changes)
+
+
+def _citation_changes(store: Store, trace: Trace) -> Iterator[str]:
+    cited = [
+        (position, chosen.edge, item)
+        for position, chosen in enumerate(trace.edges, 1)
+        for item in chosen.edge.evidence
+        if item.version != REDACTED_NODE
+    ]
+    collection = Collection(store, trace.collection)
+    items = [item for _, _, item in cited]
+    versions = {each.iri: each for each in versions_by(collection, "version", {i.version for i in items})}
+    chunks = {
+        row["chunk"]: row
+        for row in collection.select_each("catalog/sources.rq", {i.found_in for i in items if i.span})
+    }
+    evidence = defaultdict(list)
+    for row in collection.select_each("verify/cited-evidence.rq", {item.node for item in items} - {None}):
+        evidence[row["evidence"], row["source"]].append(row)
+    for position, edge, item in cited:
+        version = versions.get(item.version)
+        if version is None and any(
+            row["version"] == item.version for row in collection.select("verify/erasing.rq")
+        ):
+            continue
+        rows = evidence[item.node, item.found_in if item.span else item.version]
+        if change := _change(edge, item, version, chunks.get(item.found_in), rows):
+            yield f"edge {position} cites {item.source_chain}, but {change}"
+
+
+def _change(
+    edge: Edge, item: Evidence, version: Version | None, chunk: Row | None, evidence: Sequence[Row]
+) -> str | None:
+    if version is None:
+        return f"the version {item.version.value} was removed"
+    if (version.document, version.title) != (item.document, item.title) or item.sha256 not in (
+        None,
+        version.sha256,
+    ):
+        return f"the document, title or hash of {item.version.value} was altered"
+    if item.node is None:  # an attached endpoint's, of which the store has no copy
+        return None
+    if not evidence:
+        return f"the evidence {item.node.value} was removed"
+    if {canonical(Triple(row["s"], row["p"], row["o"])) for row in evidence} != {canonical(edge.triple)}:
+        return f"the evidence {item.node.value} states another edge"
+    if item.span is None:
+        return None
+    spans = {(number(row["offset"]), number(row["length"])) for row in evidence}
+    if spans != {(item.span.start, item.span.end - item.span.start)}:
+        return f"the span of {item.node.value} was altered"
+    if chunk is None:
+        return "the chunk was removed"
+    if item.span.of(chunk["text"].value) != item.quote:
+        return "the chunk no longer holds the quote"
+    place = chunk["version"], number(chunk["index"]), number(chunk["page"]), text(chunk["heading"])
+    if place != (item.version, item.chunk_index, item.page, item.section):
+        return "the chunk's number, page, section or version was altered"
+    return None

@@ -1,0 +1,6 @@
+# How are a trace's last quads written together with its seal, which becomes the head?
+{% from "macros.rq" import data %}
+INSERT DATA { {{ data(quads) }} }
+{% if old_heads %}
+; DELETE DATA { {{ data(old_heads) }} }
+{% endif %}
