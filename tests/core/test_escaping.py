@@ -66,7 +66,7 @@ def test_a_template_cannot_opt_out_of_escaping(tmp_path):
 
 
 def test_every_template_opens_with_the_question_that_it_answers():
-    files = [file for file in resources.SPARQL.rglob("*.r[qu]")]
+    files = list(resources.SPARQL.rglob("*.r[qu]"))
     assert len(files) > 20
     assert [file.name for file in files if not re.match(r"\{?# .*\?", file.read_text("utf-8"))] == []
 
