@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from wherefrom.ingest.report import Progress, no_progress
 from wherefrom.store import Store
 
 _REMOTE_PAUSE = 2  # seconds, for another process's update to end
@@ -36,13 +37,20 @@ class Verification:
         return {"ok": self.ok} | vars(self) | {"problems": [vars(problem) for problem in self.problems]}
 
 
-def confirmed(store: Store, check: Callable[[], Iterable[Problem]]) -> list[Problem]:
-    """A check reads the store several times and lets others write, so what it finds is looked for again."""
-    found = set(check())
-    if not found:
-        return []
-    if store.sole_writer:
+Check = Callable[[], Iterable[Problem]]
+
+
+def confirmed(store: Store, *checks: Check, progress: Progress = no_progress) -> list[Problem]:
+    """A check reads the store several times while others write, so what it finds is looked for again."""
+    suspected = []
+    for done, check in enumerate(checks, 1):
+        if found := set(check()):
+            suspected.append((check, found))
+        progress("checks", done, len(checks))
+    if suspected and not store.sole_writer:
+        time.sleep(_REMOTE_PAUSE)
+    problems: set[Problem] = set()
+    for check, found in suspected:
         with store.writing():
-            return sorted(set(check()))
-    time.sleep(_REMOTE_PAUSE)
-    return sorted(found.intersection(check()))
+            problems.update(check() if store.sole_writer else found.intersection(check()))
+    return sorted(problems)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pyoxigraph import Quad, Triple
 
 from wherefrom.audit.chain import Chain
+from wherefrom.audit.holdings import unlisted_versions
 from wherefrom.audit.problems import Problem, confirmed
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, versions_by
@@ -58,9 +59,7 @@ def _citation_changes(store: Store, trace: Trace) -> Iterator[str]:
         evidence[row["evidence"], row["source"]].append(row)
     for position, edge, item in cited:
         version = versions.get(item.version)
-        if version is None and any(
-            row["version"] == item.version for row in collection.select("verify/erasing.rq")
-        ):
+        if version is None and item.version in unlisted_versions(collection):
             continue
         rows = evidence[item.node, item.found_in if item.span else item.version]
         if change := _change(edge, item, version, chunks.get(item.found_in), rows):

@@ -1,7 +1,7 @@
 """The default store: a pyoxigraph database in a folder, which any number of processes may share."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from pyoxigraph import Quad
 
 from wherefrom.errors import StoreError
 from wherefrom.settings import Settings
+from wherefrom.store import swap
 from wherefrom.store.embedded import OxigraphStore
 from wherefrom.store.lease import OWNER_FILE, Lease
 
@@ -107,12 +108,38 @@ class FolderStore(OxigraphStore):
     def _job_lock(self, job: str) -> FileLock:
         return FileLock(self.folder / "running" / job, thread_local=False)
 
+    @contextmanager
+    def rebuilding(self) -> Iterator["FolderStore"]:
+        """Inside `lease.alone`. Gives a copy to change, and then replaces the database with what the copy holds.
+
+        RocksDB keeps deleted text in its files, and so the quads are written into a database that never saw it.
+        """
+        workshop = self.folder / swap.WORKSHOP
+        copy, fresh = (FolderStore(self.settings, workshop / name) for name in ("copy", "fresh"))
+        with self.using():
+            try:
+                workshop.mkdir()
+                with closing(copy), closing(fresh):
+                    self.database.backup(copy.folder)
+                    yield copy
+                    fresh.create()
+                    with copy.using(), fresh.using():
+                        fresh.database.bulk_extend(copy.database)
+                        fresh.database.optimize()
+                        fresh.database.flush()
+                for lock in fresh.folder.glob("wherefrom.*"):  # or they would replace those that are held
+                    lock.unlink()
+                swap.commit(self.folder, fresh.folder)
+            finally:
+                self.lease.reopen()
+
     def close(self) -> None:
         self.lease.release()
 
 
 def _open(folder: Path) -> pyoxigraph.Store:
     try:
+        swap.finish(folder)
         return pyoxigraph.Store(folder)
     except OSError as error:
         if "LOCK" in str(error):

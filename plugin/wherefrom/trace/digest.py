@@ -1,8 +1,8 @@
 """The digest of a trace's content, built so that parts can be erased and the rest still be proved original.
 
-The content is cut into lines. Each line is hashed with a nonce of its own, and the digest is the hash of those
-leaves. The nonces derive from the trace's salt. A redaction deletes the salt, and keeps the nonces of the lines that
-stay and the leaves of those that go. All of this is the stored format: a change here breaks every old seal.
+The content is cut into lines. Each line is hashed with a nonce of its own, and the digest is the hash of
+those leaves. The nonces derive from the trace's salt. A redaction deletes the salt, and keeps the nonces of
+the lines that stay and the leaves of those that go. This is a stored format: a change breaks every old seal.
 """
 
 import re
@@ -20,7 +20,7 @@ from pyoxigraph import Literal, NamedNode, Quad, Triple
 from wherefrom.model.trace import REDACTED
 from wherefrom.vocab import PROV, RDF, TG, WF, XSD
 
-# Spelt out, because what `\w` matches depends on the Python version. In spaceless scripts a character is a word.
+# Spelt out, since `\w` depends on the Python version. In spaceless scripts, each character is a word.
 _SPACELESS = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _BETWEEN = r"\x00-/:-@\[-`{-\xbf\u060c\u061f\u2000-\u206f\u3000-\u303f\uff01-\uff0f\uff1a-\uff20"
 WORD = re.compile(rf"({re.escape(REDACTED)}|[{_SPACELESS}]|[^{_BETWEEN}{_SPACELESS}]+)")

@@ -1,0 +1,75 @@
+"""Finds what a name given to `forget` stands for."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.versions import Version, documents_named, versions_by
+from wherefrom.errors import NotFoundError, StoreError
+
+
+@dataclass(frozen=True)
+class Target:
+    """What one collection holds of the documents."""
+
+    collection: Collection
+    documents: frozenset[NamedNode]
+    committed: tuple[Version, ...]
+    unlisted: frozenset[NamedNode]  # versions that a killed `ingest` or `forget` left
+    failures: frozenset[NamedNode]
+
+    @property
+    def versions(self) -> frozenset[NamedNode]:
+        return self.unlisted | {version.iri for version in self.committed}
+
+
+def targets_named(collections: Sequence[Collection], name: str) -> list[Target]:
+    """A document that any of the collections knows by this IRI or path is looked for in all of them."""
+    readings = {name, Path(name).expanduser().resolve().as_uri()}
+    documents: set[NamedNode] = set()
+    for collection in collections:
+        with suppress(NotFoundError):
+            documents.update(documents_named(collection, name))
+        for row in collection.select("forget/versions.rq"):
+            known_as = row["location"] or NamedNode(row["document"].value.partition("#")[0])
+            if readings & {row["document"].value, known_as.value}:
+                documents.add(row["document"])
+    found = [_target(collection, documents, readings) for collection in collections]
+    found = [target for target in found if target.versions or target.failures]
+    if not found:
+        where = f"the collection '{collections[0].name}'" if len(collections) == 1 else "the store"
+        raise NotFoundError(f"{where} has no document {name}; `wherefrom documents` lists them")
+    return found
+
+
+def _target(collection: Collection, documents: set[NamedNode], readings: set[str]) -> Target:
+    unlisted = [row for row in collection.select("forget/versions.rq") if row["document"] in documents]
+    for row in unlisted:
+        if row["job"] and collection.store.is_running(row["job"].value):
+            raise StoreError(f"{row['document'].value} is being written just now; let that finish first")
+    committed = versions_by(collection, "document", documents)
+    names = {document.value for document in documents}
+    # A JSONL file's failures are its other lines', unless the whole file goes.
+    places = readings | names | {version.location for version in committed if not _is_line(version)}
+    failures = (
+        row["failure"]
+        for row in collection.select("forget/failures.rq")
+        if row["location"].value in places or not names.isdisjoint(row["cause"].value.split())
+    )
+    return Target(
+        collection,
+        frozenset({row["document"] for row in unlisted} | {version.document for version in committed}),
+        tuple(committed),
+        frozenset(row["version"] for row in unlisted),
+        frozenset(failures),
+    )
+
+
+def _is_line(version: Version) -> bool:
+    from wherefrom.read.files import JSONL
+
+    return version.media_type == JSONL

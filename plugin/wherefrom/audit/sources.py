@@ -1,0 +1,149 @@
+"""Checks the source chains: chunks against their pages, spans against their chunks, facts against evidence."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any
+
+from pyoxigraph import Literal, NamedNode, Quad, Triple
+
+from wherefrom import iris
+from wherefrom.audit.holdings import stated_by, unlisted_versions
+from wherefrom.audit.problems import Problem
+from wherefrom.audit.shapes import Shapes
+from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.versions import all_versions
+from wherefrom.ingest.provenance import chunk_key
+from wherefrom.model.text import Chunk
+from wherefrom.store.describe import Description
+from wherefrom.trace.read import DAMAGE
+from wherefrom.vocab import DC, PROV, RDF, TG, WF, XSD
+
+
+class Sources:
+    """Some versions of one collection, as they are stored just now."""
+
+    def __init__(self, collection: Collection, versions: Sequence[NamedNode]) -> None:
+        self._collection = collection
+        quads = set(collection.store.quads("verify/sources.rq", g=collection.graphs, versions=list(versions)))
+        self._found = Description(quads)
+        self._about: dict[object, list[Quad]] = defaultdict(list)
+        self._below: dict[object, set[Any]] = defaultdict(set)
+        self._current: set[object] = set()
+        for quad in quads:
+            subject, predicate, value, _ = quad
+            self._about[subject].append(quad)
+            if predicate in (PROV.wasDerivedFrom, WF.inVersion):
+                self._below[value].add(subject)
+            elif predicate == TG.contains:
+                self._below[subject].add(value)
+            elif predicate == WF.currentVersion:
+                self._current.add(value)
+        self.spans = sum(quad.predicate == TG.sourceCharOffset for quad in quads)
+        # Another process may have erased one, or begun to, since they were listed.
+        self._versions = [
+            version
+            for version in versions
+            if (version in self._about or version in self._current)
+            and not self._found.one(version, WF.erasing)
+        ]
+
+    def problems(self, shapes: Shapes) -> Iterator[Problem]:
+        for version in self._versions:
+            nodes = self._chain(version)
+            misshapen = shapes.problems(quad for node in nodes for quad in self._about.get(node, ()))
+            try:
+                wrong = misshapen or list(self._disagreements(version, nodes))
+            except DAMAGE:
+                wrong = [Problem(version.value, "its source chain cannot be read")]
+            title = self._found.text(version, DC.title)
+            yield from (
+                Problem(each.subject, f"in {title or version.value}: {each.message}") for each in wrong
+            )
+
+    def _chain(self, version: NamedNode) -> set[Any]:
+        nodes, new = set(), {version}
+        while new:
+            nodes |= new
+            new = {node for parent in new for node in self._below.get(parent, ())} - nodes
+        return nodes
+
+    def _disagreements(self, version: NamedNode, nodes: set[Any]) -> Iterator[Problem]:
+        found, current = self._found, version in self._current
+        if current == bool(found.one(version, PROV.invalidatedAtTime)):
+            yield Problem(version.value, "the version must be either current or superseded")
+        chunks = [node for node in nodes if found.one(node, WF.chunkKey)]
+        if {found.number(chunk, TG.chunkIndex) for chunk in chunks} != set(range(1, len(chunks) + 1)):
+            yield Problem(version.value, "a chunk was removed or renumbered")
+        for chunk in chunks:
+            yield from self._chunk(version, chunk)
+        for subgraph in self._below.get(version, ()):
+            if facts := found.one(subgraph, WF.factGraph):
+                yield from _loaded(self._collection, subgraph, facts, current)
+
+    def _chunk(self, version: NamedNode, chunk: NamedNode) -> Iterator[Problem]:
+        found = self._found
+        part, text = found.one(chunk, PROV.wasDerivedFrom), found.one(chunk, TG.content).value
+        start, length = found.number(chunk, TG.charOffset) or 0, found.number(chunk, TG.charLength) or 0
+        context = found.text(version, WF.ownTitle), found.text(part, WF.heading)
+        document = found.one(version, PROV.specializationOf)
+        keys = (  # whether a sentence runs into the chunk, or out of it, is in its key but not always stored
+            chunk_key(self._collection.graphs, document, Chunk(0, start, text, *context, before, after))
+            for before, after in product((False, True), repeat=2)
+        )
+        if found.text(chunk, WF.chunkKey) not in keys:
+            yield Problem(
+                chunk.value, "the chunk's text or heading is not what its edges were extracted from"
+            )
+        elif len(text) != length or (found.text(part, TG.content) or "")[start : start + length] != text:
+            yield Problem(chunk.value, "the chunk is not at its offset in the text of its page or section")
+        for subgraph in self._below.get(chunk, ()):
+            for evidence in self._below.get(subgraph, ()):
+                if change := self._span_change(subgraph, evidence, len(text)):
+                    yield Problem(evidence.value, change)
+
+    def _span_change(self, subgraph: NamedNode, evidence: NamedNode, room: int) -> str | None:
+        triple = self._found.one(evidence, RDF.reifies)
+        start = int(self._found.one(evidence, TG.sourceCharOffset).value)
+        end = start + int(self._found.one(evidence, TG.sourceCharLength).value)
+        if end > room:
+            return "the span runs past the end of its chunk"
+        if _has_one_spelling(triple) and evidence != iris.minted(
+            "evidence", subgraph.value, triple, start, end
+        ):
+            return "the span or the edge is not the one that was extracted"
+        return None
+
+
+def _has_one_spelling(triple: Triple) -> bool:
+    """Evidence is named by a hash of its edge and span, which a store's respelling of a literal would change."""
+    value = triple.object
+    return not isinstance(value, Literal) or (value.datatype == XSD.string and value.value.isprintable())
+
+
+def _loaded(
+    collection: Collection, subgraph: NamedNode, facts: NamedNode, current: bool
+) -> Iterator[Problem]:
+    rows = collection.select("verify/loaded.rq", subgraph=subgraph, facts=facts)
+    count = Counter({row["what"].value: int(row["count"].value) for row in rows})
+    if count["asserted"] + count["unasserted"] != count["evidence"]:
+        yield Problem(subgraph.value, "a piece of evidence lost its edge")
+    if current and count["unasserted"]:
+        yield Problem(facts.value, f"{count['unasserted']:,} of the file's triples were removed or altered")
+    elif count["edges"] > (count["evidence"] if current else 0):
+        yield Problem(facts.value, "the graph has triples that the current file does not")
+
+
+def fact_problems(collection: Collection) -> Iterator[Problem]:
+    """The graph of extracted facts must hold the edges of the current versions' evidence, and no others."""
+
+    def stated(versions: set[NamedNode]) -> set[Triple]:
+        return {triple for triple, loaded in stated_by(collection, versions) if not loaded}
+
+    due = stated({each.iri for each in all_versions(collection) if each.kind == "text" and not each.until})
+    asserted = {Triple(row["s"], row["p"], row["o"]) for row in collection.select("verify/facts.rq")}
+    graph = collection.graphs.facts.value
+    yield from (Problem(graph, f"the fact {triple} was removed") for triple in due - asserted)
+    if extra := asserted - due:
+        extra -= stated(unlisted_versions(collection))
+    yield from (Problem(graph, f"no current evidence states the fact {triple}") for triple in extra)

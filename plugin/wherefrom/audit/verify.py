@@ -1,0 +1,80 @@
+"""`verify`: the chain of seals, every trace, and every source. It holds no lock, so others go on writing."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from pyoxigraph import NamedNode
+
+from wherefrom.audit.chain import Chain, checked_head
+from wherefrom.audit.holdings import collections_of
+from wherefrom.audit.problems import Check, Problem, Verification, confirmed
+from wherefrom.audit.shapes import Shapes
+from wherefrom.audit.sources import Sources, fact_problems
+from wherefrom.audit.traces import quads_of, trace_problems
+from wherefrom.catalog.collection import Collection
+from wherefrom.errors import UsageError
+from wherefrom.ingest.report import Progress
+from wherefrom.iris import TraceIris
+from wherefrom.store import Store
+from wherefrom.store.base import batches
+from wherefrom.vocab import WF
+
+_VERSIONS_AT_ONCE = 200
+
+
+def verify(store: Store, head: str | None, progress: Progress) -> Verification:
+    kept = None if head is None else checked_head(head)
+    chain = Chain(store)  # first, so that the head which is reported covers only traces that were checked
+    sealed = Counter(seal.session for seal in chain.seals.values())
+    sessions = sealed.keys() | {row["session"] for row in store.select("verify/sessions.rq")}
+    shapes = Shapes()
+    checks: list[Check] = [partial(_chain_problems, store, kept)]
+    checks += (partial(_session_problems, store, session, shapes) for session in sessions)
+    spans: dict[object, int] = {}
+    for collection in collections_of(store):
+        versions = [row["version"] for row in collection.select("verify/versions.rq")]
+        checks += (
+            partial(_source_problems, collection, batch, shapes, spans)
+            for batch in batches(versions, _VERSIONS_AT_ONCE)
+        )
+        checks.append(partial(fact_problems, collection))
+    problems = confirmed(store, *checks, progress=progress)
+    return Verification(
+        problems=tuple(problems),
+        head=chain.head,
+        sealed=len(sealed),
+        redacted=len(store.select("verify/redacted.rq")),
+        unsealed=len(sessions) - len(sealed),
+        spans=sum(spans.values()),
+    )
+
+
+def _chain_problems(store: Store, kept: str | None) -> Iterator[Problem]:
+    chain = Chain(store)
+    yield from chain.problems()
+    if kept:
+        yield from chain.lacks(kept)
+
+
+def _session_problems(store: Store, session: NamedNode, shapes: Shapes) -> Iterator[Problem]:
+    try:
+        iris = TraceIris.parse(session)
+    except UsageError:
+        iris = None
+    if iris is None or iris.session != session:
+        yield Problem(str(session), "a part of a trace names this as its session, which it cannot be")
+        return
+    quads = quads_of(store, iris)
+    yield from trace_problems(store, iris, quads)
+    # On a remote store, an unsealed trace may have half a step.
+    if store.sole_writer or any(quad.predicate == WF.status for quad in quads):
+        yield from (Problem(session.value, f"at {each}") for each in shapes.problems(quads))
+
+
+def _source_problems(
+    collection: Collection, versions: Sequence[NamedNode], shapes: Shapes, spans: dict[object, int]
+) -> Iterator[Problem]:
+    sources = Sources(collection, versions)
+    spans[versions[0]] = sources.spans
+    return sources.problems(shapes)

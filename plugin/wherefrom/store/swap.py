@@ -1,0 +1,57 @@
+"""Replaces a folder's database with another, in steps that whoever opens it next can finish after a kill."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+WORKSHOP = "wherefrom.rebuild"  # never more than a draft
+_READY = "wherefrom.ready"  # once this exists, the store is the new one
+_MOVING = "wherefrom.moving"  # and once this does, the old one is gone
+
+_DERIVED = ("cache", "snapshots")
+_ROCKSDB_FILE = re.compile(
+    r"CURRENT|IDENTITY|LOCK|LOG(\.old\.\d+)?|MANIFEST-\d+|OPTIONS-\d+(\.dbtmp)?"
+    r"|\d+\.(sst|log|blob|dbtmp)(\.trash)?"
+    r"|(bulk-)?\d{20,}(\.sst)?"  # the bulk loader's, which a kill leaves behind
+)
+
+
+def commit(folder: Path, database: Path) -> None:
+    """`database` is closed, and flushed."""
+    _sync(database)
+    database.rename(folder / _READY)
+    _sync(folder)
+
+
+def finish(folder: Path) -> None:
+    """Call it with the database closed and the folder's lock held."""
+    _remove(folder / WORKSHOP)
+    if (folder / _READY).is_dir():
+        for name in _DERIVED:
+            _remove(folder / name)
+        for file in folder.iterdir():
+            if _ROCKSDB_FILE.fullmatch(file.name):
+                file.unlink()
+        _sync(folder)
+        (folder / _READY).rename(folder / _MOVING)
+        _sync(folder)
+    if (folder / _MOVING).is_dir():
+        for file in (folder / _MOVING).iterdir():
+            file.replace(folder / file.name)
+        _sync(folder)
+        (folder / _MOVING).rmdir()
+
+
+def _remove(folder: Path) -> None:
+    if folder.is_dir():
+        shutil.rmtree(folder)
+
+
+def _sync(folder: Path) -> None:
+    if os.name == "posix":  # Windows cannot open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
