@@ -1,0 +1,59 @@
+"""The graphs that a question may draw on, with their index."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from wherefrom import iris
+from wherefrom.catalog.collection import Collection
+from wherefrom.embedder import Embedder
+from wherefrom.model.edges import Evidence
+from wherefrom.retrieve.graph.index import open_index
+from wherefrom.retrieve.graph.indexing import IndexBuilder
+from wherefrom.retrieve.graph.loaded import LoadedFiles, LoadedSource
+from wherefrom.retrieve.graph.meaning import Meanings
+from wherefrom.retrieve.graph.source import Source
+from wherefrom.retrieve.graph.view import View
+from wherefrom.store import Row
+from wherefrom.store.describe import text
+
+
+class Graphs:
+    """`rows` come from graph/sources.rq. Only the index of a whole collection as it is now is kept on disk."""
+
+    def __init__(self, collection: Collection, rows: Sequence[Row], *, whole: bool, superseded: bool) -> None:
+        loaded = {row["facts"]: _evidence(row) for row in rows if row["facts"]}
+        self._files = LoadedFiles(collection, loaded, superseded) if loaded else None
+        self._languages = collection.store.settings.language.lower().replace(",", " ").split()
+        folder = collection.store.cache_folder if whole else None
+        self.index = open_index(folder, iris.digest(collection.name), key_of(rows), self._build)
+        self.meanings = lru_cache(maxsize=2)(self._meanings)
+
+    def view(self) -> View:
+        sources: list[Source] = [LoadedSource(self._files, self.index)] if self._files else []
+        return View(self.index, sources, self._languages)
+
+    def _meanings(self, embedder: Embedder | None) -> Meanings:
+        return Meanings(self.index, embedder, self._languages)
+
+    def _build(self) -> IndexBuilder:
+        builder = IndexBuilder()
+        if self._files:
+            self._files.add_to(builder)
+        return builder
+
+
+def key_of(rows: Sequence[Row]) -> str:
+    """A version never changes, so the versions stand for all that an index was built from."""
+    return iris.digest(*sorted({row["version"].value for row in rows}))
+
+
+def _evidence(row: Row) -> Evidence:
+    return Evidence(
+        node=None,
+        found_in=row["subgraph"],
+        version=row["version"],
+        document=row["document"],
+        title=row["title"].value,
+        sha256=text(row["sha256"]),
+        graph=text(row["name"]),
+    )

@@ -1,0 +1,129 @@
+"""The index of a collection's graphs, in SQLite so that a new process reads only the pages that it needs."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from threading import Lock
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from pyoxigraph import NamedNode
+
+from wherefrom.errors import StoreError
+from wherefrom.retrieve.graph.indexing import IndexBuilder
+from wherefrom.retrieve.graph.terms import Name, Node, Outline, Step, key_of, node_of
+
+_LAYOUT = 1  # raise it whenever the same graphs would be indexed differently
+
+
+class Spelling(NamedTuple):
+    stems: str
+    text: str
+    node: Node
+
+
+class Index:
+    """Safe to use from several threads."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._lock = Lock()
+        vocabulary = json.loads(self._rows("SELECT json FROM vocabulary")[0][0])
+        self.predicates = {NamedNode(iri): _names(names) for iri, names in vocabulary["predicates"]}
+        self.classes = {NamedNode(iri): _names(names) for iri, names, _ in vocabulary["classes"]}
+        self._parents = {NamedNode(iri): [*map(NamedNode, above)] for iri, _, above in vocabulary["classes"]}
+        self._steps = [Step(predicate, forward) for predicate in self.predicates for forward in (True, False)]
+        self._classes = list(self.classes)
+
+    def __del__(self) -> None:
+        self._database.close()
+
+    def spelt(self, stems: Iterable[str], most: int) -> list[Spelling]:
+        """The names that are exactly one of these runs of stems: at most `most` for each."""
+        rows = self._rows(
+            """SELECT stems, text, name.key FROM json_each(?) AS wanted JOIN name
+               ON name.rowid IN (SELECT rowid FROM name WHERE stems = wanted.value ORDER BY rowid LIMIT ?)""",
+            json.dumps(sorted(set(stems))),
+            most,
+        )
+        return [Spelling(stems, text, node_of(key)) for stems, text, key in rows]
+
+    def containing(self, stems: Sequence[str], most: int) -> list[Spelling]:
+        """The shortest names that hold all of these stems."""
+        rows = self._rows(
+            """SELECT stems, text, key FROM name
+               WHERE rowid IN (SELECT rowid FROM word WHERE word MATCH ? ORDER BY rowid LIMIT ?)""",
+            " ".join(f'"{stem}"' for stem in stems),
+            most,
+        )
+        return [Spelling(stems, text, node_of(key)) for stems, text, key in rows]
+
+    def outlines(self, nodes: Iterable[Node]) -> dict[Node, Outline]:
+        """Names for any node, and steps and classes as far as loaded files give them."""
+        keys = {key_of(node): node for node in nodes}
+        found = {node: Outline() for node in keys.values()}
+        query = "SELECT node.* FROM json_each(?) AS wanted JOIN node ON node.key = wanted.value"
+        for key, names, steps, classes in self._rows(query, json.dumps(list(keys))):
+            numbers = map(int, steps.split())
+            found[keys[key]] = Outline(
+                {self._steps[step]: degree for step, degree in zip(numbers, numbers, strict=True)},
+                self.with_superclasses(self._classes[int(kind)] for kind in classes.split()),
+                _names(json.loads(names)) if names else (),
+            )
+        return found
+
+    def sample(self, hub: Node, step: Step) -> list[Node] | None:
+        """None unless the node is a hub of the loaded files along this step."""
+        if step.predicate not in self.predicates:
+            return None
+        query = "SELECT sample FROM hub WHERE key = ? AND step = ?"
+        rows = self._rows(query, key_of(hub), self._steps.index(step))
+        return [node_of(key) for key in json.loads(rows[0][0])] if rows else None
+
+    def with_superclasses(self, classes: Iterable[NamedNode]) -> frozenset[NamedNode]:
+        found = list(classes)
+        for kind in found:
+            found += (parent for parent in self._parents.get(kind, ()) if parent not in found)
+        return frozenset(found)
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        try:
+            with self._lock:
+                return self._database.execute(query, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise StoreError(f"the graph index is damaged ({error}); delete the store's cache folder") from error
+
+
+def open_index(folder: Path | None, owner: str, key: str, build: Callable[[], IndexBuilder]) -> Index:
+    """The index that `key` stands for. It replaces the other indexes of the same `owner` in the folder."""
+    if folder is None:
+        database = sqlite3.connect(":memory:", check_same_thread=False)
+        build().write(database)
+        return Index(database)
+    path = folder / f"graph-{owner}-{_LAYOUT}-{key}.sqlite"
+    with suppress(sqlite3.Error, StoreError):  # missing or damaged, so built again
+        return _read(path)
+    builder, draft = build(), path.with_suffix(f".{uuid4().hex}")
+    try:
+        folder.mkdir(exist_ok=True)
+        for old in folder.glob(f"graph-{owner}-*"):
+            with suppress(PermissionError):  # on Windows, while another process reads it
+                old.unlink(missing_ok=True)
+        with closing(sqlite3.connect(draft)) as database:
+            database.execute("PRAGMA journal_mode = OFF")
+            builder.write(database)
+        draft.replace(path)
+        return _read(path)
+    except (OSError, sqlite3.OperationalError) as error:
+        draft.unlink(missing_ok=True)
+        raise StoreError(f"cannot write the graph index in {folder}: {error}") from error
+
+
+def _read(path: Path) -> Index:
+    return Index(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False))
+
+
+def _names(rows: list[list[Any]]) -> list[Name]:
+    return [Name(*row) for row in rows]

@@ -1,0 +1,87 @@
+"""The graphs of loaded files, as a source to walk."""
+
+from collections.abc import Collection as Many
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import pyoxigraph
+from pyoxigraph import Literal, NamedNode, Quad, Triple
+
+from wherefrom.catalog.collection import Collection
+from wherefrom.model.edges import Evidence
+from wherefrom.retrieve.graph.index import Index
+from wherefrom.retrieve.graph.indexing import IndexBuilder
+from wherefrom.retrieve.graph.source import Scope, Source
+from wherefrom.retrieve.graph.terms import WIDEST, Move, Node, Outline, Step
+from wherefrom.store import Row, Store
+from wherefrom.store.embedded import EmbeddedStore
+
+
+class LoadedFiles:
+    """`graphs` gives the evidence that the triples of each graph share."""
+
+    def __init__(self, collection: Collection, graphs: Mapping[NamedNode, Evidence], superseded: bool) -> None:
+        self.collection = collection
+        self.graphs = graphs
+        self.subgraphs = {evidence.found_in: evidence for evidence in graphs.values()}
+        self.scope = Scope(prefix=next(iter(graphs)).value.rpartition(":")[0] + ":")
+        self._superseded = superseded
+
+    @cached_property
+    def store(self) -> Store:
+        """A superseded version's triples live on only in its reifiers, so they are walked in a copy."""
+        if not self._superseded:
+            return self.collection.store
+        homes = [(evidence.found_in, graph) for graph, evidence in self.graphs.items()]
+        copy = pyoxigraph.Store()
+        rows = self.collection.select_each("graph/stated.rq", homes)
+        copy.extend(Quad(row["s"], row["p"], row["o"], row["g"]) for row in rows)
+        return EmbeddedStore(self.collection.store.settings, copy)
+
+    def add_to(self, builder: IndexBuilder) -> None:
+        """One predicate at a time, which keeps a large graph out of memory."""
+        predicates = {row["p"] for row in self.store.select_each("graph/predicates.rq", self.graphs)}
+        for predicate in sorted(predicates, key=str):
+            rows = self.store.select("graph/pairs.rq", scope=self.scope, predicate=predicate)
+            pairs = [(row["s"], row["o"]) for row in rows if row["g"] in self.graphs]
+            builder.add_loaded(predicate, [pair for pair in pairs if not isinstance(pair[1], Triple)])
+
+
+class LoadedSource(Source):
+    def __init__(self, files: LoadedFiles, index: Index) -> None:
+        self.scope = files.scope
+        self._files = files
+        self._index = index
+        self._outlines: dict[Node, Outline] = {}
+
+    def select(self, template: str, /, **values: object) -> list[Row]:
+        return self._files.store.select(template, **values)
+
+    def outlines(self, nodes: Many[Node]) -> Mapping[Node, Outline]:
+        found = self._index.outlines(nodes)
+        self._outlines |= found
+        return found
+
+    def follow(self, moves: Sequence[Move], hubs: Sequence[Move]) -> Iterator[tuple[Move, Node]]:
+        moves, hubs = ([move for move in some if self._degree(move)] for some in (moves, hubs))
+        whole = []
+        for move in moves:
+            if self._degree(move) > WIDEST and (sample := self._index.sample(*move)):
+                yield from ((move, node) for node in sample)
+            else:
+                whole.append(move)
+        graphs = self._files.graphs
+        for row in self.follow_rows(whole, moves, hubs):
+            if row["g"] in graphs and isinstance(row["to"], NamedNode | Literal):
+                yield (row["from"], Step(row["p"], row["forward"].value == "1")), row["to"]
+                if row["hubGraph"] in graphs:
+                    yield hubs[int(row["hub"].value)], row["to"]
+
+    def evidence(self, triples: Sequence[Triple]) -> Iterator[tuple[Triple, Evidence]]:
+        for row in self._files.collection.select_each("graph/evidence.rq", triples):
+            if shared := self._files.subgraphs.get(row["subgraph"]):
+                yield Triple(row["s"], row["p"], row["o"]), replace(shared, node=row["evidence"])
+
+    def _degree(self, move: Move) -> int:
+        return self._outlines[move[0]].steps.get(move[1], 0)

@@ -1,0 +1,118 @@
+"""The nodes of a graph, the steps between them, and what they are called."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pyoxigraph import Literal, NamedNode, Triple
+
+from wherefrom import iris
+from wherefrom.vocab import RDF, RDFS, SKOS
+
+Node = NamedNode | Literal
+
+WIDEST = 100  # a node with more edges than this along one step is a hub there, and is sampled
+LONGEST_NAME = 120  # a longer literal is prose: it can be an answer, but no question names it
+BLANK = iris.BASE + "genid:"
+
+_SCHEMA = ("https://schema.org/", "http://schema.org/")
+_FOAF = "http://xmlns.com/foaf/0.1/"
+_TITLES = ("http://purl.org/dc/terms/title", "http://purl.org/dc/elements/1.1/title")
+_NAMING = (SKOS.prefLabel.value, RDFS.label.value, *(base + "name" for base in (*_SCHEMA, _FOAF)), *_TITLES)
+_ALIASES = (SKOS.altLabel.value, *(base + "alternateName" for base in _SCHEMA), _FOAF + "nick")
+_OWN_NAMING = re.compile(r"[#/:](?:has_?)?(?:(?:full|display|pref|preferred)_?)?(?:name|label)$", re.IGNORECASE)
+ALIAS = len(_NAMING) + 1
+HIDDEN = ALIAS + 1
+PART_OF_NAME = HIDDEN + 1
+_PARTS = re.compile(r"[#/:](?:(?P<first>given|first)|family|last|sur)_?name$", re.IGNORECASE)
+
+
+class Step(NamedTuple):
+    predicate: NamedNode
+    forward: bool  # from subject to object
+
+    @property
+    def back(self) -> "Step":
+        return Step(self.predicate, not self.forward)
+
+    @property
+    def order(self) -> tuple[str, bool]:
+        return self.predicate.value, not self.forward
+
+    def triple(self, near: Node, far: Node) -> Triple:
+        subject, value = (near, far) if self.forward else (far, near)
+        assert isinstance(subject, NamedNode)
+        return Triple(subject, self.predicate, value)
+
+
+Move = tuple[Node, Step]
+INSTANCES = Step(RDF.type, False)
+
+
+class Name(NamedTuple):
+    rank: int  # of the predicate that gives it: see `naming_rank`
+    language: str
+    text: str
+
+
+@dataclass
+class Outline:
+    """What is known of a node without fetching its edges."""
+
+    steps: Mapping[Step, int] = field(default_factory=dict)  # how many edges leave it along each
+    classes: frozenset[NamedNode] = frozenset()
+    names: Sequence[Name] = ()
+
+
+def naming_rank(predicate: NamedNode) -> int | None:
+    """Lower for a better source of names, and None for a predicate that gives no name."""
+    iri = predicate.value
+    if iri in _NAMING:
+        return _NAMING.index(iri)
+    if iri in _ALIASES:
+        return ALIAS
+    if predicate == SKOS.hiddenLabel:
+        return HIDDEN
+    if part := _PARTS.search(iri):
+        return PART_OF_NAME + (not part["first"])
+    return len(_NAMING) if _OWN_NAMING.search(iri) else None
+
+
+def whole_names(names: Iterable[Name]) -> list[Name]:
+    """Sorted, with a given name and a family name put together."""
+    ordered = sorted(set(names))
+    whole = [name for name in ordered if name.rank < PART_OF_NAME]
+    parts = {name.rank: name.text for name in reversed(ordered) if name.rank >= PART_OF_NAME}
+    return [*whole, Name(ALIAS, "", " ".join(reversed(parts.values())))] if parts else whole
+
+
+def preferred(names: Iterable[Name], languages: Sequence[str]) -> str | None:
+    """A name in the first of the languages that has one, else one with no language, else any."""
+    choices = [*languages, ""]
+
+    def order(name: Name) -> tuple[object, ...]:
+        tags = name.language, name.language.partition("-")[0]
+        places = (place for place, choice in enumerate(choices) if {choice, choice.partition("-")[0]} & {*tags})
+        return name.rank >= ALIAS, next(places, len(choices)), name.language not in choices, name
+
+    best = min((name for name in names if name.rank != HIDDEN and name.text.strip()), key=order, default=None)
+    return best.text if best else None
+
+
+def is_blank(node: Node) -> bool:
+    return isinstance(node, NamedNode) and node.value.startswith(BLANK)
+
+
+def key_of(node: Node) -> str:
+    """Text that stands for the node in an index, and orders nodes the same way on every back end."""
+    if isinstance(node, NamedNode):
+        return node.value
+    return f'"{node.value}"{"@" + node.language if node.language else node.datatype.value}'
+
+
+def node_of(key: str) -> Node:
+    if key[0] != '"':
+        return NamedNode(key)
+    value, _, tag = key[1:].rpartition('"')
+    return Literal(value, language=tag[1:]) if tag[0] == "@" else Literal(value, datatype=NamedNode(tag))
