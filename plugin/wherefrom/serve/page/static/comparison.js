@@ -1,0 +1,29 @@
+// A replay beside the trace that it repeats.
+
+import { h } from "./dom.js";
+import { traceLink } from "./links.js";
+import { capitalised, count, notice, tag, time, triple } from "./widgets.js";
+
+export function comparison(result) {
+  const { removed, added, kept } = result;
+  const changes = [...removed.map((edge) => change(edge, "removed", "bad")), ...added.map((edge) => change(edge, "added", "good"))];
+  const side = (name, text) => h("div.sheet", h("h3", name), h("p.prose", text || "No answer."));
+  return h(
+    "section.card.comparison.stack.tight",
+    h("div.row", h("h2", "Replay"), h("a.last", { href: traceLink(result.replay_of) }, "Open the original")),
+    h(
+      "p",
+      h("strong", result.answer_changed ? "The answer has changed." : "The answer is the same."),
+      ` ${count(kept, "edge")} kept, ${removed.length} removed, ${added.length} added.`,
+    ),
+    result.setting_changes.map((text) => notice("plain", "Asked differently:", `${text}.`)),
+    result.answer_changed && h("div.sides", side("Then", result.old_answer), side("Now", result.answer)),
+    changes.length > 0 && h("ul.changes", changes),
+  );
+}
+
+function change({ labels, quotes, cause, document }, name, tone) {
+  const why = document ? [h("bdi", document.title), ` was ${document.change} on `, time(document.time)] : capitalised(cause);
+  const quoted = quotes.filter((quote) => quote !== labels[2]).map((quote) => h("p.prose", quote));
+  return h("li", tag(name, tone), h("div", triple(labels), quoted, h("p.quiet", why, ".")));
+}

@@ -1,0 +1,80 @@
+// One edge: why it was selected, and each source's text with the quote highlighted.
+
+import { h } from "./dom.js";
+import { documentLink } from "./links.js";
+import { count, facts, later, notice, time, triple } from "./widgets.js";
+
+export function isStale(edge) {
+  return edge.evidence.some((item) => item.superseded?.stale);
+}
+
+export function placeOf(item) {
+  return item.page === null ? (item.section ?? item.graph) : `Page ${item.page}`;
+}
+
+/** `shown` is the index of the evidence to unfold. */
+export function edgeDetails(trace, number, shown, read) {
+  const edge = trace.edges[number - 1];
+  const sources = edge.evidence.map((item, index) => {
+    const content = () => source(trace, edge, item, () => read("/source", { edge: number - 1, evidence: index }));
+    if (edge.evidence.length === 1) return h("div.source", h("p", sourceName(item)), content());
+    const fold = h("details.source", { open: index === shown }, h("summary", sourceName(item)));
+    fold.addEventListener("toggle", () => fold.append(content()), { once: true });
+    return fold;
+  });
+  return [
+    h("h2", `Edge ${number}`, !trace.cited.includes(number) && " · selected, not cited"),
+    h("p", triple(edge.labels)),
+    h("h3", "Why it was selected"),
+    h("p.reason", { dir: "auto" }, edge.reasoning),
+    h("h3", sources.length === 1 ? "Source" : count(sources.length, "source")),
+    sources,
+  ];
+}
+
+function sourceName(item) {
+  return [h("bdi.title", item.title), placeOf(item) && [h("span.quiet", " · "), h("bdi.quiet", placeOf(item))]];
+}
+
+function source(trace, edge, item, load) {
+  if (item.erased) return notice("warn", "Redacted.", "This source was erased from the store.");
+  const footer = (place) =>
+    h(
+      "p.source-foot",
+      item.sha256 && h("span", { title: item.sha256 }, "SHA-256 ", h("code", `${item.sha256.slice(0, 12)}…`)),
+      h("a", { href: documentLink(trace.collection, item.version, place) }, "Open the document"),
+    );
+  const [Subject, Predicate, Value] = edge.terms.map((term) => h("code", term));
+  const content =
+    item.quote === null
+      ? [h("div.sheet", facts({ Subject, Predicate, Object: Value })), footer()]
+      : later(
+          load().then(
+            (found) => [passage(found), footer(found)],
+            (error) => [notice("bad", "Only the pinned quote can be shown:", error.message), h("p.sheet.prose", item.quote)],
+          ),
+        );
+  return h("div.stack.tight", item.superseded && superseded(item.superseded, trace.collection), content);
+}
+
+function superseded({ since, stale, current }, collection) {
+  if (!current) return notice("warn", "Stale.", "The document was withdrawn on ", time(since), ".");
+  const verdict = stale ? ", and no longer says this. " : ", and still says this. ";
+  const today = h("a", { href: documentLink(collection, current) }, "Current version");
+  const text = ["The document was revised on ", time(since), verdict, today];
+  return stale ? notice("warn", "Stale.", text) : notice("plain", "Superseded.", text);
+}
+
+function passage({ before, quote, after, cut_before, cut_after }) {
+  const mark = h("mark", quote);
+  const attributes = { tabindex: 0, role: "region", "aria-label": "Source text" };
+  const sheet = h("div.sheet.prose.passage", attributes, cut_before && "… ", before, mark, after, cut_after && " …");
+  // Only once it has a size can it be scrolled; scrollIntoView would move the whole page too.
+  const observer = new ResizeObserver(() => {
+    if (!sheet.clientHeight) return;
+    sheet.scrollTop = mark.offsetTop - Math.max((sheet.clientHeight - mark.offsetHeight) / 2, 16);
+    observer.disconnect();
+  });
+  observer.observe(sheet);
+  return sheet;
+}
