@@ -163,7 +163,8 @@ def test_a_document_that_was_cut_off_is_never_seen_and_is_swept_away(words, writ
 
     words.ingest(write("a.txt", "The kiln is hot."))
     left = [quad for quad in all_quads(words) - before if ":default:" in quad.graph_name.value]
-    assert left == []
+    # A label is only its IRI spelt out, and may be shared; it goes when `forget` finds it unused.
+    assert {quad.graph_name.value for quad in left} <= {"urn:wherefrom:graph:default:labels"}
 
 
 def test_a_collection_keeps_the_embedder_that_it_began_with(tmp_path, write):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from pyoxigraph import NamedNode
+from pyoxigraph import NamedNode, Triple
 
 from wherefrom.audit.staleness import Staleness
 from wherefrom.catalog.collection import Collection
@@ -12,8 +12,6 @@ from wherefrom.catalog.versions import Version, versions_by
 from wherefrom.model.edges import Edge, Evidence
 from wherefrom.model.trace import Trace, terms
 from wherefrom.store import Store
-
-_SAME_SOURCES = "its source is unchanged; it was {} other evidence"
 
 
 @dataclass(frozen=True)
@@ -82,37 +80,45 @@ def compare(store: Store, old: Trace, new: Trace) -> Comparison:
     """Judged by the versions that were current when each was asked, so it reads the same on any later day."""
     before, after = _edges(old), _edges(new)
     documents = {item.document for edge in (*before.values(), *after.values()) for item in edge.evidence}
-    history = _History(store, old.collection, documents)
-    then, now = _drawn_at(old), _drawn_at(new)
-    removed = (
-        history.explain(edge, then, now, lacking=now) for key, edge in before.items() if key not in after
-    )
-    added = (
-        history.explain(edge, then, now, lacking=then) for key, edge in after.items() if key not in before
-    )
+    in_both = {edge.triple for edge in before.values()} & {edge.triple for edge in after.values()}
+    history = _History(Collection(store, old.collection), documents, _drawn_at(old), _drawn_at(new), in_both)
+    removed = (history.explain(edge, removed=True) for key, edge in before.items() if key not in after)
+    added = (history.explain(edge, removed=False) for key, edge in after.items() if key not in before)
     kept = (edge for key, edge in after.items() if key in before)
     return Comparison(old, new, tuple(removed), tuple(added), tuple(kept), _setting_changes(old, new))
 
 
 class _History:
-    def __init__(self, store: Store, collection: str, documents: set[NamedNode]) -> None:
-        self._collection = Collection(store, collection)
-        self._versions = versions_by(self._collection, "document", documents)
-        self._staleness = Staleness(store)
+    def __init__(
+        self,
+        collection: Collection,
+        documents: set[NamedNode],
+        then: datetime,
+        now: datetime,
+        in_both: set[Triple],
+    ) -> None:
+        self._collection, self._then, self._now, self._in_both = collection, then, now, in_both
+        self._versions = versions_by(collection, "document", documents)
+        self._staleness = Staleness(collection.store)
 
-    def explain(self, edge: Edge, then: datetime, now: datetime, lacking: datetime) -> EdgeChange:
-        """Why the trace that drew on the time `lacking` does not have this edge."""
-        changes = [self._change(edge, item, then, now, lacking) for item in edge.evidence]
-        if changes and changes[0] and all(changes):
+    def explain(self, edge: Edge, *, removed: bool) -> EdgeChange:
+        """Why only one of the two traces has this edge."""
+        changes = [self._change(edge, item, removed) for item in edge.evidence]
+        if changes and changes[0] and (all(changes) or edge.triple in self._in_both):
             return EdgeChange(edge, str(changes[0]), changes[0])
-        return EdgeChange(edge, _SAME_SOURCES.format("displaced by" if lacking == now else "chosen over"))
+        if any(item.node is None for item in edge.evidence):
+            return EdgeChange(edge, "the endpoint has changed, or other evidence came before it")
+        outcome = "displaced by" if removed else "chosen over"
+        return EdgeChange(edge, f"its source says what it did; it was {outcome} other evidence")
 
-    def _change(
-        self, edge: Edge, item: Evidence, then: datetime, now: datetime, lacking: datetime
-    ) -> DocumentChange | None:
-        """None if the document stated the edge at that time too."""
-        old, new, other = (self._at(item.document, time) for time in (then, now, lacking))
-        if old == new or (other and self._staleness.states(self._collection, other, edge, item)):
+    def _change(self, edge: Edge, item: Evidence, removed: bool) -> DocumentChange | None:
+        """None if the document stated the edge at both times."""
+        old, new = self._at(item.document, self._then), self._at(item.document, self._now)
+        other = new if removed else old
+        relabelled = item.quote is None and edge.triple in self._in_both
+        if old == new or (
+            other and not relabelled and self._staleness.states(self._collection, other, edge, item)
+        ):
             return None
         if new:
             return DocumentChange(new.document.value, new.title, "revised" if old else "added", new.since)

@@ -6,8 +6,10 @@ from datetime import datetime
 
 from pyoxigraph import NamedNode
 
+from wherefrom import iris
 from wherefrom.catalog.chunks import chunks_of
 from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.labels import local_name
 from wherefrom.catalog.versions import Version, versions_by
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Edge, Evidence
@@ -28,6 +30,8 @@ class Mark:
         when = f"{self.since.astimezone():%Y-%m-%d %H:%M:%S}"
         if self.current is None:
             return f"the document was withdrawn on {when}"
+        if self.current.kind == "attached":
+            return f"the endpoint was attached again on {when}; a replay shows whether it still says this"
         says = "no longer says this" if self.stale else "still says this"
         return f"the document was revised on {when}, and {says}"
 
@@ -56,12 +60,18 @@ class Staleness:
         for key, (edge, item) in cited.items():
             if item.version in superseded:
                 now = current.get(item.document)
-                survives = now is not None and self.states(collection, now, edge, item)
+                survives = (
+                    now
+                    and self.states(collection, now, edge, item)
+                    and not _relabelled(collection, edge, item)
+                )
                 marks[key] = Mark(superseded[item.version], now, stale=not survives)
         return marks
 
     def states(self, collection: Collection, version: Version, edge: Edge, item: Evidence) -> bool:
         """Whether a version has this piece of evidence, which came from another."""
+        if version.kind == "attached":
+            return True  # an endpoint's versions are of its label index; only a replay can tell
         if item.quote is None:
             return bool(collection.select("audit/states.rq", version=version.iri, triples=[edge.triple]))
         # Whole sentences, because "Staff may travel." is also a part of "No Staff may travel."
@@ -79,6 +89,21 @@ def stale_sessions(store: Store) -> set[str]:
         for session in suspects
         if any(mark.stale for mark in staleness.marks(read_trace(store, TraceIris.parse(session))).values())
     }
+
+
+def _relabelled(collection: Collection, edge: Edge, item: Evidence) -> bool:
+    """Whether a name that the answer showed for a loaded node is in no current file: then the same triple
+    now reads as another fact."""
+    if item.quote is not None or item.node is None:
+        return False
+    shown = {
+        term: " ".join(label.split())
+        for term, label in zip(edge.triple, edge.labels, strict=True)
+        if isinstance(term, NamedNode) and term != edge.triple.predicate and label != local_name(term)
+    }
+    shown = {term: label for term, label in shown.items() if not term.value.startswith(iris.BASE)}
+    rows = collection.select_each("audit/literals.rq", shown)
+    return bool(set(shown.items()) - {(row["node"], " ".join(row["text"].value.split())) for row in rows})
 
 
 def _sentences_of(texts: Iterable[str]) -> set[str]:

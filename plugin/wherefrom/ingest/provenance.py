@@ -6,7 +6,7 @@ from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from wherefrom import iris
 from wherefrom.model.text import Chunk, Document, Extraction
-from wherefrom.store.describe import describe
+from wherefrom.store.describe import describe, now
 from wherefrom.store.graphs import Graphs
 from wherefrom.trace.work import work_quads
 from wherefrom.version import __version__
@@ -118,6 +118,7 @@ def extraction_quads(graphs: Graphs, subgraph: NamedNode, extraction: Extraction
         quads += describe(
             graph,
             activity,
+            (PROV.endedAtTime, now()),  # it may come long after its version
             (WF.rejectedCount, extraction.rejected),
             (WF.ungroundedCount, extraction.ungrounded),
             (TG.ontology, extraction.ontology),

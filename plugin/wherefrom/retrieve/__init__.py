@@ -1,7 +1,7 @@
 """Finds the candidate edges for a question, in text and in graphs."""
 
 from wherefrom import embedder
-from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.collection import Collection, State
 from wherefrom.errors import NotFoundError
 from wherefrom.model.edges import Question, Retrieval
 from wherefrom.retrieve.graph import GraphRetriever
@@ -15,10 +15,12 @@ class Retriever:
         self.collection = collection
         self.text = TextRetriever(collection)
         self.graph = GraphRetriever(collection)
+        self._last = State(None, None)
 
     def embedder_name(self) -> str:
         """Loads the embedder, so that a question that cannot be asked at all leaves no session."""
-        state = self.collection.state()
+        # Once a collection has an embedder it keeps it, so the last question's state saves a query.
+        state = self._last if self._last.embedder else self.collection.state()
         if state.revision is None:
             raise NotFoundError(
                 f"the collection '{self.collection.name}' is empty; `wherefrom status` lists the collections"
@@ -42,6 +44,6 @@ class Retriever:
     def separately(self, question: Question) -> tuple[Retrieval, Retrieval]:
         """What the graphs give, and what the text does."""
         with self.collection.store.reading():
-            state = self.collection.state()
+            state = self._last = self.collection.state()
             model = embedder.load(self.collection.embedder_name(state))
             return self.graph(question, state, model), self.text(question, state, model)
