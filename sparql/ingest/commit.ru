@@ -1,31 +1,40 @@
 # How do staged versions become current, and the ones they replace stop being so?
+{# Not every server runs a request as one transaction. It may stop after any step, or run them all again. #}
 {% from "macros.rq" import assert_facts, data, revise, withdraw_facts %}
-{% if subgraphs %}
-{{ assert_facts(g, subgraphs) }} ;
-{% endif %}
 {% if embedder %}
 INSERT DATA { GRAPH {{ meta }} { {{ g.collection }} tg:embeddingModel {{ embedder }} } } ;
 {% endif %}
-{% if versions %}
+{% if incoming %}
 INSERT DATA { {{ data(headers) }} } ;
-INSERT { GRAPH {{ g.provenance }} { ?version prov:generatedAtTime {{ now }} } } WHERE {
-  VALUES ?version { {{ versions }} }
-  FILTER NOT EXISTS { GRAPH {{ g.provenance }} { ?version prov:generatedAtTime ?earlier } }
-} ;
-DELETE { GRAPH {{ g.provenance }} { ?version wf:pendingFor ?document ; wf:pendingSince ?since ; wf:job ?job } } WHERE {
-  VALUES ?version { {{ versions }} }
-  GRAPH {{ g.provenance }} { ?version wf:pendingFor ?document ; wf:pendingSince ?since ; wf:job ?job }
-} ;
 {% endif %}
+{% if incoming or outgoing %}
 {% if outgoing %}
-DELETE { GRAPH {{ g.provenance }} { ?document wf:currentVersion ?version } }
-INSERT { GRAPH {{ g.provenance }} { ?version prov:invalidatedAtTime {{ now }} } } WHERE {
-  VALUES ?version { {{ outgoing }} }
-  GRAPH {{ g.provenance }} { ?document wf:currentVersion ?version }
-} ;
-{{ withdraw_facts(g, outgoing) }} ;
+DELETE { GRAPH {{ g.provenance }} {
+  {% for version, document in outgoing %}
+  {{ document }} wf:currentVersion {{ version }} .
+  {% endfor %}
+} }
 {% endif %}
-{% for graph in outgoing_graphs %}
+INSERT { GRAPH {{ g.provenance }} {
+  {% for version, document in incoming %}
+  {{ version }} prov:generatedAtTime {{ now }} . {{ document }} wf:currentVersion {{ version }} .
+  {% endfor %}
+  {% for version, document in outgoing %}
+  {{ version }} prov:invalidatedAtTime {{ now }} .
+  {% endfor %}
+} } WHERE { BIND(1 AS ?once) } ;
+{% endif %}
+{{ revise(g, token) }} ;
+{% if subgraphs or (subgraphs is none and current) %}
+{{ assert_facts(g, subgraphs, current) }} ;
+{% endif %}
+{% if superseded %}
+{{ withdraw_facts(g, superseded) }} ;
+{% endif %}
+{% for graph in graphs %}
 DROP SILENT GRAPH {{ graph }} ;
 {% endfor %}
-{{ revise(g, token) }}
+DELETE { GRAPH {{ g.provenance }} { ?version wf:pendingFor ?document ; wf:pendingSince ?since ; wf:job ?job } } WHERE {
+  VALUES ?version { {{ current }} {{ superseded }} }
+  GRAPH {{ g.provenance }} { ?version wf:pendingFor ?document ; wf:pendingSince ?since ; wf:job ?job }
+}

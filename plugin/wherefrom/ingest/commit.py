@@ -2,6 +2,9 @@
 
 A version is first marked as pending, then its data is written in bulk where no question looks, and one update
 makes it current. Whatever a killed process left pending is swept away by the next writer.
+
+A remote server may stop part way through that update. So the marks go last, and the next writer finishes the work
+for a version that is both marked and committed.
 """
 
 from collections import defaultdict
@@ -17,10 +20,14 @@ from wherefrom import iris
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, versions_by
 from wherefrom.errors import StoreError
+from wherefrom.store.base import batches
 from wherefrom.store.describe import describe, now, term
 from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF
 
 _LONGEST_REMOTE_JOB = timedelta(days=1)
+_MOST_REMOTE_VERSIONS = 100  # in one update: Virtuoso refuses a request that compiles to 10,000 lines
+# What each property says of a version. A later one overrules an earlier one.
+_STATES = {WF.pendingFor: "pending", PROV.generatedAtTime: "current", PROV.invalidatedAtTime: "superseded"}
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,7 @@ def draft(
         (TG.mimeType, media_type),
         (TG.pageCount, page_count),
     )
-    return Draft(version, document, previous, (*header, Quad(document, WF.currentVersion, version, graph)))
+    return Draft(version, document, previous, tuple(header))
 
 
 def latest(collection: Collection, documents: Sequence[NamedNode]) -> dict[NamedNode, Version]:
@@ -74,17 +81,9 @@ def latest(collection: Collection, documents: Sequence[NamedNode]) -> dict[Named
 @contextmanager
 def pending(collection: Collection, drafts: Sequence[Draft]) -> Iterator[None]:
     """Stage the drafts' data, and commit them, inside this."""
-    job, since = uuid4().hex, now()
+    job = uuid4().hex
     with collection.store.running(job):
-        marks = (WF.job, job), (WF.pendingSince, since)
-        graph = collection.graphs.provenance
-        collection.store.add(
-            [
-                quad
-                for new in drafts
-                for quad in describe(graph, new.iri, (WF.pendingFor, new.document), *marks)
-            ]
-        )
+        _mark(collection, {new.iri: new.document for new in drafts}, job)
         yield
 
 
@@ -98,40 +97,95 @@ def commit(
 ) -> None:
     """Makes the drafts current, asserts the facts of `subgraphs`, and withdraws the facts that only the
     versions they replace, or those of the `retired` documents, supported."""
-    versions = [new.iri for new in drafts]
-    with collection.store.writing():
-        if len({row["version"] for row in collection.select_each("ingest/staged.rq", versions)}) < len(
-            drafts
-        ):
-            raise StoreError("the document was erased while it was being written; run the command again")
-        documents = [*retired, *(new.document for new in drafts)]
-        outgoing = [
-            row
-            for row in collection.select_each("ingest/current.rq", documents)
-            if row["version"] not in versions
-        ]
-        collection.update(
-            "ingest/commit.ru",
-            versions=versions,
-            headers=[quad for new in drafts for quad in new.header],
-            subgraphs=list(subgraphs),
-            outgoing={row["version"] for row in outgoing},
-            outgoing_graphs={row["factGraph"] for row in outgoing} - {None},
-            embedder=embedder,
-            now=term(now()),
-            token=uuid4().hex,
-        )
-        collection.store.flush()
+    store = collection.store
+    with store.exclusive():
+        if store.sole_writer:
+            _commit(collection, drafts, retired, subgraphs, embedder)
+        else:
+            if embedder and collection.state().embedder not in (None, embedder):
+                raise StoreError("another process began this collection with another embedder; run again")
+            # All of a version's facts: another process may have withdrawn those of the subgraphs it reuses.
+            for some in batches(drafts, _MOST_REMOTE_VERSIONS):
+                _commit(collection, some, (), None, embedder)
+            for documents in batches(retired, _MOST_REMOTE_VERSIONS):
+                _commit(collection, (), documents, None, embedder)
+        store.flush()
 
 
 def sweep(collection: Collection) -> None:
-    """Removes what was staged by processes that have died."""
+    """Finishes the commits of processes that have died, and removes what they had only staged."""
     store = collection.store
-    with store.writing():
+    if not collection.select("ingest/pending.rq"):
+        return
+    with store.exclusive():
         alive: dict[NamedNode, bool] = defaultdict(bool)
+        committed = set()
         for row in collection.select("ingest/pending.rq"):
             recent = now() - datetime.fromisoformat(row["since"].value) < _LONGEST_REMOTE_JOB
             alive[row["version"]] |= store.is_running(row["job"].value) or (recent and not store.sole_writer)
-        for version in (version for version, lives in alive.items() if not lives):
-            graphs = [row["factGraph"] for row in collection.select("ingest/fact-graphs.rq", version=version)]
+            if row["committed"]:
+                committed.add(row["version"])
+        for versions in batches(committed, _MOST_REMOTE_VERSIONS):
+            _switch(collection, [], [], _standing(collection, versions), None, None)
+        for version in (
+            version for version, lives in alive.items() if not lives and version not in committed
+        ):
+            graphs = [row["factGraph"] for row in collection.select("ingest/fact-graphs.rq", items=[version])]
             collection.update("ingest/discard.ru", version=version, graphs=graphs)
+
+
+def _mark(collection: Collection, documents: dict[NamedNode, NamedNode], job: str) -> None:
+    """`documents` gives the document of each version."""
+    graph, marks = collection.graphs.provenance, ((WF.job, job), (WF.pendingSince, now()))
+    described = (describe(graph, version, (WF.pendingFor, of), *marks) for version, of in documents.items())
+    collection.store.add([quad for quads in described for quad in quads])
+
+
+def _standing(collection: Collection, versions: Sequence[NamedNode]) -> dict[NamedNode, str]:
+    """Whether each is "pending", "current" or "superseded". One that was erased is left out."""
+    rows = list(collection.select_each("ingest/staged.rq", versions))
+    return {row["version"]: state for mark, state in _STATES.items() for row in rows if row["p"] == mark}
+
+
+def _commit(
+    collection: Collection,
+    drafts: Sequence[Draft],
+    retired: Sequence[NamedNode],
+    subgraphs: Sequence[NamedNode] | None,
+    embedder: str | None,
+) -> None:
+    standing = _standing(collection, [new.iri for new in drafts])
+    if len(standing) < len(drafts):
+        raise StoreError("the document was erased while it was being written; run the command again")
+    incoming = [new for new in drafts if standing[new.iri] == "pending"]  # the rest another process committed
+    rows = collection.select_each("ingest/current.rq", [*retired, *(new.document for new in incoming)])
+    outgoing = {row["version"]: row["document"] for row in rows}
+    if outgoing and not collection.store.sole_writer:
+        _mark(collection, outgoing, uuid4().hex)
+    standing |= {new.iri: "current" for new in incoming} | dict.fromkeys(outgoing, "superseded")
+    _switch(collection, incoming, list(outgoing.items()), standing, subgraphs, embedder)
+
+
+def _switch(
+    collection: Collection,
+    incoming: Sequence[Draft],
+    outgoing: Sequence[tuple[NamedNode, NamedNode]],
+    standing: dict[NamedNode, str],
+    subgraphs: Sequence[NamedNode] | None,
+    embedder: str | None,
+) -> None:
+    """`standing` is what the marked versions will be once `incoming` has replaced `outgoing`."""
+    superseded = [version for version, state in standing.items() if state == "superseded"]
+    collection.update(
+        "ingest/commit.ru",
+        headers=[quad for new in incoming for quad in new.header],
+        incoming=[(new.iri, new.document) for new in incoming],
+        outgoing=outgoing,
+        current=[version for version, state in standing.items() if state == "current"],
+        superseded=superseded,
+        graphs={row["factGraph"] for row in collection.select_each("ingest/fact-graphs.rq", superseded)},
+        subgraphs=None if subgraphs is None else list(subgraphs),
+        embedder=embedder,
+        now=term(now()),
+        token=uuid4().hex,
+    )

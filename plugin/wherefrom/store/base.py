@@ -38,6 +38,7 @@ class Store(ABC):
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.requests = 0  # queries and writes so far
+        self.writes = 0  # those of them that were writes
         self._write_lock = RLock()
         self._running: set[str] = set()
 
@@ -60,12 +61,14 @@ class Store(ABC):
 
     def update(self, template: str, /, **values: object) -> None:
         self.requests += 1
+        self.writes += 1
         with self.writing():
             self._update(self.templates.render(template, **values), template)
 
     def add(self, quads: Sequence[Quad]) -> None:
         """Atomic where the back end can be; else written in order, so put what marks completion last."""
         self.requests += 1
+        self.writes += 1
         with self.writing():
             self._add(quads)
 
@@ -82,6 +85,13 @@ class Store(ABC):
     def writing(self) -> Iterator[None]:
         """Keeps other writers out, since updates are atomic but not serialisable. Re-entrant."""
         with self._write_lock:
+            yield
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """As `writing`, and on a remote store keeps out every other process that asks for the same. That
+        costs three requests, so it is for changes to what is current, not for traces. Re-entrant."""
+        with self.writing():
             yield
 
     @contextmanager
@@ -102,6 +112,9 @@ class Store(ABC):
 
     def create(self) -> None:  # noqa: B027
         """Makes the place that holds the store, if the back end has to."""
+
+    def release(self) -> None:  # noqa: B027
+        """Undoes what `create` wrote into a place that others may use too."""
 
     def flush(self) -> None:  # noqa: B027
         """Returns when all that was written would survive a power cut."""

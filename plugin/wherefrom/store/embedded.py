@@ -46,6 +46,7 @@ class OxigraphStore(Store):
             self.add(quads)
             return
         self.requests += 1
+        self.writes += 1
         with self.writing(), self.using():
             self.database.bulk_extend(quads)
 

@@ -11,6 +11,14 @@ from wherefrom.store.describe import describe
 from wherefrom.vocab import RDF, RDFS, WF
 
 META = NamedNode(iris.GRAPHS + "meta")  # the format version, and the list of collections
+SERVER = NamedNode(iris.GRAPHS + "server")  # a remote store's dialect and locks, which no export holds
+
+
+def is_loaded(graph: object) -> bool:
+    """Whether the graph holds a user's own triples, in which our terms mean nothing to us."""
+    return isinstance(graph, NamedNode) and graph.value.removeprefix(iris.GRAPHS).split(":")[1:2] == [
+        "loaded"
+    ]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from pyoxigraph import Literal, NamedNode, Triple, Variable
 
 from wherefrom import resources
 from wherefrom.errors import UsageError
-from wherefrom.store.graphs import META
+from wherefrom.store.dialect import Dialect, is_reifier
+from wherefrom.store.graphs import META, SERVER
 from wherefrom.vocab import PREFIXES
 
 PROLOGUE = "".join(f"PREFIX {prefix}: <{base}>\n" for prefix, base in PREFIXES.items())
@@ -17,19 +18,21 @@ PROLOGUE = "".join(f"PREFIX {prefix}: <{base}>\n" for prefix, base in PREFIXES.i
 _ESCAPE = re.compile(r"\\(\\[uU]|.)")
 
 
-def syntax(value: object) -> str:
+def syntax(value: object, dialect: Dialect | None = None) -> str:
     """A value as SPARQL: a tuple is a row of VALUES, and a list or set is a run of terms or rows."""
+    if isinstance(value, str) and not isinstance(value, Markup):
+        value = Literal(str(value))
+    if dialect and isinstance(value, NamedNode | Literal | Triple):
+        value = dialect.stored(value)
     match value:
         case NamedNode() | Variable():
             return str(value)
         case Markup():  # what a macro returned, already rendered by these rules
             return value
-        case str():
-            return syntax(Literal(str(value)))
         case Literal():
             return _ESCAPE.sub(_defuse, str(value))
         case Triple():
-            return f"<<( {' '.join(map(syntax, value))} )>>"
+            return f"<<( {syntax(list(value), dialect)} )>>"
         case bool():
             return str(value).lower()
         case int():
@@ -37,11 +40,11 @@ def syntax(value: object) -> str:
         case None:
             return "UNDEF"
         case tuple():
-            return f"({' '.join(map(syntax, value))})"
+            return f"({syntax(list(value), dialect)})"
         case list():
-            return " ".join(map(syntax, value))
+            return " ".join([syntax(item, dialect) for item in value])
         case set() | frozenset():
-            return " ".join(sorted(map(syntax, value)))
+            return " ".join(sorted(syntax(item, dialect) for item in value))
         case jinja2.Undefined():
             return str(value)  # raises, naming the variable
     # A blank node is refused too: in a query it would be a variable, and match everything.
@@ -56,24 +59,31 @@ def _defuse(escape: re.Match[str]) -> str:
 
 
 class Templates:
-    def __init__(self, overrides: str = "", *, triple_terms: bool = True) -> None:
+    def __init__(
+        self, overrides: str = "", *, triple_terms: bool = True, dialect: Dialect | None = None
+    ) -> None:
+        """`dialect` is that of a remote store, whose terms may need another form than their own."""
         if overrides and not Path(overrides).is_dir():
             raise UsageError(f"the templates folder {overrides} does not exist")
-        self.triple_terms = triple_terms
+        self.triple_terms = dialect.triple_terms if dialect else triple_terms
         self.environment = jinja2.Environment(
             loader=jinja2.FileSystemLoader([*filter(None, [overrides]), resources.SPARQL], "utf-8-sig"),
             undefined=jinja2.StrictUndefined,
             autoescape=True,  # makes macros return Markup; `finalize` leaves it nothing to escape
-            finalize=lambda value: Markup(syntax(value)),
+            finalize=lambda value: Markup(syntax(value, dialect)),
             auto_reload=False,
             trim_blocks=True,
             lstrip_blocks=True,
         )
         del self.environment.filters["safe"]
-        self.environment.globals.update(triple_terms=triple_terms, meta=META, var=Variable)
+        self.environment.globals.update(
+            triple_terms=self.triple_terms, meta=META, server=SERVER, var=Variable, is_reifier=is_reifier
+        )
 
     def render(self, name: str, /, **values: object) -> str:
         try:
             return PROLOGUE + self.environment.get_template(name).render(values)
+        except UnicodeDecodeError:
+            raise UsageError(f"the SPARQL template {name}, or one that it imports, is not UTF-8") from None
         except jinja2.TemplateError as error:
             raise UsageError(f"the SPARQL template {name} cannot be rendered: {error}") from error

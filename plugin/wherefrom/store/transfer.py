@@ -52,10 +52,10 @@ def restore(store: Store, path: Path) -> int:
     """Returns the number of quads. The format version goes in last: until then the store counts as empty."""
     count = _check(path)
     store.create()
-    with store.writing():
+    with store.exclusive():
         if format.format_of(store) is not None and store.select("store/anything.rq"):
             raise StoreError(f"the store {store.name} is not empty; restore into a new one")
-        drop_all(store)
+        _empty(store)
         store.update("store/begin-restore.ru")
         for batch in batches((quad for quad in _quads(path) if not _is_format(quad)), 200_000):
             store.stage(batch)
@@ -67,6 +67,16 @@ def restore(store: Store, path: Path) -> int:
 
 def drop_all(store: Store) -> int:
     """Removes every graph that wherefrom wrote, and no other. Returns their number."""
+    if not store.exists():
+        return 0
+    with store.exclusive():
+        count = _empty(store)
+        store.flush()
+    store.release()
+    return count
+
+
+def _empty(store: Store) -> int:
     graphs = store.own_graphs()
     # META first, so that what an interruption leaves is not taken for a whole store.
     for graph in sorted(graphs, key=lambda graph: graph != META):

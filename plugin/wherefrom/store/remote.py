@@ -1,0 +1,188 @@
+"""All of wherefrom's state in named graphs of a SPARQL endpoint, which other processes and other data may share."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO, Any
+
+import pyoxigraph
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Triple
+
+from wherefrom import iris
+from wherefrom.errors import StoreError, UsageError
+from wherefrom.settings import Settings
+from wherefrom.store.base import Row, Store
+from wherefrom.store.claims import Claim
+from wherefrom.store.dialect import Dialect, folded, original
+from wherefrom.store.endpoint import Endpoint
+from wherefrom.store.graphs import SERVER
+from wherefrom.store.templates import Templates
+from wherefrom.store.transport import RefusedError
+from wherefrom.vocab import RDF, XSD
+
+# For one request. Form-encoded, this stays under the 2 MB that Tomcat takes by default.
+_MOST_QUADS = 2000
+_MOST_BYTES = 600_000
+
+_DOUBLE = Literal("1.23456789012345", datatype=XSD.double)
+_ALTERS, _WRAPS = "alters literals", "holds wrapped literals"
+_PARTS = [RDF.subject, RDF.predicate, RDF.object]
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    found: Row
+
+    def __getitem__(self, variable: str, /) -> Any:
+        return original(self.found[variable])
+
+
+class RemoteStore(Store):
+    most_values = 1000  # Virtuoso takes quadratic time over VALUES, and refuses 4,096
+    sole_writer = False
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.endpoint = Endpoint(
+            settings.store,
+            update_url=settings.update_url,
+            user=settings.store_user,
+            password=settings.store_password,
+            token=settings.store_token,
+            timeout=settings.store_timeout,
+        )
+        self.name = self.endpoint.name
+        self._plain = Templates(settings.templates)  # for what is the same in every dialect
+        self._claim: Claim | None = None
+
+    @cached_property
+    def dialect(self) -> Dialect:
+        """The one that the store was first written in, else the one that is set, else the server's best."""
+        notes, wanted = self._notes(), self.settings.dialect
+        if versions := notes & {"1.1", "1.2"}:
+            if len(versions) > 1 or wanted not in ("auto", *versions):
+                raise UsageError(
+                    f"the store {self.name} was written in RDF {' and '.join(sorted(versions))}; unset "
+                    "WHEREFROM_DIALECT, or to change it, export the store, drop it and restore it"
+                )
+            return Dialect("1.2" in versions, _ALTERS in notes)
+        triple_terms = wanted != "1.1" and self._has_triple_terms()
+        if wanted == "1.2" and not triple_terms:
+            raise UsageError(f"the store {self.name} has no RDF 1.2 triple terms; unset WHEREFROM_DIALECT")
+        return Dialect(triple_terms, self._echo(_DOUBLE) != _DOUBLE)
+
+    @cached_property
+    def templates(self) -> Templates:
+        return Templates(self.settings.templates, dialect=self.dialect)
+
+    def holds_wrapped_literals(self) -> bool:
+        """If so, a query that the server runs alone may compare or return them wrongly."""
+        return _WRAPS in self._notes()
+
+    def create(self) -> None:
+        self._note([self.dialect.version, *([_ALTERS] if self.dialect.alters_literals else [])])
+
+    def release(self) -> None:
+        self.update("store/drop.ru", graph=SERVER)
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        with self.writing():
+            if self._claim:
+                yield
+                return
+            self._claim = Claim(self.endpoint, self._plain)
+            try:
+                with self._claim.held(self.settings.store_timeout):
+                    yield
+            finally:
+                self._claim = None
+
+    def quads(self, template: str, /, **values: object) -> list[Quad]:
+        found = super().quads(template, **values)
+        return found if self.dialect.triple_terms else folded(found)
+
+    def own_graphs(self) -> list[NamedNode]:
+        # Virtuoso lists no graph for an empty pattern, and other engines would scan all their data for a full one.
+        for scan in (False, True):
+            if graphs := {row["g"] for row in self.select("store/graphs.rq", scan=scan)} - {None}:
+                break
+        return sorted(graphs - {SERVER}, key=lambda graph: graph.value)
+
+    def dump(self, output: IO[bytes]) -> None:
+        """Other processes may go on asking. A trace's text is written before its seal, so is read after."""
+        with self.exclusive():
+            for graph in sorted(self.own_graphs(), key=_place_in_dump):
+                for predicates in self._slices(graph):
+                    quads = self.quads("store/quads.rq", graph=graph, predicates=predicates)
+                    pyoxigraph.serialize(quads, output, RdfFormat.N_QUADS)
+
+    def _slices(self, graph: NamedNode) -> list[list[NamedNode]]:
+        """Predicates to read together, so that a large graph need not fit in one response. None means all."""
+        if not graph.value.endswith((":provenance", ":content")):
+            return [[]]
+        found = {row["p"] for row in self.select("store/predicates.rq", graph=graph)}
+        return [_PARTS, *([predicate] for predicate in sorted(found - {*_PARTS}, key=str))]
+
+    def _select(self, query: str, template: str) -> list[Row]:
+        with _blaming(template):
+            return [_Row(row) for row in self.endpoint.select(query)]
+
+    def _update(self, update: str, template: str) -> None:
+        if self._claim:
+            self._claim.check()
+        with _blaming(template):
+            self.endpoint.update(update)
+
+    def _add(self, quads: Sequence[Quad]) -> None:
+        for graph in {quad.graph_name for quad in quads}:
+            if not (isinstance(graph, NamedNode) and graph.value.startswith(iris.GRAPHS)):
+                raise ValueError(f"{graph} is not one of wherefrom's graphs")
+        if any(map(self.dialect.wraps, quads)):
+            self._note([_WRAPS])
+        for batch in _requests(quads):
+            self._update(self.templates.render("store/add.ru", quads=batch), "store/add.ru")
+
+    def _notes(self) -> set[str]:
+        return {row["note"].value for row in self.endpoint.select(self._plain.render("store/dialect.rq"))}
+
+    def _note(self, notes: list[str]) -> None:
+        self.endpoint.update(self._plain.render("store/dialect.ru", notes=notes))
+
+    def _has_triple_terms(self) -> bool:
+        triple = Triple(SERVER, SERVER, SERVER)
+        try:
+            return bool(self._echo(triple) == triple)
+        except RefusedError:
+            return False
+
+    def _echo(self, term: Literal | Triple) -> Any:
+        rows = self.endpoint.select(self._plain.render("store/echo.rq", term=term))
+        return original(rows[0]["term"]) if rows else None
+
+
+@contextmanager
+def _blaming(template: str) -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as error:
+        raise StoreError(f"{error} (for the SPARQL template {template})") from None
+
+
+def _place_in_dump(graph: NamedNode) -> tuple[bool, bool]:
+    return not graph.value.endswith(":seals"), not graph.value.endswith(":traces")
+
+
+def _requests(quads: Sequence[Quad]) -> Iterator[list[Quad]]:
+    batch: list[Quad] = []
+    size = 0
+    for quad in quads:
+        length = len(str(quad).encode())
+        if batch and (len(batch) == _MOST_QUADS or size + length > _MOST_BYTES):
+            yield batch
+            batch, size = [], 0
+        batch.append(quad)
+        size += length
+    if batch:
+        yield batch
