@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 class Audit(Base):
     def verify(self, *, head: str | None = None, progress: Progress = no_progress) -> Verification:
-        """Checks seals, spans and shapes. `head` is a digest from an earlier run, which must still be in the chain."""
+        """Checks seals, spans and shapes, and that `head`, from an earlier run, is still in the chain."""
         from wherefrom.audit.verify import verify
 
         self._check()
@@ -28,7 +28,7 @@ class Audit(Base):
         return preview(self.store, str(target), collection)
 
     def forget(self, target: PathName, *, collection: str | None = None) -> Erasure:
-        """Erases a document, given by IRI or path, from every collection or from one; or a session's content."""
+        """Erases a session's content, or a document (an IRI or a path) from all collections or one."""
         from wherefrom.audit.erasure.forget import forget
 
         self._check()

@@ -65,7 +65,7 @@ class Chain:
                 yield Problem(f"seal {digest}", f"what followed the seal of {session} was removed")
 
     def lacks(self, head: str) -> Iterator[Problem]:
-        """A seal is named by its digest, so if it is whole and its ancestors are there, they are as they were."""
+        """A seal's digest covers its ancestors', so it is enough that this one is there and whole."""
         for digest in set(head.split("+")) - self.seals.keys():
             yield Problem(
                 f"seal {digest}", "is not in this store: the traces up to it were rewritten or cut short"

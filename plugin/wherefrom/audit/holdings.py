@@ -10,7 +10,7 @@ from wherefrom.store.graphs import Graphs
 
 
 def collections_of(store: Store) -> list[Collection]:
-    """Those with sources. One is not listed until its first version is committed, so this goes by the graphs."""
+    """Those with sources. This goes by the graphs, since one is not listed until its first commit."""
     names = (
         Graphs.holding(graph).name for graph in store.own_graphs() if graph.value.endswith(":provenance")
     )

@@ -1,8 +1,8 @@
 """Runs the SHACL shapes on a store, piece by piece.
 
-pySHACL takes minutes for a million triples, and a store is a few patterns repeated. So each node is reduced to its
-outline, which is what the shapes can see of it, and a piece is validated only if it has an outline that no valid
-piece had before.
+pySHACL takes minutes for a million triples, and a store is a few patterns repeated. So each node is reduced
+to its outline, which is what the shapes can see of it, and a piece is validated only if it has an outline
+that no valid piece had before.
 """
 
 import re

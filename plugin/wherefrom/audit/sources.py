@@ -1,4 +1,4 @@
-"""Checks the source chains: chunks against their pages, spans against their chunks, facts against evidence."""
+"""Checks the source chains: chunks against pages, spans against chunks, and facts against evidence."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -91,7 +91,7 @@ class Sources:
             chunk_key(self._collection.graphs, document, Chunk(0, start, text, *context, before, after))
             for before, after in product((False, True), repeat=2)
         )
-        if found.text(chunk, WF.chunkKey) not in keys:
+        if found.one(chunk, WF.chunkKey).value not in keys:
             yield Problem(
                 chunk.value, "the chunk's text or heading is not what its edges were extracted from"
             )
@@ -116,7 +116,7 @@ class Sources:
 
 
 def _has_one_spelling(triple: Triple) -> bool:
-    """Evidence is named by a hash of its edge and span, which a store's respelling of a literal would change."""
+    """Evidence is named by a hash of its edge and span, which respelling a literal would change."""
     value = triple.object
     return not isinstance(value, Literal) or (value.datatype == XSD.string and value.value.isprintable())
 

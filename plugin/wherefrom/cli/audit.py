@@ -34,7 +34,8 @@ def verify(app: Wherefrom, head: str | None, as_json: bool) -> int:
         say(one_line(str(problem)))
     kinds = {"redacted": found.redacted, "more unsealed, being running or killed": found.unsealed}
     aside = "; ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
-    checked = f"{plural(found.sealed, 'sealed trace')}{f' ({aside})' if aside else ''} and {plural(found.spans, 'span')}"
+    traces = plural(found.sealed, "sealed trace") + (f" ({aside})" if aside else "")
+    checked = f"{traces} and {plural(found.spans, 'span')}"
     if not found.ok:
         say(f"FAILED: {plural(len(found.problems), 'problem')} in {checked}.")
         return 1

@@ -70,7 +70,7 @@ class FolderStore(OxigraphStore):
         self._staged += len(quads)
 
     def tidy(self) -> None:
-        """Compaction makes queries several times faster but rewrites everything, so it waits for a large share."""
+        """Compaction speeds queries up several times but rewrites all, so it waits for a large share."""
         staged, self._staged = self._staged, 0
         with self.using():
             if staged > 100_000 and 4 * staged * _BYTES_PER_QUAD > self.size():
@@ -110,9 +110,9 @@ class FolderStore(OxigraphStore):
 
     @contextmanager
     def rebuilding(self) -> Iterator["FolderStore"]:
-        """Inside `lease.alone`. Gives a copy to change, and then replaces the database with what the copy holds.
+        """Inside `lease.alone`. Gives a copy to change, then replaces the database with what it holds.
 
-        RocksDB keeps deleted text in its files, and so the quads are written into a database that never saw it.
+        RocksDB keeps deleted text in its files, so the quads go into a database that never saw it.
         """
         workshop = self.folder / swap.WORKSHOP
         copy, fresh = (FolderStore(self.settings, workshop / name) for name in ("copy", "fresh"))

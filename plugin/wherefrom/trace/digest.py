@@ -82,7 +82,9 @@ def _proof(quads: Sequence[Quad], said: list[bytes]) -> tuple[list[tuple[bytes, 
 
 def _lines(quads: Iterable[Quad]) -> tuple[list[bytes], list[bytes]]:
     """The lines that say something, and those of the kinds that a redaction may add."""
-    skeleton, said, marks = [], [], []
+    skeleton: list[str] = []
+    said: list[str] = []
+    marks: list[str] = []
     for quad in set(quads):
         subject, predicate, value, graph = quad
         start = f"{graph} {subject} {predicate} "
@@ -93,7 +95,8 @@ def _lines(quads: Iterable[Quad]) -> tuple[list[bytes], list[bytes]]:
         elif isinstance(value, Literal) and value.datatype == _STRING:
             divider = _DIVIDERS.get(predicate)
             for place, piece in enumerate(divider.split(value.value) if divider else (value.value,)):
-                (marks if piece == REDACTED else said).append(f"{start}{place} {piece}")
+                if piece or not value.value:
+                    (marks if piece == REDACTED else said).append(f"{start}{place} {piece}")
         else:
             said.append(start + canonical(value))
     said.append("\n".join(["skeleton", *sorted(skeleton)]))

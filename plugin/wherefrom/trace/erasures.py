@@ -1,4 +1,4 @@
-"""Tells a question in flight when `forget` may have run, so that it need not ask the store before every write."""
+"""Tells a question in flight when `forget` may have run, so that it need not look before every write."""
 
 import time
 from uuid import uuid4

@@ -1,4 +1,4 @@
-"""The quads of each step of a trace: the explainability specification's, and what wherefrom pins beside them."""
+"""The quads of each step of a trace: the explainability specification's, and what is pinned beside them."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,7 @@ from wherefrom.model.trace import Error
 from wherefrom.store.describe import describe, now
 from wherefrom.store.graphs import Graphs
 from wherefrom.trace.digest import new_salt
+from wherefrom.trace.sentences import cited_sentences
 from wherefrom.trace.work import work_quads
 from wherefrom.version import __version__
 from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF, XSD
@@ -146,6 +147,11 @@ class Steps:
         for position, (node, label) in enumerate(values.items(), 1):
             quads += describe(graph, node, (WF.position, position))
             quads += describe(content, node, (TG.content, label))
+        for position, (sentence, numbers) in enumerate(cited_sentences(answer), 1):
+            node, edges = self.iris.own("sentence", position), [self.iris.edge(each - 1) for each in numbers]
+            quads += describe(graph, self.iris.answer, (WF.sentence, node))
+            quads += describe(graph, node, (WF.position, position), (WF.cites, edges))
+            quads += describe(content, node, (TG.content, sentence))
         unsupported = list(set(answer.unsupported))
         quads += describe(
             content, self.iris.answer_text, (TG.content, answer.text), (WF.unsupported, unsupported)
@@ -175,4 +181,5 @@ def _as_stored(triple: Triple) -> Triple:
         return triple
     scratch = pyoxigraph.Store()
     scratch.add(Quad(triple.subject, triple.predicate, value))
-    return next(iter(scratch)).triple
+    (stored,) = scratch
+    return Triple(stored.subject, stored.predicate, stored.object)

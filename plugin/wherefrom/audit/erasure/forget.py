@@ -80,7 +80,7 @@ def _erasing(store: Store) -> Iterator[Store]:
 
 
 def _erase_documents(store: Store, targets: Sequence[Target]) -> Erasure:
-    """The traces go before the text by which they are found, and a version goes after all that hangs on it."""
+    """Traces go before the text by which they are found, and a version after all that hangs on it."""
     for target in targets:
         _hide(target)
     if not store.sole_writer:
@@ -173,7 +173,8 @@ def _collections(store: Store, only: str | None) -> list[Collection]:
 
 def _summary(plan: Survey, sessions: tuple[str, ...]) -> Erasure:
     shares = plan.shares.values()
-    documents, copies = [], set()
+    documents: list[ErasedDocument] = []
+    copies: set[str] = set()
     for target in (share.target for share in shares):
         titles = defaultdict(list)
         for version in target.committed:

@@ -1,4 +1,4 @@
-"""Decides what a trace loses. A redaction only deletes, or puts `[redacted]` in the place of a text or a piece."""
+"""Decides what a trace loses. A redaction only deletes, or puts `[redacted]` in the place of some text."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -109,7 +109,7 @@ def without_documents(trace: Trace, quads: Sequence[Quad], survey: Survey) -> se
     if redaction.quads != set(quads):
         redaction.replace_all(_MODEL_TEXTS)
         _redact_reasons(redaction, trace, survey, lost | thinned)
-        _redact_answer(redaction, trace, survey, lost, thinned)
+        _redact_answer(redaction, trace, found, survey, lost, thinned)
     return redaction.quads
 
 
@@ -142,21 +142,27 @@ def _redact_reasons(redaction: Redaction, trace: Trace, survey: Survey, touched:
 
 
 def _redact_answer(
-    redaction: Redaction, trace: Trace, survey: Survey, lost: set[int], thinned: set[int]
+    redaction: Redaction, trace: Trace, found: Description, survey: Survey, lost: set[int], thinned: set[int]
 ) -> None:
     if trace.synthesis is None or trace.status != ANSWERED:
         return
     by_model = bool(trace.synthesis.work.calls and (lost or thinned))
-    pieces = CITATIONS.split(trace.answer)  # citations at the odd places
-    for place in range(0, len(pieces), 2):
-        cited = {int(number) for mark in pieces[place + 1 : place + 2] for number in re.findall(r"\d+", mark)}
-        if re.search(r"\w", pieces[place]) and (
-            by_model or cited & lost or survey.phrases.in_(pieces[place])
-        ):
-            pieces[place] = REDACTED
-    if "".join(pieces) != trace.answer:
-        redaction.replace(trace.iris.answer_text, TG.content, "".join(pieces))
+
+    def struck(text: str) -> str:
+        pieces = CITATIONS.split(text)  # citations at the odd places
+        for place in range(0, len(pieces), 2):
+            cited = set(map(int, re.findall(r"\d+", "".join(pieces[place + 1 : place + 2]))))
+            if re.search(r"\w", pieces[place]) and (
+                by_model or cited & lost or survey.phrases.in_(pieces[place])
+            ):
+                pieces[place] = REDACTED
+        return "".join(pieces)
+
+    if struck(trace.answer) != trace.answer:
+        redaction.replace(trace.iris.answer_text, TG.content, struck(trace.answer))
         redaction.replace(trace.iris.answer_text, WF.unsupported)
+        for sentence in found.all(trace.iris.answer, WF.sentence):
+            redaction.replace(sentence, TG.content, struck(found.one(sentence, TG.content).value))
     standing = _labels(chosen for number, chosen in enumerate(trace.edges, 1) if number not in lost)
     for position, value in enumerate(trace.values, 1):
         if (lost and value not in standing) or survey.phrases.in_(value):

@@ -1,4 +1,4 @@
-"""Stores a redacted trace under a new seal, which follows the old one and so leaves every head digest valid."""
+"""Stores a redacted trace under a new seal, which follows the old one, so every head digest stays valid."""
 
 from collections import defaultdict
 from collections.abc import Sequence

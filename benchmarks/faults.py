@@ -1,0 +1,234 @@
+"""Breaks `ingest`, `load`, `ask` and `forget` at random moments, and checks the store after each fault.
+
+    python benchmarks/faults.py --kills 100 --interrupts 20 --full-disks 20 [--small-disk FOLDER]
+
+Each round runs the command line's own code on a copy of one small store. The process is forked with its imports
+done, so that a signal lands in the work and not in Python's start-up; a round in which the command ended first
+is not counted. The disk is filled for real if FOLDER is on a small file system, such as a tmpfs of 32 MB, and
+otherwise by a limit on the size of a file.
+"""
+
+import argparse
+import json
+import multiprocessing
+import os
+import random
+import resource
+import shutil
+import signal
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass
+from itertools import count, cycle
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from wherefrom import Wherefrom, cli
+
+MARKER = "Qzjxvkwy"
+COMMANDS = ("ingest", "load", "ask", "forget")
+PRELOADED = [
+    f"wherefrom.{name}"
+    for name in ("cli", "api", "ingest.documents", "ingest.rdf", "retrieve", "audit.erasure.forget")
+]
+QUESTIONS = [f"Who owns Depot {number}?" for number in range(5)]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int | None
+    seconds: float
+    out: str
+    err: str
+
+
+def child(arguments: list[str], pipe: Connection, largest_file: int | None) -> None:
+    """Output goes to a pipe, which a full disk does not touch."""
+    os.dup2(pipe.fileno(), 1)
+    os.dup2(pipe.fileno(), 2)
+    if largest_file is not None:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    sys.argv = ["wherefrom", *arguments]
+    os.write(1, b"\n")
+    cli.main()
+
+
+class Bench:
+    def __init__(self, folder: Path, store: Path, seed: int) -> None:
+        self.folder, self.store, self.random = folder, store, random.Random(seed)
+        self.context = multiprocessing.get_context("forkserver")
+        self.context.set_forkserver_preload(PRELOADED)
+        self._write_documents(range(4), "Acme Ltd")
+        (folder / "secret.txt").write_text(f"Acme Ltd owns Depot 1. The {MARKER} Works supplies Depot 2.")
+        self._write_graph(50)
+        with Wherefrom(folder / "start", embedder="none") as app:
+            app.ingest([folder / "documents", folder / "secret.txt"])
+            app.load(folder / "graph.nt")
+            self.traces = [app.ask(question).to_json() for question in QUESTIONS[1:3]]
+            self.head = app.verify().head
+            self.before = versions(app), sources(app)
+        # Both are large enough for the bulk loader, which is not atomic, and revise what is there.
+        self._write_documents(range(2, 40), "Ardent Yards")
+        self._write_graph(3500)
+        (folder / "questions.jsonl").write_text(
+            "".join(json.dumps({"question": q}) + "\n" for q in QUESTIONS)
+        )
+        self.arguments = {
+            "ingest": ["ingest", str(folder / "documents")],
+            "load": ["load", str(folder / "graph.nt")],
+            "ask": ["ask", "--batch", str(folder / "questions.jsonl")],
+            "forget": ["forget", "--yes", str(folder / "secret.txt")],
+        }
+        self.seconds, self.after = {}, {}
+        for command in COMMANDS:
+            self.reset()
+            done = self.run(command)
+            expect(done.status == 0, done.err)
+            with self.opened() as app:
+                self.seconds[command], self.after[command] = done.seconds, (versions(app), sources(app))
+
+    def _write_documents(self, numbers: range, owner: str) -> None:
+        (self.folder / "documents").mkdir(exist_ok=True)
+        for number in numbers:
+            lines = (f"Bay {bay} of Depot {number} is in Hull and holds {bay * 7} tons." for bay in range(16))
+            text = f"{owner} owns Depot {number}. " + " ".join(lines)
+            (self.folder / "documents" / f"depot{number}.txt").write_text(text)
+
+    def _write_graph(self, size: int) -> None:
+        lines = (f"<urn:x:ship{n % 60}> <urn:x:calledAt> <urn:x:port{n // 60}> .\n" for n in range(size))
+        (self.folder / "graph.nt").write_text("".join(lines))
+
+    def opened(self) -> Wherefrom:
+        return Wherefrom(self.store, embedder="none")
+
+    def reset(self) -> None:
+        shutil.rmtree(self.store, ignore_errors=True)
+        shutil.copytree(self.folder / "start", self.store)
+
+    def run(
+        self, command: str, sent: signal.Signals | None = None, largest_file: int | None = None
+    ) -> Outcome:
+        ours, theirs = self.context.Pipe(duplex=False)
+        arguments = [*self.arguments[command], "--store", str(self.store), "--embedder", "none"]
+        process = self.context.Process(target=child, args=(arguments, theirs, largest_file))
+        process.start()
+        theirs.close()
+        with ours, open(ours.fileno(), "rb", closefd=False) as output:
+            output.readline()
+            began = time.monotonic()
+            if sent:
+                process.join(self.random.uniform(0, self.seconds[command]))
+                if process.pid and process.is_alive():
+                    os.kill(process.pid, sent)
+            lines = output.read().decode().splitlines(keepends=True)
+        process.join()
+        results = [line for line in lines if line.startswith("{")]
+        notes = [line for line in lines if not line.startswith("{")]
+        return Outcome(process.exitcode, time.monotonic() - began, "".join(results), "".join(notes))
+
+    def fault(self, kind: str, command: str, small_disk: bool) -> Outcome | None:
+        """None if the command was not disturbed."""
+        self.reset()
+        if kind == "kill":
+            done = self.run(command, signal.SIGKILL)
+            return done if done.status == -signal.SIGKILL else None
+        if kind == "Ctrl-C":
+            done = self.run(command, signal.SIGINT)
+            expect(done.status in (0, 130), f"exit status {done.status}: {done.err}")
+        else:
+            room = int(2 ** self.random.uniform(12, 22))
+            ballast = self.store.parent / "ballast"
+            if small_disk:
+                ballast.write_bytes(bytes(max(shutil.disk_usage(self.store).free - room, 0)))
+            done = self.run(command, largest_file=None if small_disk else room)
+            ballast.unlink(missing_ok=True)
+            expect(done.status in (0, 1), f"exit status {done.status}: {done.err}")
+        expect("Traceback" not in done.err, done.err)
+        return done if done.status else None
+
+    def check(self, command: str, done: Outcome) -> str:
+        """Returns how far the command had come."""
+        printed = [json.loads(line) for line in done.out.splitlines(keepends=True) if line.endswith("\n")]
+        answered = [result for result in printed if result["status"] != "failed"]
+        (old, old_sources), (new, new_sources) = self.before, self.after[command]
+        with self.opened() as app:
+            expect(not (problems := app.verify(head=self.head).problems), f"verify: {problems}")
+            now, held = versions(app), sources(app)
+            expect(old & new <= now <= old | new, "a version was lost, or is neither the old nor the new")
+            erased = command == "forget" and now == new
+            if command == "forget":
+                expect(held == (new_sources if erased else old_sources), "neither the old store nor the new")
+            for result in self.traces + answered:
+                read = app.explain(result["session"]).to_json()
+                same = all(result.get(key) == value for key, value in read.items())
+                expect(read["redacted"] if erased else same, "a trace that was reported done has changed")
+            statuses = {found.status for found in app.sessions()}
+            expect("running" not in statuses, "a killed question is not marked as interrupted")
+        if not erased:
+            rerun = self.run(command)
+            expect(rerun.status == 0, f"the rerun failed: {rerun.err}")
+        with self.opened() as app:
+            expect(sources(app) == new_sources, "the rerun left other quads than an undisturbed run does")
+        if command == "forget":
+            files = (file for file in self.store.rglob("*") if file.is_file())
+            expect(not any(MARKER.encode() in file.read_bytes() for file in files), "the text is in a file")
+        if command == "ask":
+            return "mid-question" if statuses & {"interrupted", "failed"} else "between questions"
+        return "unchanged" if held == old_sources else "committed" if now == new else "part written"
+
+
+def versions(app: Wherefrom) -> set[str]:
+    return {version.iri.value for version in app.documents(history=True)}
+
+
+def sources(app: Wherefrom) -> set[str]:
+    """Every quad of the collection, times apart."""
+    with tempfile.TemporaryFile() as file:
+        app.store.dump(file)
+        file.seek(0)
+        return {
+            line for line in map(bytes.decode, file) if ":graph:default:" in line and "#dateTime>" not in line
+        }
+
+
+def expect(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise AssertionError(otherwise)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--interrupts", type=int, default=20)
+    parser.add_argument("--full-disks", type=int, default=20)
+    parser.add_argument("--small-disk", type=Path, metavar="FOLDER")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    if options.small_disk and shutil.disk_usage(options.small_disk).total > 256 << 20:
+        parser.error("--small-disk is filled to the brim, so it must be a file system of at most 256 MB")
+    tally: Counter[tuple[str, str, str]] = Counter()
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory(dir=options.small_disk) as disk:
+        bench = Bench(Path(folder), Path(disk, "store"), options.seed)
+        rounds = {"kill": options.kills, "Ctrl-C": options.interrupts, "full disk": options.full_disks}
+        for kind, number in rounds.items():
+            for _, command in zip(range(number), cycle(COMMANDS)):
+                try:
+                    tries = (bench.fault(kind, command, bool(options.small_disk)) for _ in count())
+                    state = bench.check(command, next(filter(None, tries)))
+                except AssertionError as error:
+                    print(f"{kind}, {command}: {error}", file=sys.stderr)
+                    state = "FAILED"
+                tally[kind, command, state] += 1
+    print("| fault | command | found afterwards | rounds |\n| --- | --- | --- | --- |")
+    for key, number in sorted(tally.items()):
+        print(f"| {' | '.join(key)} | {number} |")
+    sys.exit(any(state == "FAILED" for _, _, state in tally))
+
+
+if __name__ == "__main__":
+    main()
