@@ -9,16 +9,12 @@ from pyoxigraph import Literal, NamedNode
 from wherefrom import iris
 from wherefrom.extract.claims import claims
 from wherefrom.extract.mentions import mentions
-from wherefrom.extract.sentences import plainly_spaced, sentences
+from wherefrom.extract.sentences import TAKES_BACK, plainly_spaced, sentences
 from wherefrom.extract.subjects import subject
 from wherefrom.extract.topics import Topics, spelling
 from wherefrom.model.text import Chunk, Extraction, Fact, Span
 from wherefrom.vocab import SKOS, WF
 
-_TAKES_BACK = re.compile(
-    r"\s*(?i:however|but|except|unless|provided|only if"
-    r"|(?:this|that|these)(?: \w+)? (?:does|do|is|was) not|\w+ applies only)\b"
-)
 _CURLY_QUOTE = re.compile("[“”]")
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
 _SUPPOSES = re.compile(
@@ -83,7 +79,7 @@ def _asserted(chunk: Chunk, spans: list[Span]) -> Iterator[Span]:
         fragment = (chunk.continued and index == 0) or (chunk.continues and index == len(spans) - 1)
         if text.endswith(":") and _SUPPOSES.search(text):
             return
-        if not fragment and not _TAKES_BACK.match(chunk.text, span.end) and not _is_spoken(chunk.text, span):
+        if not fragment and not TAKES_BACK.match(chunk.text, span.end) and not _is_spoken(chunk.text, span):
             yield span
 
 

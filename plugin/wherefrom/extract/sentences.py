@@ -8,6 +8,12 @@ import sentencex
 
 from wherefrom.model.text import Span
 
+# The opening of a sentence that limits the one before it.
+TAKES_BACK = re.compile(
+    r"\s*(?i:however|but|except|unless|provided|only if"
+    r"|(?:this|that|these)(?: \w+)? (?:does|do|is|was) not|\w+ applies only)\b"
+)
+
 _WINDOW = 4000  # sentencex takes quadratic time over a paragraph's quotation marks
 _LONGEST_QUOTATION = 400
 _OPENING_QUOTE = re.compile(r"[“‘«「]|(?<!\S)[\"']+(?=\w)")

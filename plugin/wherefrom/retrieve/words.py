@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -10,17 +10,19 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
-_ENGLISH = """a about after all also am an and any are as at be been before being between both but by can could
+from wherefrom.extract.english import words
+
+_ENGLISH = words("""a about after all also am an and any are as at be been before being between both but by can could
     did do does doing during each for from had has have having he her here hers him his how i if in into is it
     its many may me might much must my of on or our s shall she should so some such t than that the their them
     then there these they this those to upon us was we were what when where whether which while who whom whose
-    why will with would you your"""
+    why will with would you your""")
 # Only words that are not also English words or common names.
-_OTHERS = """cual cuales cuando cuanta cuantas cuanto cuantos como donde que quien quienes de del el en es esta
+_OTHERS = words("""cual cuales cuando cuanta cuantas cuanto cuantos como donde que quien quienes de del el en es esta
     fue la las los para por se una y
     ما ماذا من متي اين كيف كم هل في علي الي عن هو هي التي الذي
-    什么 哪里 哪个 多少 怎么 如何 是 的 了 吗 谁 哪"""
-STOP_WORDS = frozenset(f"{_ENGLISH} {_OTHERS}".split())
+    什么 哪里 哪个 多少 怎么 如何 是 的 了 吗 谁 哪""")
+STOP_WORDS = _ENGLISH | _OTHERS
 
 # Scripts that are written without spaces between words, and Korean, whose words carry their particles.
 _UNSPACED = (
@@ -36,6 +38,7 @@ _PLAIN_LETTERS = str.maketrans(
     dict(zip("øłđðıħىة", "olddihيه", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"}
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_DOER = re.compile(r"([a-z]{3,}[ts](?=or)|[a-z]{4,}(?=er)|own|buy|pay)[eo]rs?")
 # A stemmer joins "directed" to "directs", but not "born" to "birth".
 _IRREGULAR = {
     form: forms.split()[0]
@@ -66,13 +69,34 @@ def written_words(text: str) -> list[str]:
     text = _THOUSANDS.sub("", text)
     if text.isascii():
         return _ASCII_WORD.findall(text)
-    words: list[str] = []
+    found: list[str] = []
     for word in _WORD.findall(_ACCENTS.sub("", unicodedata.normalize("NFKC", text))):
         if len(word) > 2 and _IS_UNSPACED.match(word):
-            words += (word[start : start + 2] for start in range(len(word) - 1))
+            found += (word[start : start + 2] for start in range(len(word) - 1))
         else:
-            words.append(word)
-    return words
+            found.append(word)
+    return found
+
+
+def phrase(written: Sequence[str]) -> str:
+    """Some of `written_words`, joined again for a person to read."""
+    text = ""
+    for word in written:
+        overlaps = is_unspaced(word) and text.endswith(word[0])
+        text += word[1:] if overlaps else f"’{word}" if word in ("s", "S") and text else f" {word}"
+    return text.lstrip()
+
+
+def is_unspaced(word: str) -> bool:
+    return bool(_IS_UNSPACED.match(word))
+
+
+def is_foreign(text: str) -> bool:
+    """Whether it is plainly not English: by its script, or by its little words."""
+    found = tokens(text)
+    english = sum(word in _ENGLISH for word in found)
+    others = sum(word in _OTHERS or word[0] > "\u024f" for word in found)
+    return others > 2 * english + (len(found) > 2)
 
 
 def tokens(text: str) -> list[str]:
@@ -84,6 +108,9 @@ def tokens(text: str) -> list[str]:
 def stem(token: str) -> str:
     # A stemmer is cheap to make, and cannot be shared between threads.
     stemmer = Stemmer.Stemmer("arabic" if _IS_ARABIC.match(token) else "english", 0)
+    # By itself it would keep "editor" from "edited", and "owner" from "owned".
+    if doer := _DOER.fullmatch(token):
+        token = doer[1] + "ed"
     return str(stemmer.stemWord(_IRREGULAR.get(token, token)))
 
 

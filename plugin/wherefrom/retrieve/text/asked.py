@@ -1,0 +1,107 @@
+"""A question, read against one index: its terms and their weights, its names, and its cosine to each chunk."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wherefrom.embedder import Vectors
+from wherefrom.retrieve.text.arrays import Array, best, find
+from wherefrom.retrieve.text.index import Index
+from wherefrom.retrieve.text.names import Form, phrases, word
+from wherefrom.retrieve.text.passages import SCALE, Role, whole
+from wherefrom.retrieve.words import written_words
+
+SURE = 0.5  # an anchor's sureness, from which it is taken for a name
+
+_MOST_TERMS = 48  # the rarest; a pasted page would otherwise cost a pass over the index for each word
+_MOST_ANCHORS = 16
+# Words that hang one description on another, so that a question with more of them needs a longer chain.
+_NESTING = ("of", "s", "whose", "that", "which", "where", "who", "when")
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """A run of the question's words that is a name in the store."""
+
+    key: int  # a position in Index.keys
+    start: int
+    end: int
+    terms: Array  # 1 for each of the question's terms that it has
+    sureness: float  # that the question means it as a name
+
+
+class Asked:
+    def __init__(self, text: str, index: Index, vector: Vectors | None) -> None:
+        self.text, self.index, self.vector = text, index, vector
+        self.written = written_words(text)
+        self.words = [word(each) for each in self.written]
+        self.forms = np.array([each.form for each in self.words], np.uint32)
+        found = {term: index.postings(term) for term in sorted({each.term for each in self.words} - {0})}
+        counts = np.array([postings.stop - postings.start for postings in found.values()], np.int64)
+        kept = np.sort(best(-np.where(counts, counts, len(index) + 1), _MOST_TERMS))
+        self.terms, self.counts = np.array(list(found), np.uint32)[kept], counts[kept]
+        self.term_of_word = find(self.terms, np.array([each.term for each in self.words], np.uint32))
+        # From 0 to 1, which is a term that one chunk has. The few imagined chunks steady a small store.
+        size = len(index) + 10
+        self.rarity = np.log(size / np.maximum(self.counts, 1)) / np.log(size)
+        known = self.rarity * (self.counts > 0)
+        self.weight = known / np.sqrt(max(known.sum(), 1))
+        self.strength = np.zeros((len(self.terms), len(index)), np.float32)
+        self.bm25 = np.zeros(len(index))
+        for place, term in enumerate(self.terms.tolist()):
+            rows, strength = index.term_row[found[term]], index.term_strength[found[term]]
+            self.strength[place, rows] = strength
+            self.bm25[rows] += self.weight[place] * strength
+        self.cosine = np.zeros(len(index), np.float32)
+        if vector is not None:
+            self.cosine = index.passages.vector @ whole(vector) / SCALE**2
+        self.cased = _is_cased(self.written)
+        self.anchors = self._anchors()
+        self.named = np.zeros(len(self.terms))  # how surely each term is part of a name
+        for anchor in self.anchors:
+            self.named = np.maximum(self.named, anchor.terms * anchor.sureness)
+        order = self.term_of_word[self.term_of_word >= 0]
+        self.neighbours = np.zeros((len(self.terms), len(self.terms)), bool)
+        self.neighbours[order[:-1], order[1:]] = True
+        self.clauses = min(sum(each.lower() in _NESTING for each in self.written[1:]), 4)
+
+    def spelled(self, terms: Array) -> list[str]:
+        """The question's own words for some of its terms, which are given as a mask."""
+        pairs = zip(self.term_of_word.tolist(), self.written, strict=True)
+        return list({term: written for term, written in pairs if term >= 0 and terms[term]}.values())
+
+    def is_anchored(self, row: int) -> bool:
+        """Whether a chunk has a name that the question surely has."""
+        passages = self.index.passages
+        names = passages.name_key[slice(*passages.name_starts[row : row + 2])]
+        return any(self.index.keys[anchor.key] in names for anchor in self.anchors if anchor.sureness > SURE)
+
+    def _anchors(self) -> list[Anchor]:
+        index = self.index
+        keys, starts, lengths = phrases(self.forms)
+        places = find(index.keys, keys)
+        found: list[Anchor] = []
+        for hit in np.flatnonzero(places >= 0)[::-1].tolist():  # the longest first
+            key, start, end = int(places[hit]), int(starts[hit]), int(starts[hit] + lengths[hit])
+            terms = np.zeros(len(self.terms))
+            terms[[term for term in self.term_of_word[start:end] if term >= 0]] = 1
+            sureness = min(1, float(terms @ self.rarity)) * float(np.exp(-index.key_plainness[key]))
+            if self.cased:
+                capitals = [each.capital for each in self.words[max(start, 1) : end] if each.term]
+                sureness = (1 + sureness) / 2 if capitals and capitals[0] else sureness / 3
+            if any(other.start <= start and end <= other.end and self._is_whole(other) for other in found):
+                sureness /= 4
+            if terms.any() and all(other.key != key for other in found):
+                found.append(Anchor(key, start, end, terms, sureness))
+        return sorted(found, key=lambda anchor: -anchor.sureness)[:_MOST_ANCHORS]
+
+    def _is_whole(self, anchor: Anchor) -> bool:
+        first = self.index.key_starts[anchor.key]
+        return bool(self.index.key_form[first] == Form.FULL or self.index.key_role[first] == Role.SUBJECT)
+
+
+def _is_cased(written: list[str]) -> bool:
+    """Whether its capitals tell names from other words."""
+    return any(each[0].isupper() for each in written[1:] if each != "I") and any(
+        each.islower() for each in written
+    )

@@ -1,0 +1,170 @@
+"""What the index holds about each chunk. It depends on that chunk alone, so it outlives a revision."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from enum import IntEnum
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from pyoxigraph import NamedNode
+
+from wherefrom import embedder
+from wherefrom.catalog.chunks import StoredChunk, chunks_of
+from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.edges import spelled_name
+from wherefrom.retrieve.text.arrays import Array, members, starts_of
+from wherefrom.retrieve.text.names import Form, keys_of, word
+from wherefrom.retrieve.words import written_words
+
+# Vectors are whole numbers whose dot products a 32-bit float holds exactly, in whatever order they are summed.
+SCALE = 2048
+
+_LONGEST_CONTEXT = 100  # words
+_OPENING = re.compile(r"(.{2,90}?) ?(?:[(（]|,|\b(?:is|was|are|were|es|fue)\b|是)")
+
+
+class Role(IntEnum):
+    """What a name is to a chunk."""
+
+    MENTION = 0
+    TOPIC = 1  # of one of its sentences
+    CONTEXT = 2  # of the document or section that it is further down in
+    SUBJECT = 3  # of the document or section that it opens
+
+
+@dataclass(frozen=True)
+class Sentence:
+    topic: str
+    names: list[str]
+
+
+_COLUMNS: dict[str, dict[str, Any]] = {
+    "word": {"form": np.uint32, "term": np.uint32, "capital": np.bool_, "sentence": np.uint16},
+    "name": {"key": np.uint64, "form": np.uint8, "term": np.uint32, "role": np.uint8, "place": np.int16},
+    "sentence": {"offset": np.uint16},
+}
+
+
+@dataclass(frozen=True)
+class Passages:
+    """One row for each chunk. Sentence 0 of a chunk is its title and heading."""
+
+    version: Array
+    number: Array  # the chunk's, in its version
+    continues: Array
+    vector: Array  # has no columns without an embedder
+    word_starts: Array
+    word_form: Array
+    word_term: Array
+    word_capital: Array
+    word_sentence: Array
+    name_starts: Array
+    name_key: Array
+    name_form: Array
+    name_term: Array
+    name_role: Array
+    name_place: Array  # the word of the chunk at which it is first written
+    sentence_starts: Array
+    sentence_offset: Array  # in the chunk's text, from sentence 1 on
+
+    def __len__(self) -> int:
+        return len(self.version)
+
+    def take(self, rows: Array) -> "Passages":
+        taken = {name: getattr(self, name)[rows] for name in ("version", "number", "continues", "vector")}
+        for group, columns in _COLUMNS.items():
+            starts = getattr(self, f"{group}_starts")
+            places, _ = members(starts, rows)
+            taken[f"{group}_starts"] = starts_of(np.diff(starts)[rows])
+            taken |= {f"{group}_{name}": getattr(self, f"{group}_{name}")[places] for name in columns}
+        return Passages(**taken)
+
+
+def joined(parts: Sequence[Passages]) -> Passages:
+    def join(name: str) -> Array:
+        arrays = [getattr(part, name) for part in parts if len(part)] or [getattr(parts[0], name)]
+        if name.endswith("_starts"):
+            return starts_of(np.concatenate([np.diff(starts) for starts in arrays]))
+        return np.concatenate(arrays)
+
+    return Passages(**{column.name: join(column.name) for column in fields(Passages)})
+
+
+def read_passages(collection: Collection, versions: Sequence[NamedNode]) -> Passages:
+    chunks = chunks_of(collection, versions)
+    sentences: dict[NamedNode, dict[int, Sentence]] = defaultdict(dict)
+    for row in collection.select_each("text/names.rq", versions):
+        topic, offset = spelled_name(row["s"]) or "", int(row["offset"].value)
+        sentence = sentences[row["chunk"]].setdefault(offset, Sentence(topic, []))
+        sentence.names.append(spelled_name(row["name"]) or "")
+    tables: dict[str, list[list[tuple[int, ...]]]] = {group: [] for group in _COLUMNS}
+    for before, stored in pairwise([None, *chunks]):
+        opens = not before or (before.version, before.chunk.heading) != (stored.version, stored.chunk.heading)
+        for group, rows in zip(_COLUMNS, _analysed(stored, sentences[stored.iri], opens), strict=True):
+            tables[group].append(rows)
+    arrays: dict[str, Array] = {}
+    for group, columns in _COLUMNS.items():
+        table = np.array([row for rows in tables[group] for row in rows], dtype=[*columns.items()])
+        arrays[f"{group}_starts"] = starts_of([len(rows) for rows in tables[group]])
+        arrays |= {f"{group}_{name}": table[name].copy() for name in columns}
+    vectors = [whole(embedder.unpack(stored.vector)) for stored in chunks if stored.vector]
+    return Passages(
+        version=np.array([stored.version.value for stored in chunks], dtype=np.bytes_),
+        number=np.array([stored.index for stored in chunks], dtype=np.int32),
+        continues=np.array([stored.chunk.continues for stored in chunks], dtype=np.bool_),
+        vector=np.array(vectors) if vectors else np.zeros((len(chunks), 0), np.float32),
+        **arrays,
+    )
+
+
+def whole(vector: embedder.Vectors) -> Array:
+    return np.rint(vector * SCALE)
+
+
+def _analysed(
+    stored: StoredChunk, sentences: dict[int, Sentence], opens: bool
+) -> tuple[list[tuple[int, ...]], ...]:
+    chunk, offsets = stored.chunk, sorted(sentences)
+    context = written_words(f"{chunk.title or ''} {chunk.heading or ''}")[:_LONGEST_CONTEXT]
+    words: list[tuple[int, ...]] = [(*word(each), 0) for each in context]
+    named = [(name, role, 0) for name, role in _subjects(stored, sentences.get(0), opens)]
+    for number, (start, end) in enumerate(pairwise([*offsets, None]), 1):
+        sentence, written = sentences[start], written_words(chunk.text[start:end])
+        for name in sorted(set(sentence.names)):
+            first = next(iter(written_words(name)), "")
+            place = len(words) + written.index(first) if first in written else 0
+            named.append((name, Role.TOPIC if name == sentence.topic else Role.MENTION, place))
+        words += [(*word(each), number) for each in written]
+    entries: dict[int, tuple[int, ...]] = {}
+    for name, role, place in named:
+        for key, form, term in keys_of(name):
+            if form == Form.WORD and role == Role.MENTION:
+                continue
+            entry = (key, form, term, min(role, Role.TOPIC) if form == Form.PART else role, place)
+            entries[key] = max(entries.get(key, entry), entry, key=_strength)
+    return words, [entries[key] for key in sorted(entries)], [(offset,) for offset in offsets]
+
+
+def _strength(entry: tuple[int, ...]) -> tuple[object, ...]:
+    _, form, _, role, _ = entry
+    return role >= Role.CONTEXT and form <= Form.SHORT, -form, role
+
+
+def _subjects(stored: StoredChunk, first: Sentence | None, opens: bool) -> Iterator[tuple[str, Role]]:
+    chunk = stored.chunk
+    if chunk.title:
+        yield chunk.title, Role.SUBJECT if stored.index == 1 else Role.CONTEXT
+    if chunk.heading:
+        yield section_name(chunk.heading), Role.SUBJECT if opens else Role.CONTEXT
+    if stored.index == 1 and first:
+        role = Role.TOPIC if chunk.title else Role.SUBJECT
+        if opening := _OPENING.match(chunk.text):
+            yield opening[1], role
+        yield first.topic, role
+
+
+def section_name(heading: str) -> str:
+    return heading.rpartition(" › ")[2].lstrip("0123456789. ")

@@ -1,0 +1,206 @@
+"""Picks the few sentences that carry the chain and the answer, within the answer's length."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from wherefrom.answer.sentences import length
+from wherefrom.catalog.edges import Source
+from wherefrom.extract.sentences import TAKES_BACK
+from wherefrom.model.edges import Limits
+from wherefrom.retrieve.text.arrays import Array, best
+from wherefrom.retrieve.text.asked import SURE, Asked
+from wherefrom.retrieve.text.chains import Found, Step
+from wherefrom.retrieve.text.index import Index
+from wherefrom.retrieve.text.sentences import REFERS_BACK, Sentence, Sentences, sentences_in
+
+_RIVAL = 0.08  # a sentence is worth its words if it has this share of the best one's chance
+_RIVAL_WHEN_SETTLED = 0.6
+_MOST_RIVALS = 4
+_FARTHEST_PIECE = 3  # chunks; only text with no punctuation runs on for longer
+_ITEM = re.compile(r"[-•*–]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|[a-z]")
+
+
+class Why(Enum):
+    ANSWER = auto()
+    RIVAL = auto()
+    BRIDGE = auto()
+    PIECE = auto()
+    LIMIT = auto()
+    ITEM = auto()
+    LEAD_IN = auto()
+    ANTECEDENT = auto()
+
+
+@dataclass(frozen=True)
+class Pick:
+    sentence: Sentence
+    why: Why
+    leads_to: Step | None = None  # for a bridge
+
+
+def runs_into(index: Index, row: int) -> list[int]:
+    """The chunks that hold the rest of this one's first and last sentences."""
+    continues, counts = index.passages.continues, index.passages.sentence_starts
+    rows = []
+    for way in (-1, 1):
+        for other in range(row + way, row + way * (_FARTHEST_PIECE + 1), way):
+            if not 0 <= other < len(index) or not continues[min(other, other - way)]:
+                break
+            rows.append(other)
+            if counts[other + 1] - counts[other] > 1:
+                break
+    return rows
+
+
+class Reading:
+    def __init__(
+        self, asked: Asked, found: Found, scored: Sentences, sources: Mapping[int, Source], limits: Limits
+    ) -> None:
+        self._asked, self._found, self._scored, self._sources = asked, found, scored, sources
+        self._rows = np.array([sentence.row for sentence in scored.listed])
+        self._words, self._edges = limits.max_words, min(limits.edge_limit, limits.max_subgraph_size)
+        self._picks: dict[str, Pick] = {}  # by text, since a document may repeat itself
+        self._order: dict[int, tuple[int, int]] = {}
+        self._chunks: dict[int, list[Sentence]] = {}
+        for sentence in scored.listed:
+            self._chunks.setdefault(sentence.row, []).append(sentence)
+
+    def picks(self, chances: Array) -> list[Pick]:
+        """In chain order. What matters most is taken first, so that it is the rest that does not fit."""
+        found, listed = self._found, self._scored.listed
+        top, *rivals = best(chances, 1 + _MOST_RIVALS).tolist()
+        self._take_with_path(listed[top], Why.ANSWER, alone=True)
+        chain = found.chains[0]
+        for row in chain.rows:
+            if all(step.source != row for step in chain.steps) and self._is_another_branch(row):
+                self._take_with_path(self._best_in(row, chances), Why.ANSWER, alone=True)
+        self._take_companions()
+        least = chances[top] * (_RIVAL_WHEN_SETTLED if self._is_settled() else _RIVAL)
+        for rival in rivals:
+            if chances[rival] >= least:
+                self._take_with_path(listed[rival], Why.RIVAL)
+        self._take_companions()
+        return sorted(
+            self._picks.values(), key=lambda pick: (self._order[pick.sentence.row], pick.sentence.number)
+        )
+
+    def _is_another_branch(self, row: int) -> bool:
+        """Whether it starts from a name of the question that nothing picked so far starts from."""
+        root = self._found.path_to(row)[0].row
+        document = self._asked.index.document
+        taken = {
+            document[self._found.path_to(other)[0].row] for other in self._order if other in self._chunks
+        }
+        return row in self._chunks and document[root] not in taken and self._asked.is_anchored(root)
+
+    def _is_settled(self) -> bool:
+        """Whether the picks have every word of the question, and the kind of thing that it asks for."""
+        scored = self._scored
+        picked = [sentence.text in self._picks for sentence in scored.listed]
+        return bool(scored.terms[picked].any(axis=0).all() and scored.fits[picked].any())
+
+    def _take_companions(self) -> None:
+        for pick in list(self._picks.values()):
+            for companion in self._companions(pick):
+                if not self._take([companion]):
+                    break
+
+    def _take_with_path(self, sentence: Sentence, why: Why, *, alone: bool = False) -> None:
+        """With `alone`, as much of the path is taken as there is room for."""
+        path = self._found.path_to(sentence.row)
+        bridges = [self._bridge(step) for step in path[1:] if step.source in self._chunks]
+        wanted = Pick(sentence, why)
+        if self._take([*bridges, wanted]) or not alone:
+            return
+        self._place([step.row for step in path])
+        for pick in [*bridges, wanted] if self._picks else [wanted, *bridges]:
+            self._take([pick], always=not self._picks)
+
+    def _take(self, picks: list[Pick], *, always: bool = False) -> bool:
+        """All of them or none, each with its other pieces and with the exception that follows it."""
+        new = {each.sentence.text: each for pick in picks[::-1] for each in self._whole(pick)[::-1]}
+        fresh = [pick for text, pick in reversed(new.items()) if text not in self._picks]
+        if always and sum(length(pick.sentence.text) for pick in fresh) > self._words:
+            fresh = [pick for pick in fresh if pick.why != Why.LIMIT]
+        words = sum(length(pick.sentence.text) for pick in fresh)
+        if not always and (words > self._words or len(fresh) > self._edges):
+            return False
+        self._words, self._edges = self._words - words, self._edges - len(fresh)
+        for pick in fresh:
+            self._picks[pick.sentence.text] = pick
+        self._place([pick.sentence.row for pick in fresh])
+        return True
+
+    def _place(self, rows: list[int]) -> None:
+        """Chunks keep the order in which they come, except that those of one sentence stay together."""
+        for row in rows:
+            groups = (self._order[other][0] for other in self._around(row) if other in self._order)
+            self._order.setdefault(row, (next(groups, len(self._order)), row))
+
+    def _around(self, row: int) -> list[int]:
+        return [other for other in runs_into(self._asked.index, row) if other in self._sources]
+
+    def _whole(self, pick: Pick) -> list[Pick]:
+        sentence, chunk = pick.sentence, self._chunk(pick.sentence.row)
+        around = sorted(self._around(sentence.row))
+        before = [self._chunk(row)[-1] for row in around if row < sentence.row and sentence.number == 1]
+        after = [self._chunk(row)[0] for row in around if row > sentence.row and sentence == chunk[-1]]
+        last = after[-1] if after else sentence
+        following = self._chunk(last.row)[last.number : last.number + 1]
+        return [
+            *(Pick(piece, Why.PIECE) for piece in before),
+            pick,
+            *(Pick(piece, Why.PIECE) for piece in after),
+            *(Pick(each, Why.LIMIT) for each in following if TAKES_BACK.match(each.text)),
+        ]
+
+    def _chunk(self, row: int) -> list[Sentence]:
+        return self._chunks.get(row) or sentences_in(self._asked.index, row, self._sources[row])
+
+    def _best_in(self, row: int, scores: Array) -> Sentence:
+        return self._scored.listed[int(np.where(self._rows == row, scores, -1).argmax())]
+
+    def _bridge(self, step: Step) -> Pick:
+        """The sentence that names the next chunk or, where the title does, the one nearest to the question."""
+        assert step.source is not None
+        passages = self._asked.index.passages
+        number = passages.word_sentence[passages.word_starts[step.source] + step.place]
+        if number:
+            return Pick(self._chunks[step.source][number - 1], Why.BRIDGE, step)
+        return Pick(self._best_in(step.source, self._scored.terms @ self._asked.weight), Why.BRIDGE, step)
+
+    def _is_unnamed(self, row: int) -> bool:
+        """Whether a chunk opens with a name of the question that no pick has."""
+        scored = self._scored
+        picked = scored.terms[[sentence.text in self._picks for sentence in scored.listed]].any(axis=0)
+        opening = scored.terms[int(np.argmax(self._rows == row))] > 0
+        return bool((opening & ~picked & (self._asked.named > SURE)).any())
+
+    def _is_introduced(self, sentence: Sentence) -> bool:
+        """Whether the sentence before it in the answer names what its chunk is about."""
+        return len(self._found.path_to(sentence.row)) > 1 and not self._found.arrival(
+            self._asked, sentence.row
+        )
+
+    def _companions(self, pick: Pick) -> Iterator[Pick]:
+        """What a reader needs beside a sentence to make sense of it."""
+        sentence, chunk = pick.sentence, self._chunk(pick.sentence.row)
+        earlier = chunk[: sentence.number - 1][::-1]
+        if sentence.text.endswith((":", "：")):
+            yield from (Pick(item, Why.ITEM) for item in chunk[sentence.number :])
+        elif pick.why in (Why.ANSWER, Why.BRIDGE) and _ITEM.match(sentence.text):
+            lead = next((each for each in earlier if each.text.endswith(":")), None)
+            yield from [Pick(lead, Why.LEAD_IN)] if lead else []
+        elif (
+            pick.why in (Why.ANSWER, Why.BRIDGE)
+            and REFERS_BACK.match(sentence.text)
+            and not self._is_introduced(sentence)
+        ):
+            named = next((each for each in earlier if not REFERS_BACK.match(each.text)), None)
+            yield from [Pick(named, Why.ANTECEDENT)] if named else []
+        elif pick.why in (Why.ANSWER, Why.BRIDGE) and earlier and self._is_unnamed(sentence.row):
+            yield Pick(earlier[-1], Why.ANTECEDENT)

@@ -1,0 +1,109 @@
+"""Says in plain words why a sentence was retrieved: the name matched, the link followed, the words covered."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from wherefrom.catalog.edges import Source
+from wherefrom.model.edges import Edge
+from wherefrom.retrieve.text.asked import SURE, Asked
+from wherefrom.retrieve.text.chains import Found, Step
+from wherefrom.retrieve.text.names import LONGEST, key, keys_of
+from wherefrom.retrieve.text.passages import Role, section_name
+from wherefrom.retrieve.text.reading import Pick, Why
+from wherefrom.retrieve.text.sentences import Sentence, Sentences
+from wherefrom.retrieve.words import phrase, written_words
+
+_LONGEST_NAME = 200
+_COMPANIONS = {
+    Why.PIECE: "Is the other part of a selected sentence, which runs over a page or chunk break.",
+    Why.LIMIT: "Qualifies the selected sentence before it.",
+    Why.ITEM: "Is in the list that a selected sentence introduces.",
+    Why.LEAD_IN: "Introduces the list that a selected sentence is in.",
+    Why.ANTECEDENT: "Shows what a selected sentence after it refers to.",
+}
+
+
+class Reasons:
+    def __init__(
+        self,
+        asked: Asked,
+        found: Found,
+        scored: Sentences,
+        sources: Mapping[int, Source],
+        edges: Sequence[Edge],
+        refusal: str | None,
+    ) -> None:
+        self._asked, self._found, self._sources, self._edges = asked, found, sources, edges
+        self._terms = dict(zip(scored.listed, scored.terms, strict=True))
+        self._refusal = refusal
+        self._written: dict[int, list[str]] = {}
+        self._passages: dict[int, str] = {}
+
+    def of(self, sentence: Sentence, pick: Pick | None) -> str:
+        if pick and pick.why in _COMPANIONS:
+            return _COMPANIONS[pick.why]
+        if sentence.row not in self._passages:
+            self._passages[sentence.row] = self._passage(sentence.row)
+        parts = [self._passages[sentence.row]]
+        if words := self._asked.spelled(self._terms[sentence]):
+            parts.append(f"The sentence has the question's words: {', '.join(words)}.")
+        elif pick and not pick.leads_to:
+            parts.append("Of that passage's sentences, it is among the likeliest by its place and form.")
+        if pick and pick.leads_to:
+            parts.append(f"It leads on through {self._link(pick.leads_to)}.")
+        if self._refusal:
+            parts.append(f"Not selected: {self._refusal}.")
+        return " ".join(parts)
+
+    def _passage(self, row: int) -> str:
+        asked, step = self._asked, self._found.path_to(row)[-1]
+        passages = asked.index.passages
+        names = slice(*passages.name_starts[row : row + 2])
+        roles = dict(zip(passages.name_key[names].tolist(), passages.name_role[names].tolist(), strict=True))
+
+        def relation(place: int) -> str:
+            return "is about" if roles[int(asked.index.keys[place])] >= Role.CONTEXT else "mentions"
+
+        if step.key is not None:
+            return f"Its passage {relation(step.key)} {self._link(step)}, a link from an earlier passage."
+        for anchor in asked.anchors:
+            if anchor.sureness > SURE and int(asked.index.keys[anchor.key]) in roles:
+                name = phrase(asked.written[anchor.start : anchor.end])
+                return f"Its passage {relation(anchor.key)} “{name}”, which the question names."
+        shared = np.count_nonzero(asked.strength[:, row])
+        words = f"has {shared} of the question's {len(asked.terms)} search words"
+        meaning = "" if asked.vector is None else f", and a cosine of {asked.cosine[row]:.2f} to it"
+        return f"Its passage {words}{meaning}."
+
+    def _link(self, step: Step) -> str:
+        """The index holds no text, so the name is looked for again in the chunk that the link left."""
+        assert step.source is not None and step.key is not None and step.place is not None
+        if step.source not in self._sources:
+            return "a shared name"
+        source, wanted = self._sources[step.source], int(self._asked.index.keys[step.key])
+        words = self._words(step.source)
+        # The index counts a chunk's words from its title on.
+        place = (
+            step.place
+            + len(words)
+            - int(np.diff(self._asked.index.passages.word_starts[step.source :][:2])[0])
+        )
+        runs = (words[place : place + count] for count in range(1, LONGEST + 1) if place >= 0)
+        if run := next((run for run in runs if key(run) == wanted), None):
+            return f"“{phrase(run)}”"
+        labels = (
+            label
+            for edge in self._edges
+            if edge.evidence[0].found_in == source.chunk
+            for label in edge.labels[::2]
+        )
+        for name in (source.origin.title, section_name(source.origin.section or ""), *labels):
+            if len(name) < _LONGEST_NAME and any(each == wanted for each, _, _ in keys_of(name)):
+                return f"“{name}”"
+        return "a shared name"
+
+    def _words(self, row: int) -> list[str]:
+        if row not in self._written:
+            self._written[row] = written_words(self._sources[row].text)
+        return self._written[row]

@@ -1,0 +1,92 @@
+"""Decides whether the store supports an answer at all."""
+
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+
+from wherefrom.extract.mentions import mentions
+from wherefrom.extract.sentences import plainly_spaced
+from wherefrom.retrieve.text.arrays import Array, best, find, members
+from wherefrom.retrieve.text.asked import Asked
+from wherefrom.retrieve.text.chains import Chain
+from wherefrom.retrieve.text.names import Form, keys_of, word
+from wherefrom.retrieve.words import is_unspaced, written_words
+
+_MOST_CHUNKS = 40  # in which a name's words are looked for side by side
+_SLACK = 2  # other words that may stand among a name's
+_PLAIN_SHARE = 0.75  # of the question in one chunk, which is support whatever the embedder makes of it
+_SHARE_BY_WORDS = 0.3  # the least, without an embedder
+
+
+@dataclass(frozen=True)
+class Support:
+    share: float  # of the question, that the chain accounts for
+    refusal: str | None = None  # why there is no answer
+
+
+def support(asked: Asked, chain: Chain) -> Support:
+    weight = _weights(asked)
+    # Any two chunks share out a question's words. That counts only where a name ties them to it.
+    tied = chain.rows[:1]
+    for step in chain.steps[1:]:
+        if step.source in tied or (step.source is None and asked.is_anchored(step.row)):
+            tied.append(step.row)
+    present = asked.strength[:, tied] > 0
+    share = round(float(weight @ present.any(axis=1)), 4)
+    if name := _unknown_name(asked, chain):
+        return Support(share, f"no document mentions “{name}”")
+    if asked.vector is None:
+        supported = share >= _SHARE_BY_WORDS
+    else:
+        # The more chunks there are, the nearer the best of them comes to a question by chance.
+        needed = min(0.16 + 0.038 * log(len(asked.index)), 0.46)
+        near = asked.cosine[tied].max() + share / 4
+        supported = near >= needed or weight @ present[:, 0] >= _PLAIN_SHARE
+    return Support(share, None if supported else "no passage is near enough to the question")
+
+
+def _weights(asked: Asked) -> Array:
+    """Each term's share of the question. One that the store lacks counts as the rarest."""
+    weight = asked.rarity.copy()
+    for term, written in zip(asked.term_of_word.tolist(), asked.written, strict=True):
+        # Most pairs of ideographs straddle two words, so it means little that one is missing.
+        if term >= 0 and not asked.counts[term] and is_unspaced(written):
+            weight[term] = 0.4
+    return weight / (float(weight.sum()) or 1)
+
+
+def _unknown_name(asked: Asked, chain: Chain) -> str | None:
+    """The first name in the question that the store never mentions."""
+    if not asked.cased:
+        return None
+    text = plainly_spaced(asked.text)
+    names = (span.of(text) for span in mentions(text) if span.start > 0 or " " in span.of(text))
+    return next((name for name in names if not _is_known(asked, chain, name)), None)
+
+
+def _is_known(asked: Asked, chain: Chain, name: str) -> bool:
+    index = asked.index
+    for key, form, term in keys_of(name):
+        (place,) = find(index.keys, np.array([key], np.uint64))
+        if place < 0 or form > Form.SHORT:
+            continue
+        postings = slice(*index.key_starts[place : place + 2])
+        rows = index.key_row[postings][(index.key_form[postings] == Form.FULL) | (form == Form.FULL)]
+        # Somewhere in a large store, any initials stand for something else.
+        if np.isin(chain.rows, rows).any() if term and form == Form.SHORT else len(rows):
+            return True
+    stems = np.array([word(each).term for each in written_words(name)], np.uint32)
+    terms = np.unique(find(asked.terms, stems))
+    return _written_together(asked, terms[terms >= 0], len(stems) + _SLACK)
+
+
+def _written_together(asked: Asked, terms: Array, window: int) -> bool:
+    if not len(terms):
+        return True
+    rows = np.flatnonzero(asked.strength[terms].all(axis=0))
+    passages = asked.index.passages
+    words, _ = members(passages.word_starts, rows[best(asked.bm25[rows], _MOST_CHUNKS)])
+    seen = np.cumsum(passages.word_term[words] == asked.terms[terms, None], axis=1)
+    seen = np.pad(seen, ((0, 0), (window, 0)))
+    return bool((seen[:, window:] > seen[:, :-window]).all(axis=0).any())

@@ -1,0 +1,37 @@
+"""How much each sign counts. benchmarks/text_weights.py fits the numbers in weights.json."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wherefrom.retrieve.text.arrays import Array
+
+Features = dict[str, Array]
+
+FILE = Path(__file__).with_suffix(".json")
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Each is in natural log odds. A sign that is not listed counts for nothing."""
+
+    first: Mapping[str, float]  # the step that starts a chain
+    later: Mapping[str, float]  # the other steps, and the choice to end
+    sentence: Mapping[str, float]
+
+
+def score(features: Features, weights: Mapping[str, float]) -> Array:
+    counted = np.array([weights.get(name, 0.0) for name in features])
+    # Rounded, so that equals stay equal whatever the order in which their parts were summed.
+    return np.round(counted @ np.array(list(features.values()), float), 6)
+
+
+def chances(scores: Array) -> Array:
+    odds: Array = np.exp(scores - scores.max())
+    return odds / float(odds.sum())
+
+
+WITH_VECTORS, WORDS_ONLY = (Weights(**each) for each in json.loads(FILE.read_bytes()).values())
