@@ -1,6 +1,8 @@
 """The local answer, which is made of the evidence itself: a graph's values, or sentences as they were written."""
 
 from collections.abc import Generator
+from dataclasses import replace
+from itertools import takewhile
 
 from wherefrom.answer.sentences import sentences_answer
 from wherefrom.answer.values import values_answer
@@ -10,9 +12,19 @@ from wherefrom.model.edges import Answer, Question, Retrieval, Selection
 def answer_locally(
     question: Question, retrieval: Retrieval, selection: Selection
 ) -> Generator[str, None, Answer]:
-    if retrieval.values_in(selection):
-        answer = values_answer(question, retrieval, selection)
-    else:
+    quoted = Selection(tuple(takewhile(lambda chosen: chosen.edge.quotes, selection.edges)))
+    if not retrieval.values_in(selection):
         answer = sentences_answer(question, retrieval, selection)
+    elif not quoted.edges:
+        answer = values_answer(question, retrieval, selection)
+    else:  # the text leads to the graph
+        words = question.limits.max_words
+        first = sentences_answer(_within(question, words // 2), retrieval, quoted)
+        second = values_answer(_within(question, words - len(first.text.split())), retrieval, selection)
+        answer = Answer(f"{first.text} {second.text}", first.cited + second.cited)
     yield answer.text
     return answer
+
+
+def _within(question: Question, words: int) -> Question:
+    return replace(question, limits=replace(question.limits, max_words=max(words, 1)))

@@ -1,12 +1,12 @@
 """Which evidence of past answers their documents no longer hold."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
 from pyoxigraph import NamedNode
 
-from wherefrom import iris
 from wherefrom.catalog.chunks import chunks_of
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.labels import local_name
@@ -60,11 +60,9 @@ class Staleness:
         for key, (edge, item) in cited.items():
             if item.version in superseded:
                 now = current.get(item.document)
-                survives = (
-                    now
-                    and self.states(collection, now, edge, item)
-                    and not _relabelled(collection, edge, item)
-                )
+                survives = now and self.states(collection, now, edge, item)
+                if survives and item.node and item.quote is None:
+                    survives = not _relabelled(collection, edge)
                 marks[key] = Mark(superseded[item.version], now, stale=not survives)
         return marks
 
@@ -91,19 +89,21 @@ def stale_sessions(store: Store) -> set[str]:
     }
 
 
-def _relabelled(collection: Collection, edge: Edge, item: Evidence) -> bool:
-    """Whether a name that the answer showed for a loaded node is in no current file: then the same triple
-    now reads as another fact."""
-    if item.quote is not None or item.node is None:
-        return False
-    shown = {
-        term: " ".join(label.split())
-        for term, label in zip(edge.triple, edge.labels, strict=True)
-        if isinstance(term, NamedNode) and term != edge.triple.predicate and label != local_name(term)
-    }
-    shown = {term: label for term, label in shown.items() if not term.value.startswith(iris.BASE)}
-    rows = collection.select_each("audit/literals.rq", shown)
-    return bool(set(shown.items()) - {(row["node"], " ".join(row["text"].value.split())) for row in rows})
+def _relabelled(collection: Collection, edge: Edge) -> bool:
+    """Whether a loaded node no longer has the name that the answer showed: the same triple is then another fact."""
+    from wherefrom.retrieve.graph.terms import Name, is_blank, naming_rank, whole_names
+
+    ends = {edge.triple.subject: edge.labels[0], edge.triple.object: edge.labels[2]}
+    shown = {node: label for node, label in ends.items() if isinstance(node, NamedNode)}
+    names = defaultdict(list)
+    for row in collection.select_each("audit/literals.rq", shown):
+        if (rank := naming_rank(row["p"])) is not None:
+            names[row["node"]].append(Name(rank, "", row["text"].value))
+    return any(
+        label not in ([name.text for name in whole_names(names[node])] or [local_name(node)])
+        for node, label in shown.items()
+        if names[node] or not is_blank(node)
+    )
 
 
 def _sentences_of(texts: Iterable[str]) -> set[str]:

@@ -1,10 +1,13 @@
 """Finds the candidate edges for a question, in text and in graphs."""
 
+from functools import partial
+
 from wherefrom import embedder
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.errors import NotFoundError
 from wherefrom.model.edges import Question, Retrieval
 from wherefrom.retrieve.graph import GraphRetriever
+from wherefrom.retrieve.join import Retrieve, join
 from wherefrom.retrieve.text import TextRetriever
 
 
@@ -38,12 +41,17 @@ class Retriever:
                 self.graph.warm(state)
 
     def __call__(self, question: Question) -> Retrieval:
-        found = self.separately(question)
-        return max(found, key=lambda retrieval: (bool(retrieval.candidates), retrieval.confidence))
+        with self.collection.store.reading():
+            return join(question, *self._sides())
 
-    def separately(self, question: Question) -> tuple[Retrieval, Retrieval]:
+    def separately(self, question: Question) -> list[Retrieval]:
         """What the graphs give, and what the text does."""
         with self.collection.store.reading():
-            state = self._last = self.collection.state()
-            model = embedder.load(self.collection.embedder_name(state))
-            return self.graph(question, state, model), self.text(question, state, model)
+            return [side(question) for side in self._sides()]
+
+    def _sides(self) -> tuple[Retrieve, Retrieve]:
+        state = self._last = self.collection.state()
+        model = embedder.load(self.collection.embedder_name(state))
+        return partial(self.graph, state=state, embedder=model), partial(
+            self.text, state=state, embedder=model
+        )

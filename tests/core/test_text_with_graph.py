@@ -1,0 +1,45 @@
+import pytest
+
+from wherefrom import Wherefrom, resources
+
+
+@pytest.fixture(scope="module")
+def both(tmp_path_factory):
+    with Wherefrom(tmp_path_factory.mktemp("both") / "store") as app:
+        app.ingest(resources.EXAMPLES / "documents")
+        app.load(resources.EXAMPLES / "graph.ttl")
+        yield app
+
+
+def kinds_cited(trace):
+    return ["text" if trace.edges[number - 1].edge.quotes else "graph" for number in trace.synthesis.cited]
+
+
+def test_a_sentence_leads_to_a_value_in_the_graph(both):
+    trace = both.ask("Who owns the company that supplies the filters at Heron Creek Works?")
+    assert trace.values == ("Brevane Group",) and "Brevane Group" in trace.answer
+    assert {"text", "graph"} == set(kinds_cited(trace))
+
+
+def test_an_edge_of_the_graph_leads_to_a_sentence(both):
+    trace = both.ask("Where does the site that serves Northwold take its water from?")
+    assert "Marlow Tarn" in trace.answer and trace.values == ()
+    assert kinds_cited(trace)[:2] == ["graph", "text"]
+
+
+def test_a_graph_that_knows_half_of_a_question_does_not_hide_the_text_that_answers_it(both):
+    trace = both.ask((resources.EXAMPLES / "question.txt").read_text("utf-8"))
+    assert "Trondheim" in trace.answer and trace.values == ()
+
+
+def test_text_that_only_names_the_entity_does_not_hide_the_graph_that_answers(both):
+    trace = both.ask("Which team operates Stonebridge Works?")
+    assert trace.values == ("Lowlands Team",) and set(kinds_cited(trace)) == {"graph"}
+
+
+def test_where_text_and_graph_disagree_both_are_shown(app, write):
+    app.ingest(write("a.txt", "The owner of Ely Kiln is Fenland Brick."))
+    label = "<http://www.w3.org/2000/01/rdf-schema#label>"
+    app.load(write("g.ttl", f'<urn:t:a> {label} "Ely Kiln" ; <urn:t:owner> [ {label} "Wold Tile" ] .'))
+    answer = app.ask("Who is the owner of Ely Kiln?").answer
+    assert "Fenland Brick" in answer and "Wold Tile" in answer
