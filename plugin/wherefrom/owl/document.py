@@ -67,9 +67,9 @@ class OwlDocument:
                 self._statements[value].add((RDF.type, self._ranges[predicate]))
 
     def add_labels(self, edge: Edge) -> None:
-        for given, used, label in zip(edge.triple, self._fact(edge.triple), edge.labels, strict=True):
-            if isinstance(given, NamedNode) and not self._is_taken(given):
-                self._statements[used].add((RDFS.label, string(label)))
+        for term, label in zip(self._fact(edge.triple), edge.labels, strict=True):
+            if isinstance(term, NamedNode) and not self._is_taken(term):
+                self._statements[term].add((RDFS.label, string(label)))
 
     def add_edge(self, triple: Triple, source: Evidence, selected_as: NamedNode | None = None) -> None:
         """Asserts the edge, as an axiom that is annotated with this one source."""
@@ -133,12 +133,13 @@ class OwlDocument:
         return node
 
     def _is_taken(self, node: NamedNode) -> bool:
-        return node in self._declared or node.value.startswith(_RESERVED)
+        # OWLAPI takes any IRI with "genid" in it, even that of Eugenides, for a blank node.
+        return node in self._declared or node.value.startswith(_RESERVED) or "genid" in node.value
 
     def _stand_in(self, term: Any) -> NamedNode:
         node = NamedNode(f"{iris.BASE}stand-in:t{iris.digest(term)}")
         if isinstance(term, NamedNode):
-            self._statements[node] |= {(WF.standsFor, term), (RDFS.label, string(_short_name(term)))}
+            self._statements[node] |= {(WF.standsFor, string(term.value)), (RDFS.label, string(_short_name(term)))}
         return node
 
 

@@ -17,6 +17,7 @@ _WELL_FORMED = {
     XSD.double: _FLOATING,
     XSD.float: _FLOATING,
 }
+_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-[0-9]{3})?(-[a-z0-9]{5,8})*")
 _MOMENT = re.compile(
     r"([0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2})(?:(\.[0-9]{1,3})[0-9]*)?"
     r"(Z|[+-](?:(?:0[0-9]|1[0-3]):[0-5][0-9]|14:00))?"
@@ -33,7 +34,7 @@ def string(text: str) -> Literal:
 def owl_literal(literal: Literal) -> Literal:
     """The literal itself where OWL 2 has its datatype, else its text as a string."""
     text, datatype = literal.value, literal.datatype
-    if literal.language:
+    if _LANGUAGE.fullmatch(literal.language or ""):
         return Literal(text.translate(_VISIBLE), language=literal.language)
     if datatype in _WELL_FORMED and _WELL_FORMED[datatype].fullmatch(text):
         return literal
