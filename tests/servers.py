@@ -74,7 +74,7 @@ def oxigraph(folder, *options):
 
 @contextmanager
 def virtuoso(folder, *, most_rows=10_000):
-    """Virtuoso with updates allowed. `most_rows` is its silent row cap, by default that of its own package."""
+    """Virtuoso with updates allowed. `most_rows` is its silent row cap, by default the usual one."""
     program = require(shutil.which("virtuoso-t"), "Virtuoso (Debian's virtuoso-opensource-7-bin)")
     sql_port, http_port = free_ports(2)
     Path(folder).mkdir(parents=True, exist_ok=True)

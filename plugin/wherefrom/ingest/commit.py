@@ -3,8 +3,8 @@
 A version is first marked as pending, then its data is written in bulk where no question looks, and one update
 makes it current. Whatever a killed process left pending is swept away by the next writer.
 
-A remote server may stop part way through that update. So the marks go last, and the next writer finishes the work
-for a version that is both marked and committed.
+A remote server may stop part way through that update. So the marks go last, and the next writer finishes
+the work for a version that is both marked and committed.
 """
 
 from collections import defaultdict
@@ -52,7 +52,7 @@ def draft(
     media_type: str | None = None,
     page_count: int | None = None,
 ) -> Draft:
-    """`previous` is the document's latest version, and part of the IRI: going back to old text is a revision."""
+    """`previous` is the document's latest version, and part of the IRI, so old text can come back."""
     version = iris.minted("version", collection.name, document, sha256, previous and previous.iri)
     graph = collection.graphs.provenance
     header = describe(

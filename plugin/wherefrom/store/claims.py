@@ -1,6 +1,6 @@
 """A lock among processes that share an endpoint, made of plain SPARQL.
 
-A process writes a claim and then reads all claims. If it sees only its own, no other can have seen only theirs.
+A process writes a claim and then reads all claims. If it sees only its own, it has the lock.
 That needs no transaction, only a server on which a read sees every write that was acknowledged.
 """
 
@@ -26,7 +26,7 @@ class Claim:
     def __init__(self, endpoint: Endpoint, templates: Templates) -> None:
         self._endpoint, self._templates = endpoint, templates
         self._node = NamedNode(f"{iris.BASE}claim:{uuid4().hex}")
-        self._renewed = time.time()  # not the monotonic clock, which stops while a machine sleeps
+        self._renewed = time.time()  # the monotonic clock stops while a machine sleeps
         self._failure: StoreError | None = None
 
     @contextmanager
@@ -45,7 +45,7 @@ class Claim:
                 self._remove([self._node])
 
     def check(self) -> None:
-        """Call before each write: after a pause, such as a laptop's sleep, another process may have the lock."""
+        """Call before each write: after a long pause, another process may have the lock."""
         if time.time() - self._renewed > LIFETIME.total_seconds():
             cause = self._failure or "this process was paused"
             raise StoreError(f"the lock on {self._endpoint.name} lapsed ({cause}); run the command again")

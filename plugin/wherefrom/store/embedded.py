@@ -51,7 +51,7 @@ class OxigraphStore(Store):
             self.database.bulk_extend(quads)
 
     def flush(self) -> None:
-        with self.using():
+        with self.writing(), self.using():  # a flush beside a backup never returns
             self.database.flush()
 
     def dump(self, output: IO[bytes]) -> None:

@@ -1,4 +1,4 @@
-"""All of wherefrom's state in named graphs of a SPARQL endpoint, which other processes and other data may share."""
+"""All of wherefrom's state in named graphs of a SPARQL endpoint, which others may share."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -104,7 +104,7 @@ class RemoteStore(Store):
         return found if self.dialect.triple_terms else folded(found)
 
     def own_graphs(self) -> list[NamedNode]:
-        # Virtuoso lists no graph for an empty pattern, and other engines would scan all their data for a full one.
+        # Virtuoso lists no graph for an empty pattern, and others scan all their data for a full one.
         for scan in (False, True):
             if graphs := {row["g"] for row in self.select("store/graphs.rq", scan=scan)} - {None}:
                 break
@@ -119,7 +119,7 @@ class RemoteStore(Store):
                     pyoxigraph.serialize(quads, output, RdfFormat.N_QUADS)
 
     def _slices(self, graph: NamedNode) -> list[list[NamedNode]]:
-        """Predicates to read together, so that a large graph need not fit in one response. None means all."""
+        """Predicates to read together, so that a large graph need not fit in one response. An empty list is all."""
         if not graph.value.endswith((":provenance", ":content")):
             return [[]]
         found = {row["p"] for row in self.select("store/predicates.rq", graph=graph)}

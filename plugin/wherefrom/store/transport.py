@@ -22,6 +22,8 @@ T = TypeVar("T")
 _PAUSES = (0.2, 0.6, 2.0)  # seconds before each retry
 _LONGEST_PAUSE = 30
 _PASSING = {408, 429, 500, 502, 503, 504}
+# A 500 that would only come again, and as slowly: a query's time limit, or Virtuoso's failure to compile it.
+_LASTING = re.compile(r"timed? ?out|Virtuoso (37000|42000|22...) ", re.IGNORECASE)
 
 
 class RefusedError(StoreError):
@@ -201,7 +203,7 @@ class Transport:
         # Virtuoso repeats the whole request after its message.
         detail = "" if reply.is_page else reply.body.decode(errors="replace").partition("SPARQL query:")[0]
         message = self.say(f"answered {status}: {detail}").removesuffix(":")
-        if code not in _PASSING:
+        if code not in _PASSING or (code == 500 and _LASTING.search(detail)):
             return RefusedError(message) if code == 400 else StoreError(message)
         error = PassingError(message)
         if (pause := reply.headers.get("Retry-After", "")).isdecimal():

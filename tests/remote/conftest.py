@@ -1,0 +1,41 @@
+from contextlib import ExitStack
+
+import pytest
+from back_ends import NAMES, BackEnd, Folder
+
+import servers
+
+ROW_CAP = 150  # far below Virtuoso's usual 10,000, so that small stores are read in pages too
+
+
+@pytest.fixture(scope="module")
+def back_ends(tmp_path_factory):
+    """Gives a back end by name. Each server is started once, when it is first wanted."""
+    started = {}
+    with ExitStack() as stack:
+
+        def start(name):
+            folder = tmp_path_factory.mktemp(name)
+            if name == "embedded":
+                return Folder(folder / "store")
+            if name == "oxigraph":
+                return stack.enter_context(servers.oxigraph(folder))
+            return stack.enter_context(servers.virtuoso(folder, most_rows=ROW_CAP))
+
+        def named(name):
+            if name not in started:
+                started[name] = BackEnd(name, start(name))
+            return started[name]
+
+        yield named
+
+
+@pytest.fixture(params=NAMES)
+def place(request, back_ends):
+    """Each back end in turn, empty."""
+    return back_ends(request.param).emptied()
+
+
+@pytest.fixture(params=NAMES[1:])
+def remote(request, back_ends):
+    return back_ends(request.param).emptied()
