@@ -12,7 +12,8 @@ from wherefrom.retrieve.graph.graphs import Graphs, key_of
 from wherefrom.retrieve.graph.linking import link
 from wherefrom.retrieve.graph.scoring import Reading, Scorer
 from wherefrom.retrieve.graph.search import Search
-from wherefrom.retrieve.graph.verdict import judge
+from wherefrom.retrieve.graph.verdict import Judge
+from wherefrom.retrieve.graph.fitting import Fits
 from wherefrom.retrieve.graph.wording import words_of
 from wherefrom.store import Row
 
@@ -36,13 +37,14 @@ class GraphRetriever:
         if not mentions:
             return Retrieval()
         view = graphs.view()
-        scorer = Scorer(words, mentions, view, meanings)
+        view.look_at(node for mention in mentions for node in mention.nodes)
+        scorer = Scorer(Fits(words, mentions, view, meanings), view)
         readings = Search(mentions, view, scorer).run(limits.max_path_length)
         if not readings:
             return Retrieval()
         best, *rivals = readings
-        also = _alongside(best, rivals)
-        verdict = judge(best, also, mentions, scorer)
+        also = _alongside(best, rivals) or _rest_of_description(best, rivals)
+        verdict = Judge(best, also, mentions, scorer, view).verdict()
         return choose([best, *also], [each for each in rivals if each not in also], verdict, view, limits)
 
     def warm(self, state: State) -> None:
@@ -74,6 +76,15 @@ class GraphRetriever:
             return self._graphs[whole][1]
 
 
+def _rest_of_description(best: Reading, rivals: Sequence[Reading]) -> list[Reading]:
+    """All that the graph says of the thing named, if the question asks for nothing more exact."""
+    if not best.asked.wants_description or any(ask.support > 0.5 for ask in best.asks):
+        return []
+    own = [each for each in (best, *rivals) if each.walk.mentions == (best.walk.mention,) and len(each.walk.steps) == 1]
+    own = [each for each in own if each.walk.steps[0].forward or not each.walk.cut]
+    return sorted(own[1:], key=lambda each: not each.walk.steps[0].forward) if best in own else []
+
+
 def _alongside(best: Reading, rivals: Sequence[Reading]) -> list[Reading]:
     """The same path from each name that is joined to the best one's by "and" or "or"."""
     found: list[Reading] = []
@@ -82,7 +93,9 @@ def _alongside(best: Reading, rivals: Sequence[Reading]) -> list[Reading]:
         walk = rival.walk
         if walk.steps == best.walk.steps and walk.mention.is_sure and not walk.branches and not named & walk.named:
             between = range(min(named | walk.named), max(named | walk.named))
-            if any(best.asked.token(place) in ("and", "or") for place in between):
+            # "Films with X and Y" asks for what they share, and "the capitals of X and Y" for both.
+            joiners = ("and", "or") if walk.steps[-1].forward else ("or",)
+            if any(best.asked.token(place) in joiners for place in between):
                 found.append(rival)
                 named |= walk.named
     return found

@@ -9,7 +9,8 @@ from pyoxigraph import Triple
 from wherefrom.model.edges import Candidate, Limits, Retrieval, Value
 from wherefrom.retrieve.graph.scoring import Reading
 from wherefrom.retrieve.graph.terms import INSTANCES, Move, Node, key_of
-from wherefrom.retrieve.graph.verdict import Verdict, reason
+from wherefrom.retrieve.graph.verdict import Verdict
+from wherefrom.retrieve.graph.reasons import reason
 from wherefrom.retrieve.graph.view import View
 from wherefrom.retrieve.graph.walks import Hop, Route
 
@@ -58,13 +59,16 @@ def choose(
 def _paths(answers: Sequence[Reading], view: View, most: int) -> dict[object, list[_Path]]:
     """The ways to each value. Values that more routes reach come first."""
     ends: dict[tuple[Node, Node | None], list[Route]] = {}
-    for reading in answers:
+    turn = {}
+    for number, reading in enumerate(answers):
         # Each of several starts gets its own value, even where they agree.
         apart = len(answers) > 1 or (len(reading.walk.mention.nodes) > 1 and len(reading.walk.routes) <= 3)
         for end, routes in reading.walk.routes.items():
             for route in routes:
-                ends.setdefault((end, route.start if apart else None), []).append(route)
-    ranked = sorted(ends, key=lambda each: (-len(ends[each]), view.label(each[0]).casefold(), key_of(each[0])))
+                key = end, route.start if apart else None
+                ends.setdefault(key, []).append(route)
+                turn.setdefault(key, number)
+    ranked = sorted(ends, key=lambda each: (turn[each], -len(ends[each]), key_of(ends[each][0].start), view.label(each[0]), key_of(each[0])))
     details = _details([end for end, _ in ranked if view.is_nameless(end)][:most], view)
     found: dict[object, list[_Path]] = {}
     for end, start in ranked:

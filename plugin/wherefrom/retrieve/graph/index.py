@@ -16,6 +16,8 @@ from wherefrom.retrieve.graph.indexing import IndexBuilder
 from wherefrom.retrieve.graph.terms import Name, Node, Outline, Step, key_of, node_of
 
 _LAYOUT = 1  # raise it whenever the same graphs would be indexed differently
+_MOST_KEPT = 50_000  # outlines in memory
+_UNKNOWN = Outline()
 
 
 class Spelling(NamedTuple):
@@ -36,6 +38,8 @@ class Index:
         self._parents = {NamedNode(iri): [*map(NamedNode, above)] for iri, _, above in vocabulary["classes"]}
         self._steps = [Step(predicate, forward) for predicate in self.predicates for forward in (True, False)]
         self._classes = list(self.classes)
+        self._class_sets: dict[str, frozenset[NamedNode]] = {}
+        self._outlines: dict[Node, Outline] = {}
 
     def __del__(self) -> None:
         self._database.close()
@@ -62,14 +66,15 @@ class Index:
 
     def outlines(self, nodes: Iterable[Node]) -> dict[Node, Outline]:
         """Names for any node, and steps and classes as far as loaded files give them."""
-        keys = {key_of(node): node for node in nodes}
-        found = {node: Outline() for node in keys.values()}
+        kept = self._outlines = self._outlines if len(self._outlines) < _MOST_KEPT else {}
+        found = {node: kept.get(node, _UNKNOWN) for node in nodes}
+        keys = {key_of(node): node for node, outline in found.items() if outline is _UNKNOWN}
         query = "SELECT node.* FROM json_each(?) AS wanted JOIN node ON node.key = wanted.value"
         for key, names, steps, classes in self._rows(query, json.dumps(list(keys))):
             numbers = map(int, steps.split())
-            found[keys[key]] = Outline(
+            found[keys[key]] = kept[keys[key]] = Outline(
                 {self._steps[step]: degree for step, degree in zip(numbers, numbers, strict=True)},
-                self.with_superclasses(self._classes[int(kind)] for kind in classes.split()),
+                self._classes_of(classes),
                 _names(json.loads(names)) if names else (),
             )
         return found
@@ -87,6 +92,11 @@ class Index:
         for kind in found:
             found += (parent for parent in self._parents.get(kind, ()) if parent not in found)
         return frozenset(found)
+
+    def _classes_of(self, numbers: str) -> frozenset[NamedNode]:
+        if numbers not in self._class_sets:
+            self._class_sets[numbers] = self.with_superclasses(self._classes[int(each)] for each in numbers.split())
+        return self._class_sets[numbers]
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         try:

@@ -11,13 +11,14 @@ from wherefrom.retrieve.graph.index import Index, Spelling
 from wherefrom.retrieve.graph.indexing import name_tokens, spelt_out
 from wherefrom.retrieve.graph.meaning import Meanings
 from wherefrom.retrieve.graph.terms import Node
-from wherefrom.retrieve.graph.wording import EMPTY, SHARING, Word
+from wherefrom.retrieve.graph.wording import EMPTY, Word
 from wherefrom.retrieve.words import written_words
 
 _LONGEST = 20  # words in a name
 _MOST_MENTIONS = 4
 _MOST_PARTIAL_SEARCHES = 30
 _SURE = 0.75
+_STRAY = 0.35  # in a large graph, most small words are something's name
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,8 @@ def link(words: Sequence[Word], index: Index, meanings: Meanings, most: int) -> 
     for mention in found:
         beaten = any(mention.places & other.places and mention.worth < 0.8 * other.worth for other in kept)
         room = most - sum(len(other.nodes) for other in kept)
-        if not beaten and len(mention.nodes) <= room and len(kept) < _MOST_MENTIONS:
+        stray = mention.quality < _STRAY and not mention.is_class and any(other.is_sure for other in kept)
+        if not beaten and not stray and len(mention.nodes) <= room and len(kept) < _MOST_MENTIONS:
             kept.append(mention)
     return kept
 
@@ -137,22 +139,24 @@ class _Linker:
 
     def _plausibility(self, span: tuple[Word, ...], is_class: bool) -> float:
         if is_class:
-            return 0.25
+            return 0.3
         if any(word.capital for word in span):
             ends = span[0].place - 1, span[-1].place + 1
             beside = [self._words[place] for place in ends if 0 <= place < len(self._words)]
             # "Paris" in "Paris Hilton" is a piece of another name, unless the other word says what it is.
             inside = any(word.capital and self._is_rare(word) for word in beside)
             return 0.7 if inside else 1.0
-        if all(word.token in EMPTY | SHARING for word in span):
+        if all(word.token in EMPTY for word in span):
             return 0.0 if self._has_capitals and span[0].place else 0.3
         if not any(map(self._is_rare, span)):
             return 0.2
         opens = span[0].place == 0 and span[0].written[0].isupper()
-        return 0.5 if self._has_capitals and not opens and not any(map(self._stands_out, span)) else 1.0
+        return 0.6 if self._has_capitals and not opens and not any(map(self._stands_out, span)) else 1.0
 
     def _is_rare(self, word: Word) -> bool:
-        return word.token not in EMPTY and word.token not in SHARING and not self._meanings.is_vocabulary(word.token)
+        if word.is_empty or word.is_vague or word.is_stand_in or self._meanings.is_vocabulary(word.token):
+            return False
+        return word.capital or not self._meanings.is_background(word.token)
 
     def _stands_out(self, word: Word) -> bool:
         return word.capital or not word.written.islower()

@@ -1,24 +1,29 @@
 """How well a word of a question fits the name of a predicate or a class."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
 from pyoxigraph import NamedNode
 
 from wherefrom.catalog.labels import local_name
 from wherefrom.embedder import Embedder, Vectors
 from wherefrom.retrieve.graph.index import Index
-from wherefrom.retrieve.graph.terms import Name, preferred
+from wherefrom.retrieve.graph.terms import Name, naming_rank, preferred
 from wherefrom.retrieve.graph.wording import EMPTY, PREPOSITIONS
 from wherefrom.retrieve.words import stem, tokens
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DOER = re.compile(r"(?<=\w{3})(?:er|or|ress|e)$")
+_PARTICIPLE = re.compile(r"ed$")
+_VERB = re.compile(r"(?:[^su]s|ed)$")
+_MUTUAL = re.compile(r"\b(?:with$|spouse|married|sibling|partner|friend|knows|border|adjacent|neighbo|related|similar|same|compatible|twin)")
 _UNRELATED = 0.28  # the cosine of two words that have nothing to do with each other
-_SYNONYM = 0.4  # how far above that a synonym lies
+_ABOUT_THE_GRAPH = 0.45  # a word this near several predicates names what they all describe
+_PART = 0.1  # taken off the cosine with one word of a longer label
+_SAMPLE = 32  # predicates against which a word's nearness is measured
+_SYNONYM = 0.35  # how far above that a synonym lies
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class Term:
     label: str
     roots: tuple[frozenset[str], ...]  # of each of its names
     object_acts: bool  # true of "has manager" and "managed by", false of "manages" and "member of"
+    is_mutual: bool  # graphs often state such a relation in one direction only
 
 
 class Meanings:
@@ -40,9 +46,14 @@ class Meanings:
         self.term = lru_cache(maxsize=50_000)(self._term)
         self.vector = lru_cache(maxsize=20_000)(self._vector)
         self.spelling = lru_cache(maxsize=200_000)(self._spelling)
-        self.cosine = lru_cache(maxsize=200_000)(self._cosine)
+        self.usual = lru_cache(maxsize=20_000)(self._usual)
+        self._between = lru_cache(maxsize=200_000)(self._cosine)
+        self._cosines = lru_cache(maxsize=2_000)(self._sorted_cosines)
+        relations = sorted((node for node in index.predicates if naming_rank(node) is None), key=str)
+        self._sample = relations[:: len(relations) // _SAMPLE + 1]
         known = (*index.predicates, *index.classes)
-        self._roots = {root for node in known for roots in self.term(node).roots for root in roots}
+        self._names = {roots for node in known for roots in self.term(node).roots}
+        self._roots = frozenset().union(*self._names)
 
     @property
     def embeds(self) -> bool:
@@ -52,27 +63,38 @@ class Meanings:
         """Whether some predicate or class is called by this word."""
         return root(token) in self._roots
 
-    def fit(self, token: str, node: NamedNode, usual: float) -> float:
-        """From 0 to 1. `usual` is the word's cosine with the other labels at hand: "film" is near every
-        predicate of a film, and so picks none of them."""
-        spelling = self.spelling(token, node)
-        if spelling > 0.8 or not self.embeds:
-            return spelling
-        return max(spelling, min(0.8, (self.cosine(token, node) - usual) / _SYNONYM))
+    def is_whole_name(self, token: str) -> bool:
+        """Whether some predicate or class is called by this word alone."""
+        return frozenset([root(token)]) in self._names
 
-    def usual(self, token: str, nodes: Sequence[NamedNode]) -> float:
+    def fit(self, token: str, node: NamedNode, *, general: bool = False) -> float:
+        """By meaning alone, from 0 to 0.8: measured against the word's other near predicates, unless it is a
+        `general` word, which is bound to be near many."""
         if not self.embeds:
-            return _UNRELATED
-        cosines = sorted(self.cosine(token, node) for node in nodes)[:-1]
-        return max(_UNRELATED, (sum(cosines) + 2 * _UNRELATED) / (len(cosines) + 2))
-
-    def closeness(self, text: str, nodes: Iterable[NamedNode]) -> float:
-        """The cosine of a text with several labels together."""
-        vectors = [self.vector(self.term(node).label) for node in nodes] if self.embeds and text else []
-        if not vectors:
             return 0.0
-        together = np.sum(vectors, axis=0)
-        return round(float(self.vector(text) @ together / np.linalg.norm(together)), 4)
+        label = self.term(node).label
+        words = [word for word in label.split() if word not in EMPTY]
+        parts = (self._between(token, word) - _PART for word in words[:4] if words[1:])
+        cosine = max([self.cosine(token, node), *parts])
+        return max(0.0, min(0.8, (cosine - (_UNRELATED if general else self.usual(token))) / _SYNONYM))
+
+    def is_background(self, token: str) -> bool:
+        """True of "film" in a graph of films: it is near every predicate, and asks for none."""
+        return not self.is_vocabulary(token) and self.usual(token) > _ABOUT_THE_GRAPH
+
+    def lead(self, text: str, node: NamedNode) -> float:
+        """How much nearer a text is to this predicate than to most."""
+        return self.cosine(text, node) - self._cosines(text)[len(self._sample) // 2] if self.embeds and self._sample else 0.0
+
+    def cosine(self, text: str, node: NamedNode) -> float:
+        return self._between(text, self.term(node).label)
+
+    def _usual(self, token: str) -> float:
+        rivals = self._cosines(token)[1 : max(4, len(self._sample) // 3)] if self.embeds else []
+        return max(_UNRELATED, (sum(rivals) + _UNRELATED / 2) / (len(rivals) + 0.5))
+
+    def _sorted_cosines(self, text: str) -> list[float]:
+        return sorted((self.cosine(text, node) for node in self._sample), reverse=True)
 
     def _term(self, node: NamedNode) -> Term:
         names: Sequence[Name] = self._index.predicates.get(node) or self._index.classes.get(node, ())
@@ -81,9 +103,9 @@ class Meanings:
         spellings = [tokens(_HUMP.sub(" ", text)) for text in (*(name.text for name in names), own)]
         roots = (frozenset(root(word) for word in words if word not in EMPTY) for words in spellings)
         words = tokens(label) or [""]
-        subject_acts = words[-1] in PREPOSITIONS - {"by"} or (len(words) == 1 and words[0].endswith(("s", "ed")))
+        subject_acts = words[-1] in PREPOSITIONS - {"by"} or bool((_PARTICIPLE if words[1:] else _VERB).search(words[-1]))
         plain = " ".join(words[1:] if words[0] in ("has", "is") and words[1:] else words)
-        return Term(plain, tuple(dict.fromkeys(filter(None, roots))), not subject_acts)
+        return Term(plain, tuple(dict.fromkeys(filter(None, roots))), not subject_acts, bool(_MUTUAL.search(plain)))
 
     def _spelling(self, token: str, node: NamedNode) -> float:
         """A little less for a name that has other words too."""
@@ -96,8 +118,8 @@ class Meanings:
             default=0.0,
         )
 
-    def _cosine(self, token: str, node: NamedNode) -> float:
-        return round(float(self.vector(token) @ self.vector(self.term(node).label)), 4)
+    def _cosine(self, one: str, other: str) -> float:
+        return round(float(self.vector(one) @ self.vector(other)), 4)
 
     def _vector(self, text: str) -> Vectors:
         assert self._embedder is not None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal
 
 from wherefrom.retrieve.graph.linking import Mention
 from wherefrom.retrieve.graph.scoring import Reading, Scorer
@@ -10,11 +10,12 @@ from wherefrom.retrieve.graph.terms import INSTANCES, WIDEST, Move, Step, naming
 from wherefrom.retrieve.graph.view import View
 from wherefrom.retrieve.graph.walks import Walk
 
-_BEAM = 8  # walks that go on from one step to the next
+_BEAM = 6  # walks that go on from one step to the next
 _MOST_PLANS = 30  # walks fetched in one step
 _EDGES = 600  # fetched in one step
 _EDGES_OF_A_WALK = 300
 _EDGES_ON_A_GUESS = 40  # along a step that no word asks for
+_HOPELESS = 2.0  # how far behind the best a walk is given up
 _CLASS_NAMED = 0.6
 _MOST_HUBS = 3
 
@@ -29,9 +30,7 @@ class Search:
     def run(self, most_steps: int) -> list[Reading]:
         """Every walk that was found to have edges, best first."""
         view = self._view
-        view.look_at(node for mention in self._mentions for node in mention.nodes)
         starts = [Walk.start(mention, view) for mention in self._mentions]
-        self._scorer.surround(self._surroundings(starts[0]))
         frontier = self._readings = [self._scorer.read(walk) for walk in starts]
         for depth in range(most_steps):
             plans = self._plans(frontier, last=depth == most_steps - 1)
@@ -49,11 +48,6 @@ class Search:
         found = (reading for reading in self._readings if reading.walk.steps)
         return sorted(found, key=lambda reading: reading.order)
 
-    def _surroundings(self, start: Walk) -> list[NamedNode]:
-        known = [each for each in self._view.index.predicates if naming_rank(each) is None]
-        near = sorted({step.predicate for step in start.onward(self._view)}, key=str)
-        return list(dict.fromkeys([*near, *sorted(known, key=str)] if len(known) <= 12 else near))
-
     def _plans(self, frontier: Sequence[Reading], last: bool) -> list[tuple[Walk, Step, list[Move]]]:
         offers = []
         for reading in frontier:
@@ -63,14 +57,16 @@ class Search:
                 if not self._may_take(walk, step):
                     continue
                 plan = self._scorer.read(walk.planned(step))
-                number = len(walk.steps)
-                asked_for = plan.support[number] > 0.1 and sum(plan.support) > sum(reading.support) + 0.1
+                asked_for = _support(plan) > _support(reading) + 0.2
                 if asked_for or not walk.steps or (wanting and (not last or plan.asked.focus)):
-                    offers.append((plan.order, walk, step, moves, asked_for or not walk.steps))
+                    offers.append(((-self._promise(plan), plan.order), walk, step, moves, asked_for or not walk.steps))
         offers.sort(key=lambda offer: offer[0])
         plans: list[tuple[Walk, Step, list[Move]]] = []
         room = _EDGES
-        for _, walk, step, moves, asked_for in offers[:_MOST_PLANS]:
+        best = max(reading.score for reading in self._readings)
+        for (doubt, _), walk, step, moves, asked_for in offers[:_MOST_PLANS]:
+            if -doubt < best - _HOPELESS:
+                break
             allowed, taken = min(room, _EDGES_OF_A_WALK if asked_for else _EDGES_ON_A_GUESS), []
             for move in moves:
                 cost = 0 if self._view.has_followed(move) else min(self._view.degree(move), WIDEST)
@@ -86,7 +82,9 @@ class Search:
         if walk.mention.is_class and not walk.steps:
             return step == INSTANCES
         if walk.steps and isinstance(next(iter(walk.routes)), Literal):
-            return step == walk.steps[-1].back and self._scorer.asked(walk.named).shares
+            return step == walk.steps[-1].back and self._scorer.fits.asked(walk.named).shares
+        if step.forward and naming_rank(step.predicate) is not None:
+            return any(fit > 0.8 for fit in self._scorer.fits.of(step.predicate).values())
         return not walk.steps or step != INSTANCES
 
     def _is_wanting(self, reading: Reading) -> bool:
@@ -94,14 +92,14 @@ class Search:
         scorer = self._scorer
         if len(reading.walk.steps) - 1 in reading.walk.nameless:
             return True
-        if sum(fit < 0.1 for fit in reading.support) > 1:
+        if sum(not ask.support for ask in reading.asks) > 1:
             return False
         unmet = any(mention.is_sure and not mention.places & reading.walk.named for mention in self._mentions)
         spare = (word for word, fit in reading.covered.items() if fit < 0.6)
         return (
             unmet
-            or (bool(reading.asked.focus) and reading.focus < 0.35)
-            or any(scorer.meanings.is_vocabulary(word.meaning) for word in spare)
+            or (bool(reading.asked.focus) and reading.focus < 0.35 and not any(map(scorer.fits.is_background, reading.asked.focus)))
+            or any(scorer.fits.meanings.is_vocabulary(word.meaning) for word in spare)
         )
 
     def _hubs(self) -> list[Move]:
@@ -124,7 +122,7 @@ class Search:
         yield walk
         classes = {kind for node in walk.routes for kind in self._view.outlines[node].classes} - walk.kinds[-1]
         for kind in sorted(classes, key=str):
-            if any(fit >= _CLASS_NAMED for fit in self._scorer.fits(kind).values()):
+            if any(fit >= _CLASS_NAMED for fit in self._scorer.fits.of(kind).values()):
                 yield walk.narrowed(kind, self._view)
 
     def _meetings(self, grown: Sequence[Walk], again: Sequence[Walk]) -> list[Walk]:
@@ -143,17 +141,38 @@ class Search:
                 and not (one.named & other.named or other.branches or one.mention.is_class or other.mention.is_class)
                 and not one.routes.keys().isdisjoint(other.routes)
             ]
-            new = [each.walk for each in sorted(map(self._scorer.read, new), key=lambda each: each.order)[:_BEAM]]
+            readings = [each for each in map(self._scorer.read, new) if _is_direct(each)]
+            new = [each.walk for each in sorted(readings, key=lambda each: each.order)[:_BEAM]]
             met += new
             pairs = [(one, other) for one in new for other in plain]
         return met
 
     def _worth_going_on(self, new: Sequence[Reading]) -> list[Reading]:
-        """The best walks, and the best from each other sure name, which may yet meet them."""
-        onward = [reading for reading in new if reading.walk.onward(self._view)]
-        best = max((reading.score for reading in self._readings), default=0.0)
-        chosen = [reading for reading in onward[:_BEAM] if reading.score > best - 2.5]
+        best = max(reading.score for reading in self._readings)
+        hopeful = (reading for reading in new if self._promise(reading) > best - _HOPELESS)
+        return sorted(hopeful, key=lambda reading: -self._promise(reading))[:_BEAM]
+
+    def _promise(self, reading: Reading) -> float:
+        """Its score, and what it would gain by the names and the words that it has not met yet."""
+        gain, named = 0.0, reading.walk.named
         for mention in self._mentions:
-            if mention.is_sure and not any(mention is reading.walk.mention for reading in chosen):
-                chosen += [reading for reading in onward if reading.walk.mention is mention][:2]
-        return chosen
+            if mention.is_sure and not mention.places & named:
+                gain += mention.worth + (len(reading.walk.steps) <= 2)
+                named |= mention.places
+        meanings = self._scorer.fits.meanings
+        spare = (word for word, fit in reading.covered.items() if fit < 0.6 and word.place not in named)
+        gain += sum(word.is_stand_in or meanings.is_vocabulary(word.token) for word in spare)
+        if reading.asked.shares and not any(ask.shared for ask in reading.asks):
+            gain += 0.5
+        return round(reading.score + gain, 3)
+
+
+def _support(reading: Reading) -> float:
+    return sum(ask.support for ask in reading.asks)
+
+
+def _is_direct(meeting: Reading) -> bool:
+    """Any two things meet somewhere, so a meeting counts only if the question asks for most of its steps."""
+    asks = iter(meeting.asks)
+    guesses = [sum(not next(asks).support for _ in part.steps) for part in (meeting.walk, *meeting.walk.branches)]
+    return max(guesses) <= 1
