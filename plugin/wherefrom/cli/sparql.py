@@ -122,7 +122,9 @@ def _text(argument: str) -> str:
     from wherefrom.read.text import decode
 
     try:
-        return decode(sys.stdin.buffer.read() if argument == "-" else Path(argument).read_bytes())
+        if argument == "-":
+            return decode(sys.stdin.buffer.read(), name="standard input")
+        return decode(Path(argument).read_bytes(), name=argument)
     except OSError as error:
         raise InputError(f"cannot read {argument}: {error.strerror}") from error
 

@@ -37,4 +37,10 @@ class TooSlowError(QueryError):
     kind = "timeout"
 
 
-BY_KIND = {error.kind: error for error in (QueryError, *QueryError.__subclasses__())}
+class NeedsCopyError(QueryError):
+    """A remote store cannot be trusted to run the query, so it must run on a copy. Users never see this."""
+
+    kind = "needs-copy"
+
+
+BY_KIND = {error.kind: error for error in QueryError.__subclasses__()} | {QueryError.kind: QueryError}

@@ -57,10 +57,6 @@ def written(solutions: Solutions, wanted: Sequence[str], megabytes: int) -> tupl
     return name, _without_formulas(body) if name == "csv" else body
 
 
-def too_large(megabytes: int) -> TooCostlyError:
-    return TooCostlyError(f"the result is larger than {megabytes} MB; add a LIMIT, or raise --max-result")
-
-
 class _Bounded:
     def __init__(self, megabytes: int) -> None:
         self.megabytes = megabytes
@@ -69,7 +65,9 @@ class _Bounded:
     def write(self, data: bytes) -> int:
         self.body += data
         if len(self.body) > self.megabytes << 20:
-            raise too_large(self.megabytes)
+            raise TooCostlyError(
+                f"the result is larger than {self.megabytes} MB; add a LIMIT, or raise --max-result"
+            )
         return len(data)
 
     def flush(self) -> None:

@@ -1,7 +1,7 @@
 """Decides what a query does by asking the engine's own parser, which can crash: call this only in the worker.
 
-No pattern tells the keyword in `1SERVICE<u>` from the word in a string or a name. So the word is misspelt wherever
-it occurs in a copy. Strings and names stay valid; if the copy no longer parses, the word was a keyword.
+No pattern tells the keyword in `1SERVICE<u>` from the word in a string or a name. So a copy has the word
+misspelt wherever it occurs. Strings and names stay valid; if the copy no longer parses, it was a keyword.
 """
 
 import re
@@ -11,14 +11,13 @@ from string import ascii_letters
 from pyoxigraph import Literal, Store, Variable
 
 from wherefrom.query.errors import QueryError, RefusedError
+from wherefrom.query.prefixes import undeclared
 from wherefrom.vocab import PREFIXES
 
 _PROLOGUE = re.compile(r"(?:\s|#[^\r\n]*|(?:PREFIX|BASE)[^<]*<[^>]*>)*+", re.IGNORECASE)
 _UPDATE = re.compile(r"(INSERT|DELETE|WITH|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY)\b", re.IGNORECASE)
 _SERVICE = re.compile(r"service(\s*silent)?", re.IGNORECASE)
 _POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
-_STRINGS_AND_IRIS = r"""<[^<>\s]*>|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*"""
-_PREFIX = re.compile(rf"{_STRINGS_AND_IRIS}|(?<![\w?$:.-])([^\W\d_][\w.-]*):")
 _ABSENT = Variable("wherefrom_parse_only")
 
 
@@ -70,8 +69,7 @@ def _explained(query: str, error: SyntaxError) -> str:
         return f"the query is not valid SPARQL: {' '.join(error.msg.split())}"
     line, column, expected = int(found[1]), int(found[2]), " ".join(found[3].split())
     near = query.split("\n")[line - 1][max(0, column - 40) : column + 10].strip()
-    declared = {*PREFIXES, *re.findall(r"PREFIX\s*([\w.-]*):", query, re.IGNORECASE), ""}
-    unknown = next((prefix for prefix in _PREFIX.findall(near) if prefix not in declared), None)
-    if unknown and unknown in _PREFIX.findall(query):
-        expected = f"the prefix {unknown}: is not declared"
+    for prefix in undeclared(query):
+        if prefix not in PREFIXES and f"{prefix}:" in near:
+            expected = f"the prefix {prefix}: is not declared"
     return f"the query is not valid SPARQL at line {line}, column {column}, near `{near}`: {expected[:200]}"

@@ -11,6 +11,7 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import documents_named
 from wherefrom.errors import NotFoundError, UsageError
 from wherefrom.iris import TraceIris
+from wherefrom.query.prefixes import with_prefixes
 from wherefrom.store import Store
 from wherefrom.store.templates import PROLOGUE
 from wherefrom.trace.read import read_trace
@@ -65,9 +66,7 @@ def render_query(collection: Collection, name: str, values: Mapping[str, object]
         raise UsageError(f"the query is run as: {query.usage}")
     terms = {item.name: _term(collection, item, values[item.name]) for item in query.parameters}
     text = collection.store.templates.render(query.template, **{"g": collection.graphs} | terms)
-    body = text.removeprefix(PROLOGUE)
-    used = (f"PREFIX {prefix}: <{base}>\n" for prefix, base in PREFIXES.items() if f"{prefix}:" in body)
-    return "".join(used) + body
+    return with_prefixes(text.removeprefix(PROLOGUE))
 
 
 def _templates(store: Store) -> dict[str, str]:

@@ -5,16 +5,15 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, cast
 
 from wherefrom.errors import StoreError
 from wherefrom.query.errors import BY_KIND, QueryError, TooCostlyError, TooSlowError
-from wherefrom.query.model import Query
-
-Dump = Callable[[IO[bytes]], object]
+from wherefrom.query.model import Query, Result
 
 _POLL = 0.05  # seconds
 _OUT_OF_MEMORY = (
@@ -30,10 +29,18 @@ class SnapshotGoneError(StoreError):
     """`forget` has deleted the snapshot, so whatever was read from it may be erased text."""
 
 
-def in_worker(
-    query: Query, *, snapshot: Path | None = None, copy: Dump | None = None, inspect: bool = False
-) -> tuple[dict[str, Any], bytes]:
-    """The worker's reply. It reads a `snapshot`, or the N-Quads that `copy` writes, or only `inspect`s."""
+@dataclass(frozen=True)
+class Data:
+    """Where a worker finds the data: in one of the first three."""
+
+    snapshot: Path | None = None
+    copy: Callable[[IO[bytes]], object] | None = None  # writes N-Quads
+    remote: Mapping[str, object] | None = field(default=None, repr=False)  # the arguments of an Endpoint
+    triple_terms: bool = True  # false for a remote store that has only RDF 1.1
+
+
+def in_worker(query: Query, data: Data, language: str) -> Result:
+    snapshot, copy = data.snapshot, data.copy
     limits = query.limits
     deadline = time.monotonic() + limits.timeout
     job = {
@@ -46,7 +53,9 @@ def in_worker(
         "result": limits.max_result,
         "snapshot": snapshot and str(snapshot),
         "copy": copy is not None,
-        "inspect": inspect,
+        "remote": data.remote,
+        "triple_terms": data.triple_terms,
+        "language": language,
     }
 
     def still_wanted() -> None:
@@ -55,7 +64,9 @@ def in_worker(
         if query.abandoned.is_set():
             raise QueryError("the query was abandoned")
         if time.monotonic() > deadline:
-            raise too_slow(limits.timeout)
+            raise TooSlowError(
+                f"the query was stopped after {limits.timeout} s; narrow it, or raise --timeout"
+            )
 
     # A pipe of our own, since `communicate` closes the worker's input, and that tells it that we have died.
     theirs, ours = os.pipe()
@@ -77,18 +88,14 @@ def in_worker(
     line, _, body = output.partition(b"\n")
     head = json.loads(line)
     if "error" in head:
-        raise BY_KIND[head["error"]](head["message"])
-    return head, body
-
-
-def too_slow(seconds: int) -> TooSlowError:
-    return TooSlowError(f"the query was stopped after {seconds} s; narrow it, or raise --timeout")
+        raise (BY_KIND.get(head["error"]) or StoreError)(head["message"])
+    return Result(head["format"], body)
 
 
 def _start(source: IO[bytes]) -> "subprocess.Popen[bytes]":
     environment = {name: value for name, value in os.environ.items() if not name.startswith("WHEREFROM_")}
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
-    environment["RUST_BACKTRACE"] = "0"
+    environment |= {"RUST_BACKTRACE": "0", "OPENBLAS_NUM_THREADS": "1"}  # both would count as its memory
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "wherefrom.query.worker"],  # -P: no module from the current folder
         stdin=source,

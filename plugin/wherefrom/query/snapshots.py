@@ -19,10 +19,8 @@ def snapshot(store: FolderStore) -> Iterator[Path]:
         _sweep(store, path.parent)
     with store.running(path.name):
         try:
-            with (
-                store.writing(),
-                store.using(),
-            ):  # as a writer, so as not to fall between the steps of `forget`
+            # As a writer: it must not fall between the steps of `forget`, and beside a flush both would hang.
+            with store.writing(), store.using():
                 path.parent.mkdir(exist_ok=True)
                 store.database.backup(path)
             yield path

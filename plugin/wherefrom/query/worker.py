@@ -1,23 +1,23 @@
 """Runs one query, in a process that may crash or be killed. It starts fast because it imports little.
 
-In: a line of JSON, then a `copy` or a `reply` in frames (a line with a length, then that many bytes; 0 ends it).
+In: a line of JSON, then any copy of the data in frames: a line with a length, then the bytes. 0 is last.
 Out: a line of JSON, then the result. Standard input stays open for as long as the parent lives.
 """
 
-import io
 import json
 import os
-import re
 import signal
 import sys
 import threading
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NoReturn
 
 import pyoxigraph
 from pyoxigraph import NamedNode, RdfFormat, Store
 
-from wherefrom.query import formats, guard
-from wherefrom.query.errors import QueryError
+from wherefrom.errors import WherefromError
+from wherefrom.query import formats, guard, remote
+from wherefrom.query.errors import NeedsCopyError, QueryError
 from wherefrom.query.functions import sparql_functions
 from wherefrom.vocab import PREFIXES
 
@@ -32,17 +32,16 @@ def main() -> None:
         guard.check(job["query"])
         if job["copy"]:
             database.bulk_extend(pyoxigraph.parse(_received(), RdfFormat.N_QUADS, lenient=True))
+            if not job["triple_terms"]:
+                remote.add_rdf_1_1(database)
         threading.Thread(target=_exit_with_parent, daemon=True).start()
-        if job["inspect"]:
-            head, body = {"portable": _portable(job["query"])}, b""
-        else:
-            name, body = formats.written(_evaluated(database, job), job["formats"], job["result"])
-            head = {"format": name}
-    except QueryError as error:
-        head, body = {"error": error.kind, "message": str(error)}, b""
-    sys.stdout.buffer.writelines([json.dumps(head).encode(), b"\n", body])
-    sys.stdout.buffer.flush()
-    os._exit(0)  # freeing a large result, or closing the database, would only keep the parent waiting
+        if job["remote"] and not remote.can_run(job["query"], triple_terms=job["triple_terms"]):
+            raise NeedsCopyError
+        solutions = remote.evaluated(job) if job["remote"] else _evaluated(database, job)
+        name, body = formats.written(solutions, job["formats"], job["result"])
+    except WherefromError as error:
+        _fail(error)
+    _reply({"format": name}, body)
 
 
 def _evaluated(database: Store, job: dict[str, Any]) -> formats.Solutions:
@@ -54,22 +53,42 @@ def _evaluated(database: Store, job: dict[str, Any]) -> formats.Solutions:
         }
     else:  # the union would override FROM
         dataset = {"use_default_graph_as_union": not guard.names_its_dataset(job["query"])}
-    functions: Any = sparql_functions(database)
+    functions = {
+        name: _strict(name, call) for name, call in sparql_functions(database, job["language"]).items()
+    }
     try:
         return database.query(job["query"], prefixes=PREFIXES, custom_functions=functions, **dataset)
     except RuntimeError as error:
         raise QueryError(f"the query cannot be run: {error}") from error
 
 
-def _portable(query: str) -> bool:
-    return not re.search("x", query)
+def _strict(name: NamedNode, function: Callable[..., Any]) -> Callable[..., Any]:
+    """The engine turns a function's exception into an unbound value, which would read as "no source"."""
+
+    def call(*terms: object) -> Any:
+        try:
+            return function(*terms)
+        except Exception as error:
+            _fail(QueryError(f"the function {name} failed: {error!r}"))
+
+    return call
+
+
+def _fail(error: WherefromError) -> NoReturn:
+    _reply({"error": error.kind, "message": str(error)}, b"")
+
+
+def _reply(head: dict[str, str], body: bytes) -> NoReturn:
+    sys.stdout.buffer.writelines([json.dumps(head).encode(), b"\n", body])
+    sys.stdout.buffer.flush()
+    os._exit(0)  # freeing a large result, or closing the database, would only keep the parent waiting
 
 
 def _received() -> bytes:
-    data = io.BytesIO()
+    frames = []
     while size := int(sys.stdin.buffer.readline()):
-        data.write(sys.stdin.buffer.read(size))
-    return data.getvalue()
+        frames.append(sys.stdin.buffer.read(size))
+    return b"".join(frames)
 
 
 def _exit_with_parent() -> None:

@@ -1,7 +1,7 @@
 """`/api/ask`, which streams a question's messages, and TrustGraph's REST path, which gives one object."""
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import fields
 from functools import partial
 from threading import Event
@@ -20,7 +20,7 @@ from wherefrom.serve.clients import watching
 from wherefrom.serve.failures import failure
 from wherefrom.trace.messages import GraphRagResponse
 
-Deliver = Callable[[GraphRagResponse], Awaitable[None]]
+Deliver = Callable[[GraphRagResponse], Coroutine[Any, Any, None]]
 Asker = Callable[[Receive, Deliver], Awaitable[None]]
 
 _MOST_QUESTIONS = 16  # at once; more wait their turn
@@ -108,7 +108,7 @@ def _options(body: bytes) -> dict[str, Any]:
         name = key.replace("-", "_")
         if name not in _OPTIONS or not value:
             continue
-        wanted = _OPTIONS[name]
+        wanted: Any = _OPTIONS[name]
         if type(value) is not wanted or (wanted is list and not all(map(_is_name, value))):
             raise UsageError(f"{key} must be {_TYPE_NAMES[wanted]}")
         if wanted is int and value > _LARGEST_LIMIT:

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 async def watching(receive: Receive, gone: Callable[[], object], work: Coroutine[Any, Any, T]) -> T:
-    """Awaits `work`, and calls `gone` if the client leaves or the server stops first. Read the body before."""
+    """Awaits `work`, and calls `gone` if the client leaves or the server stops. Read the body first."""
 
     async def watch() -> None:
         while (await receive())["type"] != "http.disconnect":

@@ -40,8 +40,8 @@ class Access:
         for name in self.names:
             if _name_in(name) is None:
                 raise UsageError(f"--allow-host takes a host name such as graph.example.org, not {name}")
-        for name in (self.address, *map(_name_in, self.names)):
-            if not self.token and not _is_loopback(name or ""):
+        for name in (self.address, *filter(None, map(_name_in, self.names))):
+            if not self.token and not _is_loopback(name):
                 raise UsageError(
                     f"serving on {name or 'every address'} would let other machines read the store; "
                     "set WHEREFROM_SERVE_TOKEN to a long random secret first"

@@ -40,10 +40,8 @@ def routes(app: Wherefrom, limits: QueryLimits) -> list[BaseRoute]:
         elif len(texts) != 1:
             raise UsageError("send exactly one `query`")
         else:
-            dataset = (
-                tuple(filter(None, parameters.getlist(f"{kind}-graph-uri"))) for kind in ("default", "named")
-            )
-            query = Query(texts[0], tuple(formats), next(dataset), next(dataset), limits)
+            dataset = _graphs(parameters, "default-graph-uri"), _graphs(parameters, "named-graph-uri")
+            query = Query(texts[0], tuple(formats), *dataset, limits)
             work = to_thread.run_sync(run, app.store, query, limiter=workers)
             result = await watching(request.receive, query.abandoned.set, work)
         return Response(result.body, media_type=result.media_type, headers={"vary": "Accept"})
@@ -73,6 +71,11 @@ def _decoded(form: bytes) -> list[tuple[str, str]]:
     """Starlette's own parser would turn bad bytes into U+FFFD, and so answer another query."""
     pairs = parse_qsl(form.decode(), keep_blank_values=True, errors="strict")
     return [(name, value.removeprefix("\ufeff")) for name, value in pairs]
+
+
+def _graphs(parameters: MultiDict, name: str) -> tuple[str, ...]:
+    """An empty field of a form means no choice, and so does rdflib's name for the default graph."""
+    return tuple(graph for graph in parameters.getlist(name) if graph not in ("", "urn:x-rdflib:default"))
 
 
 def _formats(request: Request, parameters: MultiDict) -> list[str]:
