@@ -11,7 +11,9 @@ export async function request(url, options = {}) {
     const token = sessionStorage.getItem(TOKEN);
     const headers = { ...options.headers, ...(token && { authorization: `Bearer ${token}` }) };
     const response = await fetch(url, { ...options, headers }).catch((error) => {
-      throw error.name === "AbortError" ? error : new Error("the server cannot be reached; is it still running?");
+      throw error.name === "AbortError"
+        ? error
+        : new Error("the server cannot be reached; is it still running?");
     });
     if (response.ok) return response;
     if (response.status !== 401) {
@@ -54,7 +56,8 @@ function unlock(refused) {
     dialog.onclose = () => {
       unlocking = null;
       const token = form.elements.token.value.trim();
-      if (!token || !form.checkValidity()) return reject(new Error("the server needs its token; reload to give it"));
+      if (!token || !form.checkValidity())
+        return reject(new Error("the server needs its token; reload to give it"));
       sessionStorage.setItem(TOKEN, token);
       resolve();
     };

@@ -13,7 +13,11 @@ let draft = "";
 export async function askView(parameters, signal) {
   const { collection, menu } = await chooseCollection(parameters, signal);
   const box = h("textarea", {
-    ...{ rows: 2, dir: "auto", required: true, "aria-label": "Question", "data-first": true },
+    rows: 2,
+    dir: "auto",
+    required: true,
+    "aria-label": "Question",
+    "data-first": true,
     placeholder: "Ask about your documents and graphs",
     oninput: () => (draft = box.value),
     onkeydown(event) {
@@ -32,7 +36,11 @@ export async function askView(parameters, signal) {
     // The end of that day where the reader is, which need not be where the server is.
     const moment = asOf.value && new Date(`${asOf.value}T23:59:59.999`).toISOString();
     try {
-      await follow({ query: box.value.trim(), collection, documents, as_of: moment, streaming: true }, view, signal);
+      await follow(
+        { query: box.value.trim(), collection, documents, as_of: moment, streaming: true },
+        view,
+        signal,
+      );
     } catch (error) {
       fill(problems, failure(error));
       fill(view, start);
@@ -44,7 +52,10 @@ export async function askView(parameters, signal) {
   const start = h(
     "div.column.stack.ask",
     h("h1", "Ask, and see where the answer comes from"),
-    later(get("status", {}, signal).then((all) => holdings(all.find(({ name }) => name === collection))), "\u00a0"),
+    later(
+      get("status", {}, signal).then((all) => holdings(all.find(({ name }) => name === collection))),
+      "\u00a0",
+    ),
     parameters.document && scope(parameters.document, collection),
     h("form.card.question-box", { onsubmit }, box, options),
     problems,
@@ -87,11 +98,23 @@ async function follow(question, view, signal) {
 
 function holdings(status) {
   if (!status?.documents && !status?.graphs) {
-    const advice = ["Add documents with ", h("code", "wherefrom ingest"), ", or RDF with ", h("code", "wherefrom load"), "."];
+    const advice = [
+      "Add documents with ",
+      h("code", "wherefrom ingest"),
+      ", or RDF with ",
+      h("code", "wherefrom load"),
+      ".",
+    ];
     return notice("plain", "This collection is empty.", advice);
   }
-  const sources = [status.documents && count(status.documents, "document"), status.graphs && count(status.graphs, "graph")];
-  return h("p.quiet", `Every answer cites its evidence, drawn from ${sources.filter(Boolean).join(" and ")}.`);
+  const sources = [
+    status.documents && count(status.documents, "document"),
+    status.graphs && count(status.graphs, "graph"),
+  ];
+  return h(
+    "p.quiet",
+    `Every answer cites its evidence, drawn from ${sources.filter(Boolean).join(" and ")}.`,
+  );
 }
 
 function scope(document, collection) {
@@ -101,6 +124,10 @@ function scope(document, collection) {
 
 function recent({ items }) {
   if (!items.length) return null;
-  const head = h("div.row", h("h2", "Recent questions"), h("a.last", { href: link("questions") }, "All questions"));
+  const head = h(
+    "div.row",
+    h("h2", "Recent questions"),
+    h("a.last", { href: link("questions") }, "All questions"),
+  );
   return h("section.recent", head, questionList(items.slice(0, RECENT)));
 }

@@ -11,11 +11,17 @@ export function candidates(trace) {
     rank,
     score.toFixed(2),
     h("div", { dir: "auto" }, label),
-    sources.map(({ version, title }) => h("a", { dir: "auto", href: documentLink(trace.collection, version) }, title)),
+    sources.map(({ version, title }) =>
+      h("a", { dir: "auto", href: documentLink(trace.collection, version) }, title),
+    ),
   ]);
   const name = count(rejected.length, trace.selector ? "rejected candidate" : "candidate");
   const hint = trace.selector ? "retrieved, but not selected" : "retrieved; no selection was made";
-  return h("details.candidates", h("summary", name, " ", h("span.quiet", hint)), table(["Rank", "Score", "Edge", "Source"], rows));
+  return h(
+    "details.candidates",
+    h("summary", name, " ", h("span.quiet", hint)),
+    table(["Rank", "Score", "Edge", "Source"], rows),
+  );
 }
 
 export function whyNot(read) {
@@ -25,7 +31,12 @@ export function whyNot(read) {
     event.preventDefault();
     fill(result, later(read("/why-not", { fact: input.value }).then(verdict), "Looking…"));
   }
-  const form = h("form.row.ends", { onsubmit }, h("label.field.grows", "A fact that you expected", input), h("button", "Look for it"));
+  const form = h(
+    "form.row.ends",
+    { onsubmit },
+    h("label.field.grows", "A fact that you expected", input),
+    h("button", "Look for it"),
+  );
   const summary = h("summary", "Why not…? ", h("span.quiet", "find the step at which a fact fell out"));
   return h("details", summary, h("div.stack.tight", form, result));
 }

@@ -8,7 +8,9 @@ import { arrange } from "./wires.js";
 
 export function chain(trace, open, signal) {
   const answer = h("div.node.answer-node", trace.answerer ? "Answer" : "No answer");
-  const edges = trace.edges.map((edge, index) => edgeNode(edge, index + 1, trace.cited.includes(index + 1), open));
+  const edges = trace.edges.map((edge, index) =>
+    edgeNode(edge, index + 1, trace.cited.includes(index + 1), open),
+  );
   const sources = sourcesOf(trace).map((source) => ({ ...source, node: sourceNode(source, open) }));
   const wires = [
     ...edges.map((node, index) => ({ from: answer, to: node, number: index + 1 })),
@@ -17,15 +19,34 @@ export function chain(trace, open, signal) {
     ),
   ].map((wire) => {
     const cited = trace.cited.includes(wire.number);
-    return { ...wire, cited, path: svg("path", { class: cited ? "cited" : "uncited", "data-edges": wire.number }) };
+    return {
+      ...wire,
+      cited,
+      path: svg("path", { class: cited ? "cited" : "uncited", "data-edges": wire.number }),
+    };
   });
   const drawing = svg("svg", { "aria-hidden": "true" });
   drawing.append(...wires.map(({ path }) => path));
-  const edgeList = h("ol.edge-nodes", { "aria-label": "Edges" }, edges.map((node) => h("li", node)));
-  const sourceList = h("ul.source-nodes", { "aria-label": "Documents" }, sources.map(({ node }) => h("li", node)));
+  const edgeList = h(
+    "ol.edge-nodes",
+    { "aria-label": "Edges" },
+    edges.map((node) => h("li", node)),
+  );
+  const sourceList = h(
+    "ul.source-nodes",
+    { "aria-label": "Documents" },
+    sources.map(({ node }) => h("li", node)),
+  );
   const graph = h("div.graph", drawing, answer, edgeList, sourceList);
 
-  const observer = new ResizeObserver(() => arrange(graph, answer, sources.map(({ node }) => node), wires));
+  const observer = new ResizeObserver(() =>
+    arrange(
+      graph,
+      answer,
+      sources.map(({ node }) => node),
+      wires,
+    ),
+  );
   observer.observe(edgeList);
   signal.addEventListener("abort", () => observer.disconnect());
 
@@ -68,7 +89,8 @@ function sourceNode({ first, items, numbers }, open) {
     "button.node.source-node",
     { type: "button", "data-edges": numbers.join(" "), onclick: () => open(numbers[0], first) },
     h("span.title", { dir: "auto" }, title),
-    places.length > 0 && h("span.place", { dir: "auto" }, places.length > 1 ? count(places.length, noun) : places[0]),
+    places.length > 0 &&
+      h("span.place", { dir: "auto" }, places.length > 1 ? count(places.length, noun) : places[0]),
     superseded && tag(superseded.current ? "revised since" : "withdrawn", "warn"),
     h("span.unseen", `, the source of edge ${numbers.join(", ")}`),
   );

@@ -1,13 +1,18 @@
 // A replay beside the trace that it repeats.
 
+import { difference } from "./difference.js";
 import { h } from "./dom.js";
 import { traceLink } from "./links.js";
 import { capitalised, count, notice, tag, time, triple } from "./widgets.js";
 
 export function comparison(result) {
   const { removed, added, kept } = result;
-  const changes = [...removed.map((edge) => change(edge, "removed", "bad")), ...added.map((edge) => change(edge, "added", "good"))];
-  const side = (name, text) => h("div.sheet", h("h3", name), h("p.prose", text || "No answer."));
+  const changes = [
+    ...removed.map((edge) => change(edge, "removed", "bad")),
+    ...added.map((edge) => change(edge, "added", "good")),
+  ];
+  const [then, now] = difference(result.old_answer || "No answer.", result.answer || "No answer.");
+  const side = (name, text) => h("div.sheet", h("h3", name), h("p.prose", text));
   return h(
     "section.card.comparison.stack.tight",
     h("div.row", h("h2", "Replay"), h("a.last", { href: traceLink(result.replay_of) }, "Open the original")),
@@ -17,13 +22,15 @@ export function comparison(result) {
       ` ${count(kept, "edge")} kept, ${removed.length} removed, ${added.length} added.`,
     ),
     result.setting_changes.map((text) => notice("plain", "Asked differently:", `${text}.`)),
-    result.answer_changed && h("div.sides", side("Then", result.old_answer), side("Now", result.answer)),
+    result.answer_changed && h("div.sides", side("Then", then), side("Now", now)),
     changes.length > 0 && h("ul.changes", changes),
   );
 }
 
 function change({ labels, quotes, cause, document }, name, tone) {
-  const why = document ? [h("bdi", document.title), ` was ${document.change} on `, time(document.time)] : capitalised(cause);
+  const why = document
+    ? [h("bdi", document.title), ` was ${document.change} on `, time(document.time)]
+    : capitalised(cause);
   const quoted = quotes.filter((quote) => quote !== labels[2]).map((quote) => h("p.prose", quote));
   return h("li", tag(name, tone), h("div", triple(labels), quoted, h("p.quiet", why, ".")));
 }

@@ -11,15 +11,18 @@ export async function documentView({ collection, version, part, sheet }, signal)
   const current = found.history.find(({ until }) => !until);
   const buttons = h(
     "div.row",
-    current && h("a.button", { href: link("", { collection, document: found.document }) }, "Ask this document"),
+    current &&
+      h("a.button", { href: link("", { collection, document: found.document }) }, "Ask this document"),
     h("a.button", { href: link("query", { collection, $document: found.document }) }, "Query"),
   );
-  const today = current && h("a", { href: documentLink(collection, current.version) }, "Open the current version");
+  const today =
+    current && h("a", { href: documentLink(collection, current.version) }, "Open the current version");
   return h(
     "div.column.stack",
     h("h1", { dir: "auto" }, found.title),
     buttons,
-    found.until && notice("warn", current ? "Superseded" : "Withdrawn", "on ", time(found.until), ". ", today),
+    found.until &&
+      notice("warn", current ? "Superseded" : "Withdrawn", "on ", time(found.until), ". ", today),
     found.reading && reader(found.reading, load),
     h("section.card.stack.tight", h("h2", "Provenance"), provenance(found, collection)),
   );
@@ -28,8 +31,18 @@ export async function documentView({ collection, version, part, sheet }, signal)
 function provenance(found, collection) {
   const code = (text) => text && h("code", text);
   const versions = found.history.toReversed().map(({ version, since, until }) => {
-    const when = version === found.version ? time(since) : h("a", { href: documentLink(collection, version) }, time(since));
-    return h("div", when, " ", !until && tag("current", "good"), " ", version === found.version && tag("shown here"));
+    const when =
+      version === found.version
+        ? time(since)
+        : h("a", { href: documentLink(collection, version) }, time(since));
+    return h(
+      "div",
+      when,
+      " ",
+      !until && tag("current", "good"),
+      " ",
+      version === found.version && tag("shown here"),
+    );
   });
   return facts({
     Document: code(found.document),
@@ -43,8 +56,14 @@ function provenance(found, collection) {
 function reader(first, load) {
   const text = h("div.prose.reading");
   const sheets = h("span.quiet");
-  const options = first.parts.map((name, index) => h("option", { value: index + 1 }, name ?? "Untitled section"));
-  const menu = h("select.grows", { "aria-label": "Page or section", onchange: () => turn({ part: menu.value }) }, options);
+  const options = first.parts.map((name, index) =>
+    h("option", { value: index + 1 }, name ?? "Untitled section"),
+  );
+  const menu = h(
+    "select.grows",
+    { "aria-label": "Page or section", onchange: () => turn({ part: menu.value }) },
+    options,
+  );
   const previous = h("button", { onclick: () => turn(neighbours.previous) }, "Previous");
   const next = h("button", { onclick: () => turn(neighbours.next) }, "Next");
   let neighbours = null;
@@ -78,6 +97,7 @@ function reader(first, load) {
 
   show(first);
   const paged = options.length > 1 || first.sheets > 1;
-  const controls = paged && h("div.row", options.length > 0 && menu, sheets, h("div.row.last", previous, next));
+  const controls =
+    paged && h("div.row", options.length > 0 && menu, sheets, h("div.row.last", previous, next));
   return h("section.card.stack", { "aria-label": "Stored text" }, controls, text);
 }

@@ -16,7 +16,8 @@ export function placeOf(item) {
 export function edgeDetails(trace, number, shown, read) {
   const edge = trace.edges[number - 1];
   const sources = edge.evidence.map((item, index) => {
-    const content = () => source(trace, edge, item, () => read("/source", { edge: number - 1, evidence: index }));
+    const content = () =>
+      source(trace, edge, item, () => read("/source", { edge: number - 1, evidence: index }));
     if (edge.evidence.length === 1) return h("div.source", h("p", sourceName(item)), content());
     const fold = h("details.source", { open: index === shown }, h("summary", sourceName(item)));
     fold.addEventListener("toggle", () => fold.append(content()), { once: true });
@@ -33,7 +34,10 @@ export function edgeDetails(trace, number, shown, read) {
 }
 
 function sourceName(item) {
-  return [h("bdi.title", item.title), placeOf(item) && [h("span.quiet", " · "), h("bdi.quiet", placeOf(item))]];
+  return [
+    h("bdi.title", item.title),
+    placeOf(item) && [h("span.quiet", " · "), h("bdi.quiet", placeOf(item))],
+  ];
 }
 
 function source(trace, edge, item, load) {
@@ -51,7 +55,10 @@ function source(trace, edge, item, load) {
       : later(
           load().then(
             (found) => [passage(found), footer(found)],
-            (error) => [notice("bad", "Only the pinned quote can be shown:", error.message), h("p.sheet.prose", item.quote)],
+            (error) => [
+              notice("bad", "Only the pinned quote can be shown:", error.message),
+              h("p.sheet.prose", item.quote),
+            ],
           ),
         );
   return h("div.stack.tight", item.superseded && superseded(item.superseded, trace.collection), content);
@@ -68,7 +75,15 @@ function superseded({ since, stale, current }, collection) {
 function passage({ before, quote, after, cut_before, cut_after }) {
   const mark = h("mark", quote);
   const attributes = { tabindex: 0, role: "region", "aria-label": "Source text" };
-  const sheet = h("div.sheet.prose.passage", attributes, cut_before && "… ", before, mark, after, cut_after && " …");
+  const sheet = h(
+    "div.sheet.prose.passage",
+    attributes,
+    cut_before && "… ",
+    before,
+    mark,
+    after,
+    cut_after && " …",
+  );
   // Only once it has a size can it be scrolled; scrollIntoView would move the whole page too.
   const observer = new ResizeObserver(() => {
     if (!sheet.clientHeight) return;

@@ -12,15 +12,31 @@ const KINDS = { rdf: "loaded graph", attached: "attached endpoint" };
 export async function questionsView(parameters, signal) {
   const list = await listing("sessions", {}, "question", questionList, signal);
   const onchange = ({ target }) => list.change({ stale: target.checked && "1" });
-  const stale = h("label.inline", h("input", { type: "checkbox", checked: Boolean(parameters.stale), onchange }), "Stale only");
+  const stale = h(
+    "label.inline",
+    h("input", { type: "checkbox", checked: Boolean(parameters.stale), onchange }),
+    "Stale only",
+  );
   return h("div.column.stack", h("h1", "Questions"), h("div.row", list.search, stale), list.results);
 }
 
 export async function documentsView(parameters, signal) {
   const { collection, menu } = await chooseCollection(parameters, signal);
-  const list = await listing("documents", { collection }, "document", (items) => documentList(items, collection), signal);
+  const list = await listing(
+    "documents",
+    { collection },
+    "document",
+    (items) => documentList(items, collection),
+    signal,
+  );
   const status = get("status", {}, signal).then((all) => all.find(({ name }) => name === collection));
-  return h("div.column.stack", h("h1", "Documents"), h("div.row", list.search, menu), later(status.then(failures), null), list.results);
+  return h(
+    "div.column.stack",
+    h("h1", "Documents"),
+    h("div.row", list.search, menu),
+    later(status.then(failures), null),
+    list.results,
+  );
 }
 
 export function questionList(items) {
@@ -47,16 +63,23 @@ function documentList(items, collection) {
 
 function fileName(location) {
   const name = location.split("/").pop();
-  return location.startsWith("file:") ? new URLSearchParams(`=${name.replaceAll("+", "%2B")}`).get("") : location;
+  return location.startsWith("file:")
+    ? new URLSearchParams(`=${name.replaceAll("+", "%2B")}`).get("")
+    : location;
 }
 
 function rows(items, describe) {
-  return h("ul.card.rows", items.map(describe).map(([title, ...rest]) => h("li", title, h("div.meta", rest))));
+  return h(
+    "ul.card.rows",
+    items.map(describe).map(([title, ...rest]) => h("li", title, h("div.meta", rest))),
+  );
 }
 
 function failures(status) {
   if (!status?.failures.length) return null;
-  const causes = status.failures.map(({ source, cause }) => facts({ Source: h("bdi", source), Cause: h("bdi", cause) }));
+  const causes = status.failures.map(({ source, cause }) =>
+    facts({ Source: h("bdi", source), Cause: h("bdi", cause) }),
+  );
   return h("details.notice.warn", h("summary", `${count(causes.length, "failure")} while reading`), causes);
 }
 
@@ -68,11 +91,19 @@ async function listing(path, fixed, noun, draw, signal) {
   let timer = null;
 
   function show({ total, start, size, items }) {
-    const range = total > size ? `${(start + 1).toLocaleString("en")}–${(start + items.length).toLocaleString("en")} of ` : "";
+    const range =
+      total > size
+        ? `${(start + 1).toLocaleString("en")}–${(start + items.length).toLocaleString("en")} of `
+        : "";
     const summary = total ? range + count(total, noun) : `No ${noun}s found`;
     const turn = (label, to) =>
-      h("button", { disabled: to < 0 || to >= total, onclick: () => change({ start: to }).then(toTop) }, label);
-    const pager = total > size && h("div.row.last", turn("Previous", start - size), turn("Next", start + size));
+      h(
+        "button",
+        { disabled: to < 0 || to >= total, onclick: () => change({ start: to }).then(toTop) },
+        label,
+      );
+    const pager =
+      total > size && h("div.row.last", turn("Previous", start - size), turn("Next", start + size));
     fill(results, total > 0 && draw(items), h("div.row", h("p.quiet", summary), pager));
     return summary;
   }

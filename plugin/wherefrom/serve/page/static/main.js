@@ -41,7 +41,8 @@ async function show() {
     anchor.ariaCurrent = anchor.hash === link(tab) ? "page" : null;
   }
   scrollTo(0, 0);
-  const first = main.querySelector("[data-first]") ?? Object.assign(main.querySelector("h1"), { tabIndex: -1 });
+  const first =
+    main.querySelector("[data-first]") ?? Object.assign(main.querySelector("h1"), { tabIndex: -1 });
   first.focus({ preventScroll: true });
 }
 

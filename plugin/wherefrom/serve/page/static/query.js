@@ -15,12 +15,21 @@ LIMIT 20`;
 
 /** The address may give `name`, and a value for any parameter or kind of parameter, as in `$session`. */
 export async function queryView(parameters, signal) {
-  const [{ collection, menu }, queries] = await Promise.all([chooseCollection(parameters, signal), get("queries", {}, signal)]);
+  const [{ collection, menu }, queries] = await Promise.all([
+    chooseCollection(parameters, signal),
+    get("queries", {}, signal),
+  ]);
   const output = h("div");
   const box = h("textarea.code", {
-    ...{ rows: 12, dir: "ltr", spellcheck: "false", autocapitalize: "off", required: true, "aria-label": "SPARQL query" },
+    rows: 12,
+    dir: "ltr",
+    spellcheck: "false",
+    autocapitalize: "off",
+    required: true,
+    "aria-label": "SPARQL query",
     oninput: () => (draft = box.value),
-    onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && box.form.requestSubmit(),
+    onkeydown: (event) =>
+      event.key === "Enter" && (event.ctrlKey || event.metaKey) && box.form.requestSubmit(),
   });
   box.value = draft;
   let running = null;
@@ -31,7 +40,13 @@ export async function queryView(parameters, signal) {
     running?.abort();
     const own = (running = new AbortController());
     const stop = ["Running… ", h("button", { onclick: () => own.abort() }, "Stop")];
-    fill(output, later(text(own.signal).then((query) => results(query, own.signal)), stop));
+    fill(
+      output,
+      later(
+        text(own.signal).then((query) => results(query, own.signal)),
+        stop,
+      ),
+    );
   }
 
   function runNamed(name, values) {
@@ -48,11 +63,19 @@ export async function queryView(parameters, signal) {
     run(async () => box.value);
   }
 
-  const controls = h("div.row", h("span.quiet", "Reads all graphs of the store. Ctrl+Enter runs it."), h("button.primary.last", "Run"));
+  const controls = h(
+    "div.row",
+    h("span.quiet", "Reads all graphs of the store. Ctrl+Enter runs it."),
+    h("button.primary.last", "Run"),
+  );
   return h(
     "div.stack",
     h("div.row", h("h1", "SPARQL"), h("div.last", menu)),
-    h("div.workbench", readyMade(queries, parameters, runNamed), h("form.card.stack.tight", { onsubmit }, h("h2", "Query"), box, controls)),
+    h(
+      "div.workbench",
+      readyMade(queries, parameters, runNamed),
+      h("form.card.stack.tight", { onsubmit }, h("h2", "Query"), box, controls),
+    ),
     output,
   );
 }
@@ -66,14 +89,28 @@ function readyMade(queries, parameters, run) {
   const options = queries.map((query) => h("option", { selected: query === first }, query.name));
   const menu = h("select", { "aria-label": "Ready-made query", onchange: showFields }, options);
   const fields = h("div.stack.tight");
-  const form = h("form.card.stack.tight", { onsubmit }, h("h2", "Ready-made"), menu, fields, h("div", h("button", "Write and run")));
+  const form = h(
+    "form.card.stack.tight",
+    { onsubmit },
+    h("h2", "Ready-made"),
+    menu,
+    fields,
+    h("div", h("button", "Write and run")),
+  );
 
   function showFields() {
     const query = queries[menu.selectedIndex];
     const inputs = query.parameters.map((parameter) => {
       const name = `$${parameter.name}`;
       const oninput = ({ target }) => (known[name] = target.value);
-      const input = h("input", { name, required: true, dir: "auto", spellcheck: "false", value: valueOf(parameter), oninput });
+      const input = h("input", {
+        name,
+        required: true,
+        dir: "auto",
+        spellcheck: "false",
+        value: valueOf(parameter),
+        oninput,
+      });
       return h("label.field", parameter.name, input, h("span.quiet", parameter.meaning));
     });
     fill(fields, h("p", query.question), inputs);

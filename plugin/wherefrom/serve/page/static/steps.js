@@ -12,7 +12,10 @@ const selected = (edges) => `${count(edges, "edge")} selected`;
 
 /** `done` says what each finished step did. `status` is the trace's, and describes the step after them. */
 export function steps(done, status) {
-  const next = status === "running" ? ["working", "Working…"] : ["stopped", status === "failed" ? "Failed" : "Interrupted"];
+  const next =
+    status === "running"
+      ? ["working", "Working…"]
+      : ["stopped", status === "failed" ? "Failed" : "Interrupted"];
   const rest = ["ahead", status === "running" ? "Waiting" : "Not reached"];
   const items = STEPS.map((name, index) => {
     const [state, detail] = index < done.length ? ["done", done[index]] : index === done.length ? next : rest;

@@ -62,7 +62,10 @@ export async function traceView(parameters, signal) {
     heading(trace, seal, actions(trace, path, problems, signal)),
     steps(stepsOf(trace), trace.status),
     problems,
-    later(seal.then((found) => found.problems.map((text) => notice("bad", "Verification failed:", text))), null),
+    later(
+      seal.then((found) => found.problems.map((text) => notice("bad", "Verification failed:", text))),
+      null,
+    ),
     notices(trace),
     trace.replay_of && later(read("/comparison").then(comparison), "Comparing…"),
     body,
@@ -75,8 +78,12 @@ function heading(trace, seal, buttons) {
     h("span", "Asked ", time(trace.asked)),
     trace.as_of && h("span", "as of ", time(trace.as_of)),
     trace.collection !== "default" && h("span", "in ", h("bdi", trace.collection)),
-    trace.only_documents.length > 0 && h("span", `of ${count(trace.only_documents.length, "chosen document")}`),
-    later(seal.then(sealTag, () => null), null),
+    trace.only_documents.length > 0 &&
+      h("span", `of ${count(trace.only_documents.length, "chosen document")}`),
+    later(
+      seal.then(sealTag, () => null),
+      null,
+    ),
   );
   return h("header.trace-head", meta, h("h1", { dir: "auto" }, trace.question), buttons);
 }
@@ -105,9 +112,16 @@ function notices(trace) {
   const stale = trace.edges.filter(isStale).length;
   return [
     trace.error && notice("bad", "The question failed.", capitalised(trace.error.message)),
-    trace.status === "interrupted" && notice("warn", "Interrupted.", "The question was stopped before it had an answer."),
+    trace.status === "interrupted" &&
+      notice("warn", "Interrupted.", "The question was stopped before it had an answer."),
     trace.redacted &&
-      notice("warn", "Redacted.", "Text was erased from the store, and from this trace, on ", time(trace.redacted_at), "."),
+      notice(
+        "warn",
+        "Redacted.",
+        "Text was erased from the store, and from this trace, on ",
+        time(trace.redacted_at),
+        ".",
+      ),
     stale > 0 &&
       notice(
         "warn",
@@ -119,7 +133,7 @@ function notices(trace) {
 }
 
 async function watch(trace, read) {
-  for (let now = trace; now?.status === "running" && stepsOf(now).length === stepsOf(trace).length; ) {
+  for (let now = trace; now?.status === "running" && stepsOf(now).length === stepsOf(trace).length;) {
     await new Promise((resolve) => setTimeout(resolve, POLL));
     try {
       now = await read("");

@@ -6,8 +6,13 @@ import { note, redraw } from "./links.js";
 
 const COLLECTION = "wherefrom-collection";
 const CLOCK = new Intl.DateTimeFormat("en-GB", {
-  ...{ day: "numeric", month: "short", year: "numeric" },
-  ...{ hour: "2-digit", minute: "2-digit", timeZoneName: "short" },
+  day: "numeric",
+  month: "short",
+  year: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  timeZoneName: "short",
 });
 
 export function count(number, noun) {
@@ -37,19 +42,46 @@ export function failure(error) {
 
 /** An edge's labels. Spans, because `dir=auto` does not look inside a `bdi`. */
 export function triple([subject, predicate, object]) {
-  const parts = [h("span.subject", subject), " ", h("span.predicate", predicate), " ", h("span.object", object)];
+  const parts = [
+    h("span.subject", subject),
+    " ",
+    h("span.predicate", predicate),
+    " ",
+    h("span.object", object),
+  ];
   return h("span.triple", { dir: "auto" }, parts);
 }
 
 /** Names and values. A row with no value is left out. */
 export function facts(rows) {
   const given = Object.entries(rows).filter(([, value]) => value && value.length !== 0);
-  return h("dl.facts", given.map(([name, value]) => [h("dt", name), h("dd", value)]));
+  return h(
+    "dl.facts",
+    given.map(([name, value]) => [h("dt", name), h("dd", value)]),
+  );
 }
 
 export function table(headings, rows) {
-  const head = h("thead", h("tr", headings.map((heading) => h("th", { scope: "col" }, heading))));
-  return h("table", head, h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell))))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      headings.map((heading) => h("th", { scope: "col" }, heading)),
+    ),
+  );
+  return h(
+    "table",
+    head,
+    h(
+      "tbody",
+      rows.map((cells) =>
+        h(
+          "tr",
+          cells.map((cell) => h("td", cell)),
+        ),
+      ),
+    ),
+  );
 }
 
 /** A place for what `promise` gives, or for its failure, so that the rest of a view need not wait. */

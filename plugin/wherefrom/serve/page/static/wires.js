@@ -10,11 +10,21 @@ export function arrange(graph, answer, sources, wires) {
   for (const node of [answer, ...sources]) node.style.marginTop = "";
   if (!stacked) {
     const cited = wires.filter((wire) => wire.from === answer && wire.cited);
-    level(answer, (cited.length ? cited : wires.slice(0, 1)).map(({ to }) => box(to)), box, 0);
+    level(
+      answer,
+      (cited.length ? cited : wires.slice(0, 1)).map(({ to }) => box(to)),
+      box,
+      0,
+    );
     sources.forEach((node, index) => {
       const own = wires.filter(({ to }) => to === node);
       const near = own.some((wire) => wire.cited) ? own.filter((wire) => wire.cited) : own.slice(0, 1);
-      level(node, near.map(({ from }) => box(from)), box, index ? GAP : 0);
+      level(
+        node,
+        near.map(({ from }) => box(from)),
+        box,
+        index ? GAP : 0,
+      );
     });
   }
   for (const { from, to, lane, path } of wires) {

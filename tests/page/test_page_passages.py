@@ -1,0 +1,62 @@
+"""The text that the page is given, with no browser."""
+
+import pytest
+import requests
+from page_support import QUESTION
+
+from live_server import serving
+from support import tamper
+from wherefrom.errors import StoreError
+from wherefrom.serve.page.passages import CONTEXT, passage, reading
+
+
+def test_a_long_text_is_cut_around_its_quote_and_read_in_sheets_with_nothing_lost(stocked, write):
+    app, quote = stocked(), "Kestrel Station opened in 1972."
+    filler = "\n\n".join(f"𝒜 day {n} passed with {'very ' * 40}little rain." for n in range(110))
+    whole = f"{filler}\n\n{quote}\n\n{filler}"
+    app.ingest(write("log.txt", whole))
+    item = app.ask("When was Kestrel Station opened?").edges[0].edge.evidence[0]
+
+    found = passage(app.collection(), item)
+    assert (found.quote, found.cut_before, found.cut_after) == (quote, True, True)
+    assert f" {found.before}{quote}{found.after}" in whole
+    assert CONTEXT <= len(found.before) < CONTEXT + 50
+
+    count = reading(app.collection(), item.version, 1, 1).sheets
+    sheets = [reading(app.collection(), item.version, 1, sheet).text for sheet in range(1, count + 1)]
+    assert (count, "".join(sheets)) == (3, whole)
+    assert quote in sheets[found.sheet - 1]
+
+
+def test_other_words_are_never_highlighted_in_place_of_the_quote(stocked):
+    app = stocked()
+    item = app.ask(QUESTION).edges[0].edge.evidence[0]
+    tamper(
+        app,
+        """DELETE { GRAPH ?g { ?part tg:content ?text } } INSERT { GRAPH ?g { ?part tg:content ?moved } }
+        WHERE { GRAPH ?g { ?part tg:content ?text } BIND(CONCAT("Not: ", ?text) AS ?moved) }""",
+    )
+    with pytest.raises(StoreError, match="verify"):
+        passage(app.collection(), item)
+
+
+def test_a_bad_parameter_is_refused_with_its_name(stocked):
+    app = stocked()
+    trace = f"traces/{app.ask(QUESTION).iris.uuid}"
+    refusals = {
+        "sessions?start=-1": (400, "start"),
+        f"documents?start={'9' * 5000}": (400, "start"),
+        "document?version=not an IRI>": (400, "version"),
+        "queries/answer-sources": (400, "session"),
+        "traces/latest": (400, "latest"),
+        f"{trace}/source?edge=99": (404, "evidence"),
+        f"{trace}/comparison": (400, "replay"),
+    }
+    with serving(app) as url:
+        for path, (status, named) in refusals.items():
+            response = requests.get(f"{url}/api/{path}")
+            assert (response.status_code, named in response.json()["error"]["message"]) == (status, True), (
+                path
+            )
+        assert requests.get(f"{url}/api/{trace}/replay").status_code == 405
+    assert len(app.sessions()) == 1
