@@ -12,7 +12,9 @@ _NOT_WORKED_OUT = {
     "negation": "Nothing was ruled out",
     "yes or no": "No yes or no was worked out, and a fact that the graph lacks may still be true",
 }
-_PREPOSITIONS = frozenset("about as at by for from in into of on to under with within".split())
+_PREPOSITIONS = frozenset(
+    ["about", "as", "at", "by", "for", "from", "in", "into", "of", "on", "to", "under", "with", "within"]
+)
 
 
 def values_answer(question: Question, retrieval: Retrieval, selection: Selection) -> Answer:
@@ -33,7 +35,9 @@ def values_answer(question: Question, retrieval: Retrieval, selection: Selection
     facts = [f"{text} {cite(triples)}." for text, triples in _facts(shown, edges)]
     if _length([*sentences, *facts]) <= room:
         sentences += facts
-    return Answer(" ".join(sentences), tuple(sorted({numbers[triple] for each in shown for triple in each.path})))
+    return Answer(
+        " ".join(sentences), tuple(sorted({numbers[triple] for each in shown for triple in each.path}))
+    )
 
 
 def _listing(items: Sequence[str], retrieval: Retrieval, cut: bool) -> str:

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from threading import Lock
 
+from wherefrom import iris
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.catalog.versions import in_scope
 from wherefrom.embedder import Embedder
 from wherefrom.model.edges import Question, Retrieval
 from wherefrom.retrieve.graph.choosing import choose
+from wherefrom.retrieve.graph.fitting import Fits
 from wherefrom.retrieve.graph.graphs import Graphs, key_of
+from wherefrom.retrieve.graph.index import remove_indexes
 from wherefrom.retrieve.graph.linking import link
 from wherefrom.retrieve.graph.scoring import Reading, Scorer
 from wherefrom.retrieve.graph.search import Search
 from wherefrom.retrieve.graph.verdict import Judge
-from wherefrom.retrieve.graph.fitting import Fits
 from wherefrom.retrieve.graph.wording import words_of
 from wherefrom.store import Row
 
@@ -26,7 +28,9 @@ class GraphRetriever:
         self._lock = Lock()
         self._revision: str | None = None
         self._current: Sequence[Row] = ()
-        self._graphs: dict[bool, tuple[str, Graphs]] = {}  # of the whole collection, and of the last part asked
+        self._graphs: dict[
+            bool, tuple[str, Graphs]
+        ] = {}  # of the whole collection, and of the last part asked
 
     def __call__(self, question: Question, state: State, embedder: Embedder | None) -> Retrieval:
         graphs = self._in_scope(question, state)
@@ -56,21 +60,27 @@ class GraphRetriever:
             if state.revision != self._revision:
                 self._current = self.collection.select("graph/sources.rq", current=True)
                 self._revision = state.revision
+                self._graphs.pop(False, None)
                 if not self._current:
                     self._graphs.clear()
+                    remove_indexes(self.collection.store.cache_folder, iris.digest(self.collection.name))
             rows = current = self._current
         if question and question.scoped:
             wanted = {version.iri for version in in_scope(self.collection, question)}
             if question.as_of:
                 # An endpoint keeps no history, so only files can answer for a past time.
-                rows = [row for row in self.collection.select("graph/sources.rq", current=False) if row["facts"]]
+                rows = self.collection.select("graph/sources.rq", current=False)
             rows = [row for row in rows if row["version"] in wanted]
         if not rows:
             return None
         key = key_of(rows)
         whole = key == key_of(current)
         with self._lock:
-            if whole not in self._graphs or self._graphs[whole][0] != key:
+            if (
+                whole not in self._graphs
+                or self._graphs[whole][0] != key
+                or self._graphs[whole][1].is_stale()
+            ):
                 superseded = not {row["version"] for row in rows} <= {row["version"] for row in current}
                 self._graphs[whole] = key, Graphs(self.collection, rows, whole=whole, superseded=superseded)
             return self._graphs[whole][1]
@@ -80,7 +90,11 @@ def _rest_of_description(best: Reading, rivals: Sequence[Reading]) -> list[Readi
     """All that the graph says of the thing named, if the question asks for nothing more exact."""
     if not best.asked.wants_description or any(ask.support > 0.5 for ask in best.asks):
         return []
-    own = [each for each in (best, *rivals) if each.walk.mentions == (best.walk.mention,) and len(each.walk.steps) == 1]
+    own = [
+        each
+        for each in (best, *rivals)
+        if each.walk.mentions == (best.walk.mention,) and len(each.walk.steps) == 1
+    ]
     own = [each for each in own if each.walk.steps[0].forward or not each.walk.cut]
     return sorted(own[1:], key=lambda each: not each.walk.steps[0].forward) if best in own else []
 
@@ -91,7 +105,12 @@ def _alongside(best: Reading, rivals: Sequence[Reading]) -> list[Reading]:
     named = set(best.walk.named)
     for rival in rivals:
         walk = rival.walk
-        if walk.steps == best.walk.steps and walk.mention.is_sure and not walk.branches and not named & walk.named:
+        if (
+            walk.steps == best.walk.steps
+            and walk.mention.is_sure
+            and not walk.branches
+            and not named & walk.named
+        ):
             between = range(min(named | walk.named), max(named | walk.named))
             # "Films with X and Y" asks for what they share, and "the capitals of X and Y" for both.
             joiners = ("and", "or") if walk.steps[-1].forward else ("or",)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pyoxigraph import Triple
 
 from wherefrom.model.edges import Candidate, Limits, Retrieval, Value
+from wherefrom.retrieve.graph.reasons import reason
 from wherefrom.retrieve.graph.scoring import Reading
 from wherefrom.retrieve.graph.terms import INSTANCES, Move, Node, key_of
 from wherefrom.retrieve.graph.verdict import Verdict
-from wherefrom.retrieve.graph.reasons import reason
 from wherefrom.retrieve.graph.view import View
 from wherefrom.retrieve.graph.walks import Hop, Route
 
@@ -35,7 +35,9 @@ def choose(
     placed = list(dict.fromkeys(_triple(hop) for path in chosen for hop in path.hops))
     offered: dict[Triple, Reading] = {}
     for reading in reversed(answers):
-        offered |= {_triple(hop): reading for path in chosen if path.end in reading.walk.routes for hop in path.hops}
+        offered |= {
+            _triple(hop): reading for path in chosen if path.end in reading.walk.routes for hop in path.hops
+        }
     offered = {triple: offered[triple] for triple in placed}
     for reading in (*answers, *rivals[:_RIVALS]):
         room = limits.triple_limit if reading in answers else min(_EDGES_OF_A_RIVAL, limits.triple_limit)
@@ -44,7 +46,9 @@ def choose(
     edges = view.edges(list(offered))
     reasons = {id(reading): reason(reading, view) for reading in (*answers, *rivals[:_RIVALS])}
     if verdict.doubt:
-        reasons = {key: f"{text} No path answers the question: {verdict.doubt}." for key, text in reasons.items()}
+        reasons = {
+            key: f"{text} No path answers the question: {verdict.doubt}." for key, text in reasons.items()
+        }
     places = {triple: place for place, triple in enumerate(placed)}
     candidates = tuple(
         Candidate(edges[triple], round(reading.score, 4), reasons[id(reading)], places.get(triple))
@@ -68,7 +72,16 @@ def _paths(answers: Sequence[Reading], view: View, most: int) -> dict[object, li
                 key = end, route.start if apart else None
                 ends.setdefault(key, []).append(route)
                 turn.setdefault(key, number)
-    ranked = sorted(ends, key=lambda each: (turn[each], -len(ends[each]), key_of(ends[each][0].start), view.label(each[0]), key_of(each[0])))
+    ranked = sorted(
+        ends,
+        key=lambda each: (
+            turn[each],
+            -len(ends[each]),
+            key_of(ends[each][0].start),
+            view.label(each[0]),
+            key_of(each[0]),
+        ),
+    )
     details = _details([end for end, _ in ranked if view.is_nameless(end)][:most], view)
     found: dict[object, list[_Path]] = {}
     for end, start in ranked:

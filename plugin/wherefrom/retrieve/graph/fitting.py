@@ -16,7 +16,9 @@ _MOST_WORDS = 16
 class Fits:
     """Call `view.look_at` on the mentions' nodes first."""
 
-    def __init__(self, words: tuple[Word, ...], mentions: Sequence[Mention], view: View, meanings: Meanings) -> None:
+    def __init__(
+        self, words: tuple[Word, ...], mentions: Sequence[Mention], view: View, meanings: Meanings
+    ) -> None:
         self.words = words
         self.meanings = meanings
         self._view = view
@@ -24,9 +26,13 @@ class Fits:
         self._asked: dict[frozenset[int], Asked] = {}
         self._fits: dict[NamedNode, dict[Word, float]] = {}
         best = mentions[0]
-        self._names = {word for mention in mentions if mention.is_sure for word in mention.words if word.capital}
+        self._names = {
+            word for mention in mentions if mention.is_sure for word in mention.words if word.capital
+        }
         content = self.asked(frozenset()).content
-        self._content = sorted(content, key=lambda word: (word in self._names, abs(word.place - best.words[0].place)))
+        self._content = sorted(
+            content, key=lambda word: (word in self._names, abs(word.place - best.words[0].place))
+        )
         self._roots = {root(word.token) for word in content}
         self._text = self.asked(frozenset(word.place for word in self._names) or best.places).text[:300]
 
@@ -60,7 +66,9 @@ class Fits:
         spelling = self.meanings.spelling(word.token, term)
         if spelling and self.meanings.is_whole_name(word.token):
             # "Product" asks for "product manager" only if the question says "manager" too.
-            return spelling * (1 if any(roots <= self._roots for roots in self.meanings.term(term).roots) else 0.8)
+            return spelling * (
+                1 if any(roots <= self._roots for roots in self.meanings.term(term).roots) else 0.8
+            )
         if spelling or word in self._names or self._is_value_of(word, term):
             return spelling
         fit = self.meanings.fit(word.meaning, term, general=word.is_stand_in)

@@ -9,27 +9,49 @@ from wherefrom.embedder import Embedder
 from wherefrom.model.edges import Evidence
 from wherefrom.retrieve.graph.index import open_index
 from wherefrom.retrieve.graph.indexing import IndexBuilder
+from wherefrom.retrieve.graph.live import host, pages
+from wherefrom.retrieve.graph.live.attachment import HOST, attachments
+from wherefrom.retrieve.graph.live.reader import Reader
+from wherefrom.retrieve.graph.live.source import LiveSource
 from wherefrom.retrieve.graph.loaded import LoadedFiles, LoadedSource
 from wherefrom.retrieve.graph.meaning import Meanings
 from wherefrom.retrieve.graph.source import Source
 from wherefrom.retrieve.graph.view import View
 from wherefrom.store import Row
 from wherefrom.store.describe import text
+from wherefrom.store.embedded import EmbeddedStore
+
+_ROWS_IN_PROCESS = 1_000_000
 
 
 class Graphs:
     """`rows` come from graph/sources.rq. Only the index of a whole collection as it is now is kept on disk."""
 
     def __init__(self, collection: Collection, rows: Sequence[Row], *, whole: bool, superseded: bool) -> None:
+        self._collection, store = collection, collection.store
         loaded = {row["facts"]: _evidence(row) for row in rows if row["facts"]}
         self._files = LoadedFiles(collection, loaded, superseded) if loaded else None
-        self._languages = collection.store.settings.language.lower().replace(",", " ").split()
-        folder = collection.store.cache_folder if whole else None
+        shared = {row["version"]: _evidence(row) for row in rows if row["setting"]}
+        self._attached = [
+            (Reader(store, attachment), shared[version])
+            for version, attachment in attachments(rows).items()
+            # A store that was restored from an application's has none of that application's graphs.
+            if attachment.location != HOST or isinstance(store, EmbeddedStore)
+        ]
+        has_host = any(reader.attachment.location == HOST for reader, _ in self._attached)
+        self._fingerprint = host.fingerprint(store) if has_host else None
+        self._languages = store.settings.language.lower().replace(",", " ").split()
+        folder = store.cache_folder if whole else None
         self.index = open_index(folder, iris.digest(collection.name), key_of(rows), self._build)
         self.meanings = lru_cache(maxsize=2)(self._meanings)
 
+    def is_stale(self) -> bool:
+        """Whether an application has changed its own graphs, as far as they are watched."""
+        return self._fingerprint is not None and self._fingerprint != host.fingerprint(self._collection.store)
+
     def view(self) -> View:
         sources: list[Source] = [LoadedSource(self._files, self.index)] if self._files else []
+        sources += (LiveSource(reader, shared, self.index) for reader, shared in self._attached)
         return View(self.index, sources, self._languages)
 
     def _meanings(self, embedder: Embedder | None) -> Meanings:
@@ -39,6 +61,13 @@ class Graphs:
         builder = IndexBuilder()
         if self._files:
             self._files.add_to(builder)
+        for reader, shared in self._attached:
+            if reader.attachment.location == HOST:
+                plan = pages.plan(pages.count_predicates(reader), _ROWS_IN_PROCESS)
+                pages.add_pages(builder, map(pages.PageReader(reader, _ROWS_IN_PROCESS).read, plan))
+            else:
+                rows = self._collection.select("attach/pages.rq", version=shared.version)
+                pages.add_pages(builder, sorted(row["content"].value for row in rows))
         return builder
 
 

@@ -79,13 +79,11 @@ class Index:
             )
         return found
 
-    def sample(self, hub: Node, step: Step) -> list[Node] | None:
-        """None unless the node is a hub of the loaded files along this step."""
-        if step.predicate not in self.predicates:
-            return None
+    def sample(self, hub: Node, step: Step) -> list[Node]:
+        """Some neighbours of a node that is a hub of the loaded files along this step."""
         query = "SELECT sample FROM hub WHERE key = ? AND step = ?"
         rows = self._rows(query, key_of(hub), self._steps.index(step))
-        return [node_of(key) for key in json.loads(rows[0][0])] if rows else None
+        return [node_of(key) for key in json.loads(rows[0][0])] if rows else []
 
     def with_superclasses(self, classes: Iterable[NamedNode]) -> frozenset[NamedNode]:
         found = list(classes)
@@ -95,7 +93,9 @@ class Index:
 
     def _classes_of(self, numbers: str) -> frozenset[NamedNode]:
         if numbers not in self._class_sets:
-            self._class_sets[numbers] = self.with_superclasses(self._classes[int(each)] for each in numbers.split())
+            self._class_sets[numbers] = self.with_superclasses(
+                self._classes[int(each)] for each in numbers.split()
+            )
         return self._class_sets[numbers]
 
     def _rows(self, query: str, *values: object) -> list[Any]:
@@ -103,7 +103,9 @@ class Index:
             with self._lock:
                 return self._database.execute(query, values).fetchall()
         except sqlite3.DatabaseError as error:
-            raise StoreError(f"the graph index is damaged ({error}); delete the store's cache folder") from error
+            raise StoreError(
+                f"the graph index is damaged ({error}); delete the store's cache folder"
+            ) from error
 
 
 def open_index(folder: Path | None, owner: str, key: str, build: Callable[[], IndexBuilder]) -> Index:
@@ -118,9 +120,7 @@ def open_index(folder: Path | None, owner: str, key: str, build: Callable[[], In
     builder, draft = build(), path.with_suffix(f".{uuid4().hex}")
     try:
         folder.mkdir(exist_ok=True)
-        for old in folder.glob(f"graph-{owner}-*"):
-            with suppress(PermissionError):  # on Windows, while another process reads it
-                old.unlink(missing_ok=True)
+        remove_indexes(folder, owner)
         with closing(sqlite3.connect(draft)) as database:
             database.execute("PRAGMA journal_mode = OFF")
             builder.write(database)
@@ -129,6 +129,12 @@ def open_index(folder: Path | None, owner: str, key: str, build: Callable[[], In
     except (OSError, sqlite3.OperationalError) as error:
         draft.unlink(missing_ok=True)
         raise StoreError(f"cannot write the graph index in {folder}: {error}") from error
+
+
+def remove_indexes(folder: Path | None, owner: str) -> None:
+    for old in folder.glob(f"graph-{owner}-*") if folder else ():
+        with suppress(PermissionError):  # on Windows, while another process reads it
+            old.unlink(missing_ok=True)
 
 
 def _read(path: Path) -> Index:

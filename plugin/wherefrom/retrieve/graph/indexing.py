@@ -15,6 +15,7 @@ from wherefrom.retrieve.graph.terms import (
     WIDEST,
     Name,
     Node,
+    is_label,
     key_of,
     naming_rank,
     whole_names,
@@ -31,6 +32,7 @@ CREATE TABLE hub (key TEXT, step INTEGER, sample TEXT, PRIMARY KEY (key, step)) 
 CREATE TABLE name (stems TEXT, text TEXT, key TEXT);
 CREATE VIRTUAL TABLE word USING fts5(stems, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '+#'");
 """
+_NAMEABLE = (XSD.string, RDF.langString, XSD.integer, XSD.decimal, XSD.date, XSD.gYear)
 _SIGNED = re.compile(r"(?<!\w)([^\W\d_])(\+\+|#)")
 _NUMBERED = re.compile(r"(.*?)[\W_]*\d[\w-]*")
 
@@ -59,7 +61,7 @@ class IndexBuilder:
         """Call once for a predicate, with all its edges."""
         self.add_names(predicate, pairs)
         rank = naming_rank(predicate)
-        if predicate == RDFS.label or (rank is not None and predicate.value.endswith("Label")):
+        if is_label(predicate):
             return
         edges = {(subject.value, key_of(value)) for subject, value in pairs}
         if predicate == RDF.type:
@@ -162,7 +164,7 @@ class IndexBuilder:
 def is_nameable(node: Node) -> bool:
     if isinstance(node, NamedNode):
         return True
-    return len(node.value) <= LONGEST_NAME and node.datatype not in (XSD.boolean, XSD.double, XSD.dateTime)
+    return len(node.value) <= LONGEST_NAME and node.datatype in _NAMEABLE
 
 
 def _end(iri: str) -> str:

@@ -82,7 +82,9 @@ class _Linker:
             names[spelling.stems].append(spelling)
         for stems, spellings in names.items():
             for span in spans[stems][:2]:
-                yield from self._mention(span, [(self._likeness(span, each), each) for each in spellings], True)
+                yield from self._mention(
+                    span, [(self._likeness(span, each), each) for each in spellings], True
+                )
 
     def parts_of_names(self, sure: Sequence[Mention]) -> Iterator[Mention]:
         """From each word that no sure name takes, the longest run of words that one name holds."""
@@ -105,16 +107,22 @@ class _Linker:
                 best = span, found
             if best and any(word.place not in taken and self._is_rare(word) for word in best[0]):
                 span, found = best
-                yield from self._mention(span, [(self._share(span, each, len(found)), each) for each in found], False)
+                yield from self._mention(
+                    span, [(self._share(span, each, len(found)), each) for each in found], False
+                )
 
-    def _mention(self, span: tuple[Word, ...], scored: list[tuple[float, Spelling]], whole: bool) -> Iterator[Mention]:
+    def _mention(
+        self, span: tuple[Word, ...], scored: list[tuple[float, Spelling]], whole: bool
+    ) -> Iterator[Mention]:
         best = max(score for score, _ in scored)
         nodes = list(dict.fromkeys(each.node for score, each in scored if score >= best - 0.06))
         things = [node for node in nodes if node not in self._index.classes]
         quality = best * self._plausibility(span, is_class=not things)
         if quality > 0.1:
             nodes = things or nodes
-            yield Mention(span, tuple(nodes[: self._most]), quality, whole, not things, len(nodes) > self._most)
+            yield Mention(
+                span, tuple(nodes[: self._most]), quality, whole, not things, len(nodes) > self._most
+            )
 
     def _likeness(self, span: tuple[Word, ...], name: Spelling) -> float:
         written = written_words(spelt_out(name.text))
@@ -125,7 +133,10 @@ class _Linker:
             return 0.0 if span[0].token in EMPTY else 0.6
         if tokens == [word.token for word in span]:
             return 0.9 if self._has_capitals else 0.95
-        plural = all(w.token.startswith(t[:-1]) and w.token[-1] in ("s", t[-1]) for w, t in zip(span, tokens, strict=False))
+        plural = all(
+            w.token.startswith(t[:-1]) and w.token[-1] in ("s", t[-1])
+            for w, t in zip(span, tokens, strict=False)
+        )
         return 0.8 if plural else 0.4
 
     def _share(self, span: tuple[Word, ...], name: Spelling, rivals: int) -> float:
@@ -135,7 +146,9 @@ class _Linker:
         share = min(1.0, len(span) / len(tokens))
         sure = all(self._stands_out(word) or word.is_empty for word in span)
         quality = (0.7 if sure else 0.45) + 0.15 * share
-        return quality * (0.6 if rivals > self._most else 1.0) * (0.8 if isinstance(name.node, Literal) else 1.0)
+        return (
+            quality * (0.6 if rivals > self._most else 1.0) * (0.8 if isinstance(name.node, Literal) else 1.0)
+        )
 
     def _plausibility(self, span: tuple[Word, ...], is_class: bool) -> float:
         if is_class:

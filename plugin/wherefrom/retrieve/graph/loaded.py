@@ -13,7 +13,7 @@ from wherefrom.model.edges import Evidence
 from wherefrom.retrieve.graph.index import Index
 from wherefrom.retrieve.graph.indexing import IndexBuilder
 from wherefrom.retrieve.graph.source import Scope, Source
-from wherefrom.retrieve.graph.terms import WIDEST, Move, Node, Outline, Step
+from wherefrom.retrieve.graph.terms import WIDEST, Move, Node, Outline
 from wherefrom.store import Row, Store
 from wherefrom.store.embedded import EmbeddedStore
 
@@ -21,7 +21,9 @@ from wherefrom.store.embedded import EmbeddedStore
 class LoadedFiles:
     """`graphs` gives the evidence that the triples of each graph share."""
 
-    def __init__(self, collection: Collection, graphs: Mapping[NamedNode, Evidence], superseded: bool) -> None:
+    def __init__(
+        self, collection: Collection, graphs: Mapping[NamedNode, Evidence], superseded: bool
+    ) -> None:
         self.collection = collection
         self.graphs = graphs
         self.subgraphs = {evidence.found_in: evidence for evidence in graphs.values()}
@@ -65,18 +67,16 @@ class LoadedSource(Source):
 
     def follow(self, moves: Sequence[Move], hubs: Sequence[Move]) -> Iterator[tuple[Move, Node]]:
         moves, hubs = ([move for move in some if self._degree(move)] for some in (moves, hubs))
-        whole = []
-        for move in moves:
-            if self._degree(move) > WIDEST and (sample := self._index.sample(*move)):
-                yield from ((move, node) for node in sample)
-            else:
-                whole.append(move)
+        wide = {move for move in moves if self._degree(move) > WIDEST}
+        for move in wide:
+            yield from ((move, node) for node in self._index.sample(*move))
         graphs = self._files.graphs
-        for row in self.follow_rows(whole, moves, hubs):
-            if row["g"] in graphs and isinstance(row["to"], NamedNode | Literal):
-                yield (row["from"], Step(row["p"], row["forward"].value == "1")), row["to"]
+        for row in self.follow_rows(moves, hubs, wide, sample=False):
+            # A file that is still being loaded has graphs too.
+            if row["g"] in graphs and isinstance(far := row["far"], NamedNode | Literal):
+                yield moves[int(row["move"].value)], far
                 if row["hubGraph"] in graphs:
-                    yield hubs[int(row["hub"].value)], row["to"]
+                    yield hubs[int(row["hub"].value)], far
 
     def evidence(self, triples: Sequence[Triple]) -> Iterator[tuple[Triple, Evidence]]:
         for row in self._files.collection.select_each("graph/evidence.rq", triples):

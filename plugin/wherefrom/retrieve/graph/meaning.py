@@ -18,7 +18,9 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DOER = re.compile(r"(?<=\w{3})(?:er|or|ress|e)$")
 _PARTICIPLE = re.compile(r"ed$")
 _VERB = re.compile(r"(?:[^su]s|ed)$")
-_MUTUAL = re.compile(r"\b(?:with$|spouse|married|sibling|partner|friend|knows|border|adjacent|neighbo|related|similar|same|compatible|twin)")
+_MUTUAL = re.compile(
+    r"\b(?:with$|spouse|married|sibling|partner|friend|knows|border|adjacent|neighbo|related|similar|same|compatible|twin)"
+)
 _UNRELATED = 0.28  # the cosine of two words that have nothing to do with each other
 _ABOUT_THE_GRAPH = 0.45  # a word this near several predicates names what they all describe
 _PART = 0.1  # taken off the cosine with one word of a longer label
@@ -84,7 +86,11 @@ class Meanings:
 
     def lead(self, text: str, node: NamedNode) -> float:
         """How much nearer a text is to this predicate than to most."""
-        return self.cosine(text, node) - self._cosines(text)[len(self._sample) // 2] if self.embeds and self._sample else 0.0
+        return (
+            self.cosine(text, node) - self._cosines(text)[len(self._sample) // 2]
+            if self.embeds and self._sample
+            else 0.0
+        )
 
     def cosine(self, text: str, node: NamedNode) -> float:
         return self._between(text, self.term(node).label)
@@ -103,9 +109,13 @@ class Meanings:
         spellings = [tokens(_HUMP.sub(" ", text)) for text in (*(name.text for name in names), own)]
         roots = (frozenset(root(word) for word in words if word not in EMPTY) for words in spellings)
         words = tokens(label) or [""]
-        subject_acts = words[-1] in PREPOSITIONS - {"by"} or bool((_PARTICIPLE if words[1:] else _VERB).search(words[-1]))
+        subject_acts = words[-1] in PREPOSITIONS - {"by"} or bool(
+            (_PARTICIPLE if words[1:] else _VERB).search(words[-1])
+        )
         plain = " ".join(words[1:] if words[0] in ("has", "is") and words[1:] else words)
-        return Term(plain, tuple(dict.fromkeys(filter(None, roots))), not subject_acts, bool(_MUTUAL.search(plain)))
+        return Term(
+            plain, tuple(dict.fromkeys(filter(None, roots))), not subject_acts, bool(_MUTUAL.search(plain))
+        )
 
     def _spelling(self, token: str, node: NamedNode) -> float:
         """A little less for a name that has other words too."""

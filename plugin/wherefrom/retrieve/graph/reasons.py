@@ -12,7 +12,11 @@ def reason(reading: Reading, view: View) -> str:
     asks = iter(reading.asks)
     parts = [_told(walk, asks, view) for walk in (reading.walk, *reading.walk.branches)]
     text = ". That meets another path: ".join(parts) + "."
-    others = {word: fit for word, fit in reading.covered.items() if all(word is not ask.word for ask in reading.asks)}
+    others = {
+        word: fit
+        for word, fit in reading.covered.items()
+        if all(word is not ask.word for ask in reading.asks)
+    }
     if covered := [word for word, fit in others.items() if fit >= 0.5]:
         text += f" Also matched: {quoted(covered)}."
     if left := [word for word, fit in others.items() if fit < 0.5]:

@@ -76,7 +76,9 @@ class Scorer:
         fits, parts = self.fits, (walk, *walk.branches)
         asked = fits.asked(walk.named)
         predicates = dict.fromkeys(step.predicate for part in parts for step in part.steps)
-        found = fits.of_any([*predicates, *(kind for part in parts for kinds in part.kinds for kind in kinds)])
+        found = fits.of_any(
+            [*predicates, *(kind for part in parts for kinds in part.kinds for kind in kinds)]
+        )
         covered = {word: found.get(word, 0.0) for word in asked.content if not word.is_adverb}
         gain, asks = self._align(walk, asked)
         focus = self._focus(walk, asked)
@@ -139,7 +141,11 @@ class Scorer:
     def _focus(self, walk: Walk, asked: Asked) -> float:
         if not walk.steps:
             return 0.0
-        if not asked.is_yes_or_no and any(not branch.steps for branch in walk.branches) and walk.met_at == len(walk.steps):
+        if (
+            not asked.is_yes_or_no
+            and any(not branch.steps for branch in walk.branches)
+            and walk.met_at == len(walk.steps)
+        ):
             return -0.5  # it ends in what the question names
         typed = self._by_type(walk, asked)
         if typed is not None:
@@ -170,7 +176,9 @@ class Scorer:
             return 1.0 if dates else -0.5
         if (asked.wants_someone or asked.opens_with("where")) and (dates or self.ends_in_numbers(walk)):
             return -0.5
-        if asked.wants_a_measure and not any(isinstance(end, Literal) or _NUMBER.search(self._view.label(end)) for end in ends):
+        if asked.wants_a_measure and not any(
+            isinstance(end, Literal) or _NUMBER.search(self._view.label(end)) for end in ends
+        ):
             return -0.5
         return None
 
@@ -178,11 +186,19 @@ class Scorer:
         """What `country` points to is a country, whatever path led there."""
         own = {step.predicate for step in walk.steps}
         roles = [
-            {step.predicate for step in self._view.outlines[end].steps if not step.forward and step.predicate not in own}
+            {
+                step.predicate
+                for step in self._view.outlines[end].steps
+                if not step.forward and step.predicate not in own
+            }
             for end in islice(walk.routes, 5)
         ]
         shared = set.intersection(*roles) if roles else ()
-        spelt = (self.fits.meanings.spelling(word.token, role) for role in shared if self.fits.meanings.term(role).object_acts)
+        spelt = (
+            self.fits.meanings.spelling(word.token, role)
+            for role in shared
+            if self.fits.meanings.term(role).object_acts
+        )
         return float(max(spelt, default=0) == 1) * 2
 
     def ends_in_numbers(self, walk: Walk) -> bool:
@@ -203,4 +219,6 @@ def _clash(one: Ask, other: Ask, asked: Asked) -> bool:
     if one.step.predicate != other.step.predicate:
         return False
     differ = root(one.word.token) != root(other.word.token)
-    return asked.one_phrase(one.word.place, other.word.place) or (differ and not asked.wants_someone and (one.word in asked.focus or other.word in asked.focus))
+    return asked.one_phrase(one.word.place, other.word.place) or (
+        differ and not asked.wants_someone and (one.word in asked.focus or other.word in asked.focus)
+    )

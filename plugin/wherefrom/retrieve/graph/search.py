@@ -40,7 +40,9 @@ class Search:
             view.follow((move for _, _, moves in plans for move in moves), hubs)
             grown = [walk for before, step, _ in plans for walk in self._grow(before, step)]
             # A hub's own walk is made again, since it may now reach nodes that its sample did not.
-            again = [start.extended(step, view) for start in starts for hub, step in hubs if hub in start.routes]
+            again = [
+                start.extended(step, view) for start in starts for hub, step in hubs if hub in start.routes
+            ]
             grown += self._meetings(grown, again)
             new = sorted(map(self._scorer.read, grown), key=lambda reading: reading.order)
             self._readings = [*self._readings, *new]
@@ -59,7 +61,9 @@ class Search:
                 plan = self._scorer.read(walk.planned(step))
                 asked_for = _support(plan) > _support(reading) + 0.2
                 if asked_for or not walk.steps or (wanting and (not last or plan.asked.focus)):
-                    offers.append(((-self._promise(plan), plan.order), walk, step, moves, asked_for or not walk.steps))
+                    offers.append(
+                        ((-self._promise(plan), plan.order), walk, step, moves, asked_for or not walk.steps)
+                    )
         offers.sort(key=lambda offer: offer[0])
         plans: list[tuple[Walk, Step, list[Move]]] = []
         room = _EDGES
@@ -98,7 +102,11 @@ class Search:
         spare = (word for word, fit in reading.covered.items() if fit < 0.6)
         return (
             unmet
-            or (bool(reading.asked.focus) and reading.focus < 0.35 and not any(map(scorer.fits.is_background, reading.asked.focus)))
+            or (
+                bool(reading.asked.focus)
+                and reading.focus < 0.35
+                and not any(map(scorer.fits.is_background, reading.asked.focus))
+            )
             or any(scorer.fits.meanings.is_vocabulary(word.meaning) for word in spare)
         )
 
@@ -110,7 +118,9 @@ class Search:
             for mention in names
             if any(other.is_sure and not other.places & mention.places for other in names)
             for node in mention.nodes
-            for step, degree in sorted(self._view.outlines[node].steps.items(), key=lambda item: item[0].order)
+            for step, degree in sorted(
+                self._view.outlines[node].steps.items(), key=lambda item: item[0].order
+            )
             if degree > WIDEST
         ]
         return wide[:_MOST_HUBS]
@@ -120,7 +130,9 @@ class Search:
         if not walk.routes:
             return
         yield walk
-        classes = {kind for node in walk.routes for kind in self._view.outlines[node].classes} - walk.kinds[-1]
+        classes = {kind for node in walk.routes for kind in self._view.outlines[node].classes} - walk.kinds[
+            -1
+        ]
         for kind in sorted(classes, key=str):
             if any(fit >= _CLASS_NAMED for fit in self._scorer.fits.of(kind).values()):
                 yield walk.narrowed(kind, self._view)
@@ -131,14 +143,22 @@ class Search:
             return []
         older = [*again, *(reading.walk for reading in self._readings)]
         plain = [walk for walk in (*grown, *older) if not walk.branches and not walk.mention.is_class]
-        pairs = [*((one, other) for one in grown for other in plain), *((one, other) for one in older for other in grown)]
+        pairs = [
+            *((one, other) for one in grown for other in plain),
+            *((one, other) for one in older for other in grown),
+        ]
         met: list[Walk] = []
         for _ in range(2):
             new = [
                 one.joined(other, self._view)
                 for one, other in pairs
                 if one.steps
-                and not (one.named & other.named or other.branches or one.mention.is_class or other.mention.is_class)
+                and not (
+                    one.named & other.named
+                    or other.branches
+                    or one.mention.is_class
+                    or other.mention.is_class
+                )
                 and not one.routes.keys().isdisjoint(other.routes)
             ]
             readings = [each for each in map(self._scorer.read, new) if _is_direct(each)]
@@ -174,5 +194,7 @@ def _support(reading: Reading) -> float:
 def _is_direct(meeting: Reading) -> bool:
     """Any two things meet somewhere, so a meeting counts only if the question asks for most of its steps."""
     asks = iter(meeting.asks)
-    guesses = [sum(not next(asks).support for _ in part.steps) for part in (meeting.walk, *meeting.walk.branches)]
+    guesses = [
+        sum(not next(asks).support for _ in part.steps) for part in (meeting.walk, *meeting.walk.branches)
+    ]
     return max(guesses) <= 1

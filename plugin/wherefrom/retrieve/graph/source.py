@@ -2,15 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from pyoxigraph import NamedNode, Triple
+from markupsafe import Markup
+from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom.errors import StoreError
 from wherefrom.model.edges import Evidence
 from wherefrom.retrieve.graph.terms import WIDEST, Move, Node, Outline
 from wherefrom.store import Row
+from wherefrom.store.templates import syntax
+from wherefrom.vocab import XSD
 
 MOST_ROWS = 100_000
 
@@ -49,30 +52,45 @@ class Source(ABC):
         """The LIMIT protects the server, and never decides a result."""
         rows = self.select(template, scope=self.scope, limit=MOST_ROWS, **values)
         if len(rows) >= MOST_ROWS:
-            raise StoreError(f"one step of the question reaches over {MOST_ROWS:,} triples; name something narrower")
+            raise StoreError(
+                f"one step of the question reaches over {MOST_ROWS:,} triples; name something narrower"
+            )
         return rows
 
     def follow_rows(
-        self, whole: Sequence[Move], every: Sequence[Move], hubs: Sequence[Move], unsampled: Sequence[Move] = ()
+        self, moves: Sequence[Move], hubs: Sequence[Move], wide: Collection[Move], *, sample: bool
     ) -> list[Row]:
-        meetings = [
-            (number, hub, step, *group)
-            for number, (hub, step) in enumerate(hubs)
-            for group in by_direction([move for move in every if move[0] != hub])
-        ]
-        if not (whole or meetings or unsampled):
-            return []
-        return self.bounded(
-            "graph/follow.rq",
-            moves=by_direction(whole),
-            meetings=meetings,
-            unsampled=unsampled,
-            widest=WIDEST,
-        )
+        values = follow_values(moves, hubs, wide, sample=sample)
+        needed = values["whole"] or values["meetings"] or values["unsampled"]
+        return self.bounded("graph/follow.rq", **values) if needed else []
 
 
-def by_direction(moves: Sequence[Move]) -> list[tuple[bool, list[tuple[Node, NamedNode]]]]:
-    groups = defaultdict(list)
-    for node, step in moves:
-        groups[step.forward].append((node, step.predicate))
+def follow_values(
+    moves: Sequence[Move], hubs: Sequence[Move], wide: Collection[Move], *, sample: bool
+) -> dict[str, object]:
+    """For graph/follow.rq, whose rows refer to moves and hubs by their place in these lists."""
+    numbered = list(enumerate(moves))
+    return {
+        "whole": by_direction((number, move) for number, move in numbered if move not in wide),
+        "meetings": [
+            (place, hub, step, *group)
+            for place, (hub, step) in enumerate(hubs)
+            for group in by_direction((number, move) for number, move in numbered if move[0] != hub)
+        ],
+        "unsampled": [(number, *move) for number, move in numbered if sample and move in wide],
+        "widest": WIDEST,
+    }
+
+
+def by_direction(moves: Iterable[tuple[int, Move]]) -> list[tuple[bool, list[tuple[int, object, NamedNode]]]]:
+    groups: dict[bool, list[tuple[int, object, NamedNode]]] = defaultdict(list)
+    for number, (node, step) in moves:
+        groups[step.forward] += ((number, spelling, step.predicate) for spelling in spellings(node))
     return sorted(groups.items())
+
+
+def spellings(node: Node) -> list[object]:
+    """To Virtuoso, "x" and "x"^^xsd:string are two terms."""
+    if isinstance(node, Literal) and node.datatype == XSD.string:
+        return [node, Markup(f"{syntax(node)}^^{XSD.string}")]
+    return [node]

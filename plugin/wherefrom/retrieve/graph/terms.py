@@ -21,7 +21,9 @@ _FOAF = "http://xmlns.com/foaf/0.1/"
 _TITLES = ("http://purl.org/dc/terms/title", "http://purl.org/dc/elements/1.1/title")
 _NAMING = (SKOS.prefLabel.value, RDFS.label.value, *(base + "name" for base in (*_SCHEMA, _FOAF)), *_TITLES)
 _ALIASES = (SKOS.altLabel.value, *(base + "alternateName" for base in _SCHEMA), _FOAF + "nick")
-_OWN_NAMING = re.compile(r"[#/:](?:has_?)?(?:(?:full|display|pref|preferred)_?)?(?:name|label)$", re.IGNORECASE)
+_OWN_NAMING = re.compile(
+    r"[#/:](?:has_?)?(?:(?:full|display|pref|preferred)_?)?(?:name|label)$", re.IGNORECASE
+)
 ALIAS = len(_NAMING) + 1
 HIDDEN = ALIAS + 1
 PART_OF_NAME = HIDDEN + 1
@@ -79,6 +81,11 @@ def naming_rank(predicate: NamedNode) -> int | None:
     return len(_NAMING) if _OWN_NAMING.search(iri) else None
 
 
+def is_label(predicate: NamedNode) -> bool:
+    """Whether it only labels a node, so that no question asks for its value."""
+    return predicate in (RDFS.label, SKOS.prefLabel, SKOS.hiddenLabel)
+
+
 def whole_names(names: Iterable[Name]) -> list[Name]:
     """Sorted, with a given name and a family name put together."""
     ordered = sorted(set(names))
@@ -93,7 +100,9 @@ def preferred(names: Iterable[Name], languages: Sequence[str]) -> str | None:
 
     def order(name: Name) -> tuple[object, ...]:
         tags = name.language, name.language.partition("-")[0]
-        places = (place for place, choice in enumerate(choices) if {choice, choice.partition("-")[0]} & {*tags})
+        places = (
+            place for place, choice in enumerate(choices) if {choice, choice.partition("-")[0]} & {*tags}
+        )
         return name.rank >= ALIAS, next(places, len(choices)), name.language not in choices, name
 
     best = min((name for name in names if name.rank != HIDDEN and name.text.strip()), key=order, default=None)

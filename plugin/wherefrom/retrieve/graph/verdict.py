@@ -26,7 +26,12 @@ class Judge:
     """`also` are walks along the same steps from other names, as in "who directed X and Y"."""
 
     def __init__(
-        self, reading: Reading, also: Sequence[Reading], mentions: Sequence[Mention], scorer: Scorer, view: View
+        self,
+        reading: Reading,
+        also: Sequence[Reading],
+        mentions: Sequence[Mention],
+        scorer: Scorer,
+        view: View,
     ) -> None:
         self._reading, self._walk, self._asked = reading, reading.walk, reading.asked
         self._scorer, self._fits, self._view = scorer, scorer.fits, view
@@ -47,7 +52,11 @@ class Judge:
         explained = link + sum(weights[word] * share for word, share in self._shares.items())
         confidence = explained / (1 + sum(weights.values())) * min(1.0, link + 0.25)
         doubt = next(self._doubts(), None)
-        if not doubt and not self._asked.wants_description and confidence < _LEAST_CONFIDENCE * (0.6 if self._tasks else 1):
+        if (
+            not doubt
+            and not self._asked.wants_description
+            and confidence < _LEAST_CONFIDENCE * (0.6 if self._tasks else 1)
+        ):
             doubt = "too little of the question is matched"
         # A path that no word asks for should give way to a text that answers.
         asked_for = any(ask.word for ask in self._reading.asks)
@@ -67,7 +76,12 @@ class Judge:
         if any(self._fits.meanings.spelling(words.split()[0], predicate) for predicate in predicates):
             return True
         one_number = len(self._walk.routes) == 1 and self._scorer.ends_in_numbers(self._walk)
-        return task == COUNT and words.startswith(("how", "number")) and one_number and self._reading.focus > _SYNONYM
+        return (
+            task == COUNT
+            and words.startswith(("how", "number"))
+            and one_number
+            and self._reading.focus > _SYNONYM
+        )
 
     def _doubts(self) -> Iterator[str]:
         reading, asked, missed = self._reading, self._asked, self._missed
@@ -85,8 +99,12 @@ class Judge:
                 return
         if reading.focus < 0:
             yield "it ends in the wrong kind of value"
-        relational = asked.focus and asked.token(asked.focus[-1].place + 1) == "of" and not asked.focus[-1].is_stand_in
-        vague = asked.opens_with("where") or (last.word and all(map(self._fits.is_background, asked.focus)) and not asked.wants_a_kind)
+        relational = (
+            asked.focus and asked.token(asked.focus[-1].place + 1) == "of" and not asked.focus[-1].is_stand_in
+        )
+        vague = asked.opens_with("where") or (
+            last.word and all(map(self._fits.is_background, asked.focus)) and not asked.wants_a_kind
+        )
         if asked.focus and not vague and reading.focus < (_SYNONYM if relational else _MATCHED / 2):
             yield f"it does not end in {quoted(asked.focus)}"
         if asked.opens_with("where") and not reading.focus and last.word is None:
@@ -104,7 +122,9 @@ class Judge:
         qualifies = any(other.place == word.place + 1 for other in self._asked.content)
         if after_article and (self._asked.wants_someone or not qualifies):
             return False
-        steps = {step.back for node in self._nodes() for step in self._view.outlines[node].steps if step.forward}
+        steps = {
+            step.back for node in self._nodes() for step in self._view.outlines[node].steps if step.forward
+        }
         return any(
             word in mention.words and mention.whole and not steps.isdisjoint(self._view.outlines[node].steps)
             for mention in self._unused
@@ -115,7 +135,9 @@ class Judge:
     def _is_detour(self, number: int) -> bool:
         """Whether a step that nothing asks for only swaps a thing that lacks a fact for a like one that has it."""
         nodes = self._nodes()
-        asked_next = next((at for at in range(number + 1, len(nodes) - 1) if at not in self._reading.guesses), number + 1)
+        asked_next = next(
+            (at for at in range(number + 1, len(nodes) - 1) if at not in self._reading.guesses), number + 1
+        )
         last = self._reading.asks[len(self._walk.steps) - 1]
         turns = number and self._walk.steps[number] == self._walk.steps[number - 1].back
         if turns and last.word and not self._missed:
@@ -128,7 +150,9 @@ class Judge:
         if not ask.wrong_way or self._fits.meanings.term(ask.step.predicate).is_mutual:
             return False
         near, far = (self._view.outlines[node] for node in nodes[number : number + 2])
-        one_kind = bool(near.classes & far.classes) or (not near.classes and ask.step in far.steps and ask.step.forward)
+        one_kind = bool(near.classes & far.classes) or (
+            not near.classes and ask.step in far.steps and ask.step.forward
+        )
         return one_kind and len(self._walk.steps) == 1
 
     def _are_alike(self, one: Node, other: Node) -> bool:
@@ -143,6 +167,9 @@ class Judge:
         start, hops = next(iter(self._walk.routes.values()))[0]
         nodes = [start]
         for hop in hops:
-            if len(nodes) <= len(self._walk.steps) and (hop.near, hop.step) == (nodes[-1], self._walk.steps[len(nodes) - 1]):
+            if len(nodes) <= len(self._walk.steps) and (hop.near, hop.step) == (
+                nodes[-1],
+                self._walk.steps[len(nodes) - 1],
+            ):
                 nodes.append(hop.far)
         return nodes

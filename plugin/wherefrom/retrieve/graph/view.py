@@ -28,13 +28,13 @@ class View:
         """Adds the nodes to `outlines`."""
         if not (new := sorted({node for node in nodes if node not in self.outlines}, key=key_of)):
             return
-        first, *others = (source.outlines(new) for source in self._sources)
+        first, *others = [source.outlines(new) for source in self._sources] or [dict.fromkeys(new, Outline())]
         self.outlines.update(first)
         for found in others:
             for node, more in found.items():
                 known = self.outlines[node]
                 steps = Counter(known.steps) + Counter(more.steps)
-                self.outlines[node] = Outline(steps, known.classes | more.classes, [*known.names, *more.names])
+                self.outlines[node] = Outline(steps, known.classes | more.classes, more.names or known.names)
 
     def follow(self, moves: Iterable[Move], hubs: Sequence[Move] = ()) -> None:
         """Adds to `reached` where the moves lead, in one request to each source. See `Source.follow`."""
@@ -58,7 +58,9 @@ class View:
         outline = self.outlines[node]
         if isinstance(node, Literal) or outline.names:
             return False
-        return is_blank(node) or (bool(_CODE.search(local_name(node))) and any(s.forward for s in outline.steps))
+        return is_blank(node) or (
+            bool(_CODE.search(local_name(node))) and any(s.forward for s in outline.steps)
+        )
 
     def label(self, node: Node) -> str:
         if isinstance(node, Literal):
@@ -70,7 +72,9 @@ class View:
         if not is_blank(node):
             return local_name(node)
         kinds = [kind for kind in outline.classes if not is_blank(kind)]
-        closest = max(kinds, key=lambda kind: (len(self.index.with_superclasses([kind])), kind.value), default=None)
+        closest = max(
+            kinds, key=lambda kind: (len(self.index.with_superclasses([kind])), kind.value), default=None
+        )
         return f"(unnamed {self.label(closest) if closest else 'node'})"
 
     def edges(self, triples: Sequence[Triple]) -> dict[Triple, Edge]:

@@ -30,7 +30,9 @@ class Walk:
     mention: Mention
     routes: Mapping[Node, list[Route]]  # to each end
     steps: tuple[Step, ...] = ()
-    kinds: tuple[frozenset[NamedNode], ...] = ()  # the classes that all nodes share: at the start, then each step
+    kinds: tuple[
+        frozenset[NamedNode], ...
+    ] = ()  # the classes that all nodes share: at the start, then each step
     branches: tuple["Walk", ...] = ()  # from other names, which met this one
     met_at: int = 0  # the number of steps taken when the last of them did
     nameless: frozenset[int] = frozenset()  # the steps that lead to nodes without a name
@@ -54,7 +56,13 @@ class Walk:
         """Breaks ties the same way on every run."""
         branches = [branch.order for branch in self.branches]
         steps = [step.order for step in self.steps]
-        return len(steps), sorted(self.named), steps, branches, [sorted(map(str, kinds)) for kinds in self.kinds]
+        return (
+            len(steps),
+            sorted(self.named),
+            steps,
+            branches,
+            [sorted(map(str, kinds)) for kinds in self.kinds],
+        )
 
     def onward(self, view: View) -> dict[Step, list[Move]]:
         """The moves that leave its ends, other than back along the only edge that led there."""
@@ -91,7 +99,9 @@ class Walk:
         routes = routes or circles
         kinds = (*self.kinds, _shared_classes(routes, view))
         nameless = self.nameless | {len(self.steps)} if all(map(view.is_nameless, routes)) else self.nameless
-        return replace(self, routes=routes, steps=(*self.steps, step), kinds=kinds, nameless=nameless, cut=cut)
+        return replace(
+            self, routes=routes, steps=(*self.steps, step), kinds=kinds, nameless=nameless, cut=cut
+        )
 
     def narrowed(self, kind: NamedNode, view: View) -> "Walk":
         routes = {node: found for node, found in self.routes.items() if kind in view.outlines[node].classes}

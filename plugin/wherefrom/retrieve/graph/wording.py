@@ -29,7 +29,10 @@ _FILLERS = _set(
 EMPTY = STOP_WORDS | PREPOSITIONS | SHARING | _PEOPLE | _FILLERS
 # Verbs that ask for whichever relation there is.
 _VAGUE = frozenset(
-    map(stem, _set("appear applicable apply associate base belong connect contain fall feature include involve"))
+    map(
+        stem,
+        _set("appear applicable apply associate base belong connect contain fall feature include involve"),
+    )
 ) | frozenset(map(stem, _set("link locate make relate use work")))
 _DESCRIBING = frozenset(map(stem, _set("describe applicable")))
 _GERMAN = _set("ist sind wer welche von")  # beside which "die" is an article
@@ -42,11 +45,13 @@ _STANDS_FOR = {"when": "date", "where": "place", "about": "topic"} | dict.fromke
 
 COUNT, COMPARISON, NEGATION, YES_OR_NO = "count", "comparison", "negation", "yes or no"
 _TASKS = {
-    COUNT: re.compile(r"\b(?:how many|(?<=the )number of|count|total|sum of|average|percentage|cuant[oa]s)\b"),
+    COUNT: re.compile(
+        r"\b(?:how many|(?<=the )number of|count|total|sum of|average|percentage|cuant[oa]s)\b"
+    ),
     COMPARISON: re.compile(
         r"\b(?:most|least|best|worst|first|last|top \d+|m(?:ax|in)(?:imum)?|than|more|fewer|less|exceeds?|before"
         r"|after|(?:over|under|above|below|between|since) \d+|(?:is|was|came) \w+er(?= _[ _]* or _)"
-        rf"|(?!(?:inter|for|requ|harv|prot|cont|inv|sugg|dig|manif|arr|conqu|pri|(?:mid|north|south)w)est\b)\w{{3,}}est)\b"
+        r"|(?!(?:inter|for|requ|harv|prot|cont|inv|sugg|dig|manif|arr|conqu|pri|(?:mid|north|south)w)est\b)\w{3,}est)\b"
     ),
     NEGATION: re.compile(r"\b(?:not|no|never|without|except|neither|nobody|\w+n t)\b"),
 }
@@ -226,6 +231,12 @@ def words_of(question: str) -> tuple[Word, ...]:
     # Capitals tell nothing where every word has one.
     telling = any(word[0].islower() for word in written)
     return tuple(
-        Word(place, word, fold(word), stem(fold(word)), telling and place > 0 and word[0].isupper() and word != "I")
+        Word(
+            place,
+            word,
+            fold(word),
+            stem(fold(word)),
+            telling and place > 0 and word[0].isupper() and word != "I",
+        )
         for place, word in enumerate(written)
     )

@@ -1,0 +1,1 @@
+"""Records which endpoints a collection answers from. retrieve/graph/live/ reads them."""
