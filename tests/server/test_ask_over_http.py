@@ -2,11 +2,13 @@ import json
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 
 import pytest
 import requests
 
 from live_server import serving
+from support import require
 from wherefrom import Wherefrom
 from wherefrom.errors import StoreError
 from wherefrom.select.local import select_locally
@@ -34,7 +36,9 @@ def test_the_messages_come_as_json_lines_in_order(filled, url):
 
 
 def test_trustgraphs_own_client_reads_the_answer(url):
-    api = pytest.importorskip("trustgraph.api")
+    require(find_spec("trustgraph"), "trustgraph-base (PyPI)")
+    from trustgraph import api
+
     result = api.Api(url).flow().id("default").graph_rag(QUESTION)
     assert "Audit Committee" in result.text and result.sources[0]["title"] == "Purchasing"
 

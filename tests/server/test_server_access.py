@@ -1,6 +1,8 @@
 """Who the server answers."""
 
 import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
@@ -72,7 +74,7 @@ def test_a_token_guards_all_data(filled):
 
 def test_other_commands_work_while_it_serves_and_queries_see_their_writes(filled, write):
     store, query = filled.store.name, {"query": "ASK { ?v dc:title 'Canteen' }"}
-    with serve_command(store) as (process, url):
+    with serve_command(store) as (_, url):
         assert not requests.get(f"{url}/sparql", query).json()["boolean"]
         ingested = run("ingest", write("canteen.md", "# Canteen\n\nThe Canteen opens at noon."), store=store)
         assert ingested.returncode == 0, ingested.stderr
@@ -82,5 +84,14 @@ def test_other_commands_work_while_it_serves_and_queries_see_their_writes(filled
         taken = run("serve", "--port", url.rpartition(":")[2], store=store)
         assert taken.returncode == 1 and "already in use" in taken.stderr
 
+
+def test_ctrl_c_stops_the_server_and_its_queries_cleanly(filled):
+    endless = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?o ?p }"
+    with serve_command(filled.store.name, "--timeout", "600") as (process, url), ThreadPoolExecutor() as pool:
+        reply = pool.submit(requests.get, f"{url}/sparql", {"query": endless}, timeout=90)
+        while not (reply.done() or any(filled.store.folder.glob("snapshots/*"))):
+            time.sleep(0.02)
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=60)[1]
+        assert isinstance(reply.exception(), requests.ConnectionError)
+    assert not any(filled.store.folder.glob("snapshots/*"))

@@ -121,11 +121,23 @@ def test_no_string_is_taken_for_a_keyword_or_hides_one(pieces):
         ("ASK " + "{" * 50_000 + "}" * 50_000, {}, TooCostlyError, "crashed"),
         ("ASK {} #" + "x" * 1_000_000, {}, TooLongError, "longer than"),
         ("SELECT * {\n ?s ex:p ?o }", {}, QueryError, "line 2.*prefix ex: is not declared"),
+        ("SELECT ?x { ?s ?p ?o } GROUP BY ?s", {}, QueryError, "`: The SELECT contains a variable [a-z ]*$"),
         ("SELECT (wf:nothing(1) AS ?x) {}", {}, QueryError, "nothing"),
         ("SELECT (wf:quote(1, 2) AS ?x) {}", {}, QueryError, "quote"),
         ("ASK { ?s ?p '\ud800' }", {}, QueryError, "Unicode"),
     ],
-    ids=["slow", "large", "hungry", "deep", "long", "prefix", "function", "arguments", "surrogate"],
+    ids=[
+        "slow",
+        "large",
+        "hungry",
+        "deep",
+        "long",
+        "prefix",
+        "grouping",
+        "function",
+        "arguments",
+        "surrogate",
+    ],
 )
 def test_a_query_that_cannot_finish_is_an_error_that_names_the_cause(filled, query, limits, error, message):
     with pytest.raises(error, match=message):

@@ -18,6 +18,7 @@ _PROLOGUE = re.compile(r"(?:\s|#[^\r\n]*|(?:PREFIX|BASE)[^<]*<[^>]*>)*+", re.IGN
 _UPDATE = re.compile(r"(INSERT|DELETE|WITH|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY)\b", re.IGNORECASE)
 _SERVICE = re.compile(r"service(\s*silent)?", re.IGNORECASE)
 _POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
+_SENTENCE = re.compile(r"[A-Z]\w*(?: [\w*()]+){3,}")  # a rule that was broken, among the expected tokens
 _ABSENT = Variable("wherefrom_parse_only")
 
 
@@ -67,9 +68,10 @@ def _explained(query: str, error: SyntaxError) -> str:
     found = _POSITION.match(error.msg)
     if not found:
         return f"the query is not valid SPARQL: {' '.join(error.msg.split())}"
-    line, column, expected = int(found[1]), int(found[2]), " ".join(found[3].split())
+    line, column = int(found[1]), int(found[2])
     near = query.split("\n")[line - 1][max(0, column - 40) : column + 10].strip()
-    for prefix in undeclared(query):
-        if prefix not in PREFIXES and f"{prefix}:" in near:
-            expected = f"the prefix {prefix}: is not declared"
-    return f"the query is not valid SPARQL at line {line}, column {column}, near `{near}`: {expected[:200]}"
+    missing = [prefix for prefix in undeclared(query) if prefix not in PREFIXES and f"{prefix}:" in near]
+    causes = [f"the prefix {prefix}: is not declared" for prefix in missing] or _SENTENCE.findall(found[3])
+    return ": ".join(
+        [f"the query is not valid SPARQL at line {line}, column {column}, near `{near}`", *causes]
+    )

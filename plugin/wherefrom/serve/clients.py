@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 async def watching(receive: Receive, gone: Callable[[], object], work: Coroutine[Any, Any, T]) -> T:
-    """Awaits `work`, and calls `gone` if the client leaves or the server stops. Read the body first."""
+    """Awaits `work`, and calls `gone` if the client leaves meanwhile. Read the body first."""
 
     async def watch() -> None:
         while (await receive())["type"] != "http.disconnect":
@@ -22,4 +22,3 @@ async def watching(receive: Receive, gone: Callable[[], object], work: Coroutine
         return await work
     finally:
         watcher.cancel()
-        gone()

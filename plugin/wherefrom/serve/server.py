@@ -1,5 +1,6 @@
 """Runs the application on uvicorn."""
 
+import asyncio
 import socket
 from collections.abc import Sequence
 from typing import Self
@@ -12,7 +13,20 @@ from wherefrom.query.model import QueryLimits
 from wherefrom.serve import create_app
 
 _LONGEST_HEAD = 1 << 20  # bytes; a GET carries its query there
-_LAST_REQUESTS = 3  # seconds that requests under way get to finish
+_LAST_REQUESTS = 2  # seconds that requests under way get to finish
+
+
+class _Uvicorn(uvicorn.Server):
+    """uvicorn's own time-out cancels requests, which leaves their threads running. A request whose connection
+    is closed stops its own work."""
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        asyncio.get_running_loop().call_later(_LAST_REQUESTS, self._hang_up)
+        await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
 
 
 class Server:
@@ -36,10 +50,9 @@ class Server:
             access_log=False,  # a URL may hold a query, and so a document's text
             server_header=False,
             h11_max_incomplete_event_size=_LONGEST_HEAD,
-            timeout_graceful_shutdown=_LAST_REQUESTS,
             timeout_keep_alive=75,
         )
-        self._uvicorn = uvicorn.Server(config)
+        self._uvicorn = _Uvicorn(config)
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
             self._socket = socket.create_server((host, port), family=family)
