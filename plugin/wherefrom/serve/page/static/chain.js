@@ -3,7 +3,7 @@
 
 import { h, svg } from "./dom.js";
 import { isStale, placeOf } from "./inspector.js";
-import { count, tag, triple } from "./widgets.js";
+import { tag, triple } from "./widgets.js";
 import { arrange } from "./wires.js";
 
 export function chain(trace, open, signal) {
@@ -15,7 +15,12 @@ export function chain(trace, open, signal) {
   const wires = [
     ...edges.map((node, index) => ({ from: answer, to: node, number: index + 1 })),
     ...sources.flatMap(({ node, numbers }, lane) =>
-      numbers.map((number) => ({ from: edges[number - 1], to: node, number, lane: lane / sources.length })),
+      numbers.map((number) => ({
+        from: edges[number - 1],
+        to: node,
+        number,
+        lane: (lane + 0.5) / sources.length,
+      })),
     ),
   ].map((wire) => {
     const cited = trace.cited.includes(wire.number);
@@ -82,16 +87,20 @@ function edgeNode(edge, number, cited, open) {
 }
 
 function sourceNode({ first, items, numbers }, open) {
-  const places = [...new Set(items.map(placeOf).filter(Boolean))];
-  const [{ title, superseded, page, quote }] = items;
-  const noun = page === null ? (quote === null ? "graph" : "section") : "page";
+  const [{ title, superseded }] = items;
+  const places = placesIn(items);
   return h(
     "button.node.source-node",
     { type: "button", "data-edges": numbers.join(" "), onclick: () => open(numbers[0], first) },
     h("span.title", { dir: "auto" }, title),
-    places.length > 0 &&
-      h("span.place", { dir: "auto" }, places.length > 1 ? count(places.length, noun) : places[0]),
+    places !== "" && h("span.place", { dir: "auto" }, places),
     superseded && tag(superseded.current ? "revised since" : "withdrawn", "warn"),
     h("span.unseen", `, the source of edge ${numbers.join(", ")}`),
   );
+}
+
+function placesIn(items) {
+  const pages = [...new Set(items.map(({ page }) => page))].filter(Boolean).sort((a, b) => a - b);
+  if (pages.length > 1) return `Pages ${pages.join(", ")}`;
+  return [...new Set(items.map(placeOf))].filter(Boolean).join("; ");
 }

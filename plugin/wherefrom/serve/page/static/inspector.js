@@ -9,7 +9,8 @@ export function isStale(edge) {
 }
 
 export function placeOf(item) {
-  return item.page === null ? (item.section ?? item.graph) : `Page ${item.page}`;
+  if (item.page !== null) return `Page ${item.page}`;
+  return item.section === item.title ? null : (item.section ?? item.graph);
 }
 
 /** `shown` is the index of the evidence to unfold. */

@@ -55,12 +55,13 @@ function documentList(items, collection) {
   return rows(items, (item) => [
     h("a", { dir: "auto", href: documentLink(collection, item.version) }, item.title),
     time(item.since),
-    item.location && h("bdi", fileName(item.location)),
+    item.location && fileName(item.location) !== item.title && h("bdi", fileName(item.location)),
     item.page_count && h("span", count(item.page_count, "page")),
     KINDS[item.kind] && tag(KINDS[item.kind]),
   ]);
 }
 
+/** Not decodeURIComponent, which throws on a name that is not UTF-8. */
 function fileName(location) {
   const name = location.split("/").pop();
   return location.startsWith("file:")

@@ -2,6 +2,7 @@
 
 const GAP = 8; // pixels between documents
 const BEND = 10; // the radius of a corner
+const MOST_CURVES = 12; // wires in all; more would merge into a wedge, so they share trunks instead
 
 /** The stylesheet puts the nodes in three columns, or in a narrow window in one. */
 export function arrange(graph, answer, sources, wires) {
@@ -27,8 +28,10 @@ export function arrange(graph, answer, sources, wires) {
       );
     });
   }
+  const crowded = wires.length > MOST_CURVES;
+  const [fromAnswer, toSource] = stacked ? [dropping, returning] : [branching, crowded ? gathering : curving];
   for (const { from, to, lane, path } of wires) {
-    const route = from === answer ? (stacked ? dropping : branching) : stacked ? returning : curving;
+    const route = from === answer ? fromAnswer : toSource;
     path.setAttribute("d", route(box(from), box(to), lane));
   }
 }
@@ -50,7 +53,6 @@ function curving(from, to) {
   return `M${from.right} ${from.y}C${x} ${from.y} ${x} ${to.y} ${to.left} ${to.y}`;
 }
 
-/** Along one trunk, which stays legible with many edges where curves would merge into a wedge. */
 function branching(from, to) {
   return cornered(from.right, from.y, (from.right + to.left) / 2, to.left, to.y);
 }
@@ -60,7 +62,13 @@ function dropping(from, to) {
   return `M${x} ${from.bottom}V${to.y - BEND}Q${x} ${to.y} ${x + BEND} ${to.y}H${to.left}`;
 }
 
-/** Down the right margin, where each document has a lane; `lane` is from 0 to 1. */
+/** Each document has a lane of its own; `lane` is from 0 to 1. */
+function gathering(from, to, lane) {
+  const x = from.right + BEND + lane * (to.left - from.right - 2 * BEND);
+  return cornered(from.right, from.y, x, to.left, to.y);
+}
+
+/** Down the right margin, in lanes too. */
 function returning(from, to, lane) {
   return cornered(from.right, from.y, from.right + BEND + lane * 20, to.right, to.y);
 }
