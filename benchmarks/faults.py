@@ -2,10 +2,10 @@
 
     python benchmarks/faults.py --kills 100 --interrupts 20 --full-disks 20 [--small-disk FOLDER]
 
-Each round runs the command line's own code on a copy of one small store. The process is forked with its imports
-done, so that a signal lands in the work and not in Python's start-up; a round in which the command ended first
-is not counted. The disk is filled for real if FOLDER is on a small file system, such as a tmpfs of 32 MB, and
-otherwise by a limit on the size of a file.
+Each round runs the command line's own code on a copy of one small store. The process is forked with its
+imports done, so that a signal lands in the work and not in Python's start-up; a round in which the command
+ended first is not counted. The disk is filled for real if FOLDER is on a small file system, such as a tmpfs
+of 32 MB, and otherwise by a limit on the size of a file.
 """
 
 import argparse
@@ -18,12 +18,15 @@ import shutil
 import signal
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
 from dataclasses import dataclass
 from itertools import count, cycle
 from multiprocessing.connection import Connection
 from pathlib import Path
+
+from tqdm import tqdm
 
 from wherefrom import Wherefrom, cli
 
@@ -51,6 +54,7 @@ def child(arguments: list[str], pipe: Connection, largest_file: int | None) -> N
     if largest_file is not None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a kill would leak
     sys.argv = ["wherefrom", *arguments]
     os.write(1, b"\n")
     cli.main()
@@ -60,7 +64,7 @@ class Bench:
     def __init__(self, folder: Path, store: Path, seed: int) -> None:
         self.folder, self.store, self.random = folder, store, random.Random(seed)
         self.context = multiprocessing.get_context("forkserver")
-        self.context.set_forkserver_preload(PRELOADED)
+        self.context.set_forkserver_preload(["tqdm", *PRELOADED])
         self._write_documents(range(4), "Acme Ltd")
         (folder / "secret.txt").write_text(f"Acme Ltd owns Depot 1. The {MARKER} Works supplies Depot 2.")
         self._write_graph(50)

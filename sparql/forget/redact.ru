@@ -1,12 +1,14 @@
-# How are some nodes of a trace emptied, some of its values replaced, and the result sealed?
+# How is a trace redacted and sealed again? Not every store makes one transaction of it, hence the journal.
 {% from "macros.rq" import data %}
-{% for graph, cuts in cuts.items() %}
-DELETE { GRAPH {{ graph }} { ?node ?p ?o } } WHERE { GRAPH {{ graph }} { VALUES (?node ?p) { {{ cuts }} } ?node ?p ?o } } ;
-{% endfor %}
-{% for graph, nodes in emptied.items() %}
-DELETE { GRAPH {{ graph }} { ?node ?p ?o } } WHERE { GRAPH {{ graph }} { VALUES ?node { {{ nodes }} } ?node ?p ?o } } ;
-{% endfor %}
-INSERT DATA { {{ data(quads) }} }
-{% if old_heads %}
-; DELETE DATA { {{ data(old_heads) }} }
+{% if journal %}
+INSERT DATA { GRAPH {{ meta }} { {{ session }} wf:pendingRedaction {{ journal }} } } ;
+{% endif %}
+{% if new %}
+INSERT DATA { {{ data(new) }} }{% if old or last %} ;{% endif %}
+{% endif %}
+{% if old %}
+DELETE DATA { {{ data(old) }} }{% if last %} ;{% endif %}
+{% endif %}
+{% if last %}
+DELETE WHERE { GRAPH {{ meta }} { {{ session }} wf:pendingRedaction ?journal } }
 {% endif %}

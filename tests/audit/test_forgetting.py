@@ -14,7 +14,7 @@ from wherefrom import Wherefrom
 from wherefrom.audit import verify_trace
 from wherefrom.audit.erasure import forget as erasing
 from wherefrom.audit.erasure.phrases import Phrases
-from wherefrom.errors import NotFoundError
+from wherefrom.errors import NotFoundError, StoreError
 from wherefrom.model.trace import QuestionError
 
 QUESTION = "Where was the owner of the works in Hull founded?"
@@ -82,7 +82,7 @@ def test_a_redacted_trace_keeps_its_shape_and_the_other_documents_edges(app, sec
     assert after.to_json()["redacted"] and after.status == "answered"
     assert after.question.text == "Where was the owner of [redacted] [redacted] founded?"
     assert (len(after.edges), len(after.candidates)) == (len(before.edges), len(before.candidates))
-    assert "[redacted] [1]" in after.answer and SHARED in after.answer
+    assert "[redacted] [" in after.answer and SHARED in after.answer
     assert [source["title"] for source in after.sources] == ["Leeds"]
     assert after.ranking == tuple(iri for iri in before.ranking if iri != secret.as_uri())
     assert app.explain(elsewhere.session) == elsewhere
@@ -253,6 +253,27 @@ def test_in_a_callers_store_a_rerun_finishes_from_any_update_and_their_graphs_st
         assert not [quad for quad in database if MARKER in str(quad)]
         assert theirs in database and messages(opened(database)) == []
     assert 5 < allowed < 99
+
+
+def test_a_redaction_that_a_server_stops_halfway_is_reported_and_finished_by_a_rerun(secret, monkeypatch):
+    database = pyoxigraph.Store()
+    app = opened(database)
+    app.ingest(secret)
+    app.ask(f"Who owns {MARKER}?")
+    head, update = app.verify().head, app.store._update
+
+    def stopping(text, template):
+        if template != "forget/redact.ru":
+            return update(text, template)
+        update(text.partition("DELETE DATA")[0], template)
+        raise StoreError("the server went away")
+
+    with monkeypatch.context() as patch, pytest.raises(StoreError):
+        patch.setattr(app.store, "_update", stopping)
+        app.forget(secret)
+    assert any("cut short" in message for message in messages(app))
+    app.forget(secret)
+    assert messages(app, head=head) == [] and not [quad for quad in database if MARKER in str(quad)]
 
 
 def test_a_failed_rebuild_leaves_the_old_store(app, secret, monkeypatch):

@@ -14,9 +14,9 @@ from wherefrom.audit.chain import Chain
 from wherefrom.audit.traces import quads_of
 from wherefrom.errors import UsageError
 from wherefrom.model.trace import QuestionError
-from wherefrom.trace.digest import canonical
+from wherefrom.trace.digest import canonical, content_digest
 from wherefrom.trace.seal import SEALS, Seal, head_quads
-from wherefrom.vocab import WF, XSD
+from wherefrom.vocab import RDF, TG, WF, XSD
 
 QUESTION = "Where was Acme Ltd founded?"
 
@@ -130,8 +130,9 @@ def test_a_forged_redaction_cannot_change_what_a_trace_says(app, tmp_path):
     app.forget(tmp_path / "secret.txt")
     tamper(
         app,
-        f"""DELETE {{ GRAPH ?g {{ ?text tg:content ?old }} }} INSERT {{ GRAPH ?g {{ ?text tg:content "Paris." }} }}
-        WHERE {{ BIND({trace.iris.answer_text} AS ?text) GRAPH ?g {{ ?text tg:content ?old }} }}""",
+        f"DELETE WHERE {{ GRAPH ?g {{ {trace.iris.answer_text} tg:content ?old }} }} ; INSERT DATA {{ "
+        f"GRAPH <urn:wherefrom:graph:explainability:content> "
+        f"{{ {trace.iris.answer_text} tg:content 'Paris.' }} }}",
     )
     last = seal_of(app.store, trace.iris).digest
     forged = Seal.over(trace.iris.session, quads_of(app.store, trace.iris), [last], supersedes=last)
@@ -159,9 +160,12 @@ def test_failed_and_abandoned_questions_are_sealed(app, tmp_path):
     next(events), next(events)
     assert (app.verify().ok, app.verify().unsealed) == (True, 1)
     events.close()
-    with ChatServer(Failure(400)) as server, opened(tmp_path / "store", llm_url=server.url) as failing:
-        with pytest.raises(QuestionError):
-            failing.ask(QUESTION)
+    with (
+        ChatServer(Failure(400)) as server,
+        opened(tmp_path / "store", llm_url=server.url) as failing,
+        pytest.raises(QuestionError),
+    ):
+        failing.ask(QUESTION)
     assert [found.status for found in app.sessions()] == ["interrupted", "failed"]
     found = app.verify()
     assert (found.ok, found.sealed, found.unsealed) == (True, 2, 0)
@@ -217,7 +221,7 @@ def test_each_sentence_of_an_answer_is_linked_to_the_edges_that_it_cites(app):
     trace = app.ask("Where was the owner of the works in Hull founded?")
     found = rows(
         app,
-        "SELECT ?text ?n { ?answer wf:sentence [ wf:position ?at ; tg:content ?text ; wf:cites/wf:position ?n ] }"
+        "SELECT ?text ?n { [] wf:sentence [ wf:position ?at ; tg:content ?text ; wf:cites/wf:position ?n ] }"
         " ORDER BY ?at",
     )
     assert " ".join(dict(found)) == trace.answer
@@ -247,9 +251,6 @@ def test_different_numbers_hash_differently(one, other):
 
 def test_the_digest_of_stored_content_never_changes():
     """Old seals depend on it."""
-    from wherefrom.trace.digest import content_digest
-    from wherefrom.vocab import RDF, TG
-
     node, graph = NamedNode("urn:example:node"), NamedNode("urn:example:graph")
     values = {
         WF.salt: Literal("00"),

@@ -26,7 +26,8 @@ def quads(tmp_path_factory):
 
 
 def changing(pattern, old, new):
-    return f"DELETE {{ GRAPH ?g {{ {old} }} }} INSERT {{ GRAPH ?g {{ {new} }} }} WHERE {{ GRAPH ?g {{ {old} }} {pattern} }}"
+    old, new = f"GRAPH ?g {{ {old} }}", f"GRAPH ?g {{ {new} }}"
+    return f"DELETE {{ {old} }} INSERT {{ {new} }} WHERE {{ {old} {pattern} }}"
 
 
 def retyping(scope, old, new):

@@ -40,12 +40,12 @@ class Sources:
             elif predicate == WF.currentVersion:
                 self._current.add(value)
         self.spans = sum(quad.predicate == TG.sourceCharOffset for quad in quads)
-        # Another process may have erased one, or begun to, since they were listed.
+        # Another process may have begun to erase or supersede one since they were listed.
         self._versions = [
             version
             for version in versions
             if (version in self._about or version in self._current)
-            and not self._found.one(version, WF.erasing)
+            and not (self._found.one(version, WF.erasing) or self._found.one(version, WF.pendingFor))
         ]
 
     def problems(self, shapes: Shapes) -> Iterator[Problem]:
@@ -143,7 +143,6 @@ def fact_problems(collection: Collection) -> Iterator[Problem]:
     due = stated({each.iri for each in all_versions(collection) if each.kind == "text" and not each.until})
     asserted = {Triple(row["s"], row["p"], row["o"]) for row in collection.select("verify/facts.rq")}
     graph = collection.graphs.facts.value
-    yield from (Problem(graph, f"the fact {triple} was removed") for triple in due - asserted)
-    if extra := asserted - due:
-        extra -= stated(unlisted_versions(collection))
-    yield from (Problem(graph, f"no current evidence states the fact {triple}") for triple in extra)
+    for triple in (due ^ asserted) - stated(unlisted_versions(collection)):
+        wrong = "the fact {} was removed" if triple in due else "no current evidence states the fact {}"
+        yield Problem(graph, wrong.format(triple))

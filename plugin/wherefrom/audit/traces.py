@@ -31,6 +31,8 @@ def quads_of(store: Store, iris: TraceIris) -> list[Quad]:
 def trace_problems(store: Store, iris: TraceIris, quads: Sequence[Quad]) -> Iterator[Problem]:
     chain = Chain(store, iris.session)
     if mismatch := chain.mismatch(quads):
+        if any(row["session"] == iris.session for row in store.select("forget/journals.rq")):
+            mismatch = "`forget` was cut short while it redacted this trace; run it again"
         yield Problem(iris.session.value, mismatch)
     if chain.seals and quads:
         try:

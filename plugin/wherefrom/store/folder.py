@@ -72,7 +72,7 @@ class FolderStore(OxigraphStore):
     def tidy(self) -> None:
         """Compaction speeds queries up several times but rewrites all, so it waits for a large share."""
         staged, self._staged = self._staged, 0
-        with self.using():
+        with self.writing(), self.using():  # beside a backup in another thread, it would never return
             if staged > 100_000 and 4 * staged * _BYTES_PER_QUAD > self.size():
                 self.database.optimize()
 

@@ -16,7 +16,7 @@ from pyoxigraph import NamedNode, Quad
 
 from wherefrom.audit.erasure.redaction import without_content, without_documents
 from wherefrom.audit.erasure.report import ErasedDocument, Erasure
-from wherefrom.audit.erasure.reseal import store_redacted
+from wherefrom.audit.erasure.reseal import finish_redactions, store_redacted
 from wherefrom.audit.erasure.survey import Share, Survey, survey
 from wherefrom.audit.erasure.targets import Target, targets_named
 from wherefrom.audit.holdings import collections_of
@@ -62,8 +62,9 @@ def forget(store: Store, name: str, only: str | None) -> Erasure:
 
 @contextmanager
 def _exclusively(store: Store) -> Iterator[None]:
-    with store.lease.alone() if isinstance(store, FolderStore) else store.writing():
+    with store.lease.alone() if isinstance(store, FolderStore) else store.exclusive():
         announce_erasure()
+        finish_redactions(store)
         yield
 
 

@@ -1,20 +1,25 @@
 """Stores a redacted trace under a new seal, which follows the old one, so every head digest stays valid."""
 
-from collections import defaultdict
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 
-from pyoxigraph import NamedNode, Quad
+from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 
 from wherefrom.audit.chain import Chain
+from wherefrom.audit.traces import quads_of
 from wherefrom.iris import TraceIris
 from wherefrom.model.trace import INTERRUPTED
 from wherefrom.store import Store
+from wherefrom.store.base import batches
 from wherefrom.store.describe import describe, now
 from wherefrom.store.graphs import Graphs
 from wherefrom.trace.digest import BOOKKEEPING, new_salt, redaction_proof
 from wherefrom.trace.seal import SEALS, Seal, digest_in, head_quads
 from wherefrom.trace.steps import Steps
-from wherefrom.vocab import RDF, WF
+from wherefrom.vocab import WF
+
+_MOST_QUADS = 2000  # in one request
 
 
 def store_redacted(store: Store, iris: TraceIris, before: Sequence[Quad], redacted: set[Quad]) -> None:
@@ -41,28 +46,29 @@ def store_redacted(store: Store, iris: TraceIris, before: Sequence[Quad], redact
         ]
         seal = Seal.over(session, after, heads, history[-1].digest if history else None)
         sealing = seal.quads() + head_quads([seal.digest])
-    _replace(store, set(before), set(after), sealing, head_quads(heads))
+    journal = b64encode(zlib.compress(serialize(after + sealing, format=RdfFormat.N_QUADS) or b"")).decode()
+    _replace(store, session, {*before, *head_quads(heads)}, {*after, *sealing}, journal)
+
+
+def finish_redactions(store: Store) -> None:
+    """Those that a store without transactions left half done. A journal holds what its trace is to become."""
+    for row in store.select("forget/journals.rq"):
+        after = parse(zlib.decompress(b64decode(row["journal"].value)), RdfFormat.N_QUADS)
+        _replace(
+            store, row["session"], set(quads_of(store, TraceIris.parse(row["session"]))), set(after), None
+        )
 
 
 def _replace(
-    store: Store, before: set[Quad], after: set[Quad], sealing: list[Quad], old_heads: list[Quad]
+    store: Store, session: NamedNode, before: set[Quad], after: set[Quad], journal: str | None
 ) -> None:
-    """Deletes by pattern, so that the erased text is not sent to a remote store, and its logs, once more."""
-    cuts: dict[object, set[tuple[object, object]]] = defaultdict(set)
-    emptied: dict[object, set[object]] = defaultdict(
-        set
-    )  # since each dialect spells a reifier in its own way
-    for quad in before - after:
-        if quad.predicate == RDF.reifies:
-            emptied[quad.graph_name].add(quad.subject)
-    for quad in before - after:
-        if quad.subject not in emptied.get(quad.graph_name, ()):
-            cuts[quad.graph_name].add((quad.subject, quad.predicate))
-    added = [
-        quad
-        for quad in after
-        if quad not in before
-        or quad.subject in emptied.get(quad.graph_name, ())
-        or (quad.subject, quad.predicate) in cuts.get(quad.graph_name, ())
-    ]
-    store.update("forget/redact.ru", cuts=cuts, emptied=emptied, quads=added + sealing, old_heads=old_heads)
+    requests = list(batches([*(after - before), *(before - after)], _MOST_QUADS)) or [[]]
+    for quads in requests:
+        store.update(
+            "forget/redact.ru",
+            session=session,
+            journal=journal if quads is requests[0] else None,
+            new=[quad for quad in quads if quad in after],
+            old=[quad for quad in quads if quad in before],
+            last=quads is requests[-1],
+        )
