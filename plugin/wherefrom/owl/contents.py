@@ -19,7 +19,7 @@ from wherefrom.store.describe import text
 from wherefrom.trace.read import read_trace, trace_quads
 from wherefrom.vocab import PROV, TG, WF
 
-# These lead on to other versions, to the rest of a document, and to the evidence for edges that were not selected.
+# These lead on to other versions, the rest of a document, and the evidence for unselected edges.
 _OUTWARD = {PROV.wasDerivedFrom, PROV.wasRevisionOf, PROV.used, WF.continuesIn}
 _TO_THE_MAKER = {PROV.wasGeneratedBy, PROV.wasAssociatedWith, WF.modelCall}
 

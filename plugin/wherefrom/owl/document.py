@@ -1,7 +1,7 @@
 """Builds one OWL 2 DL ontology out of wherefrom's vocabulary, its records, and facts that may hold anything.
 
-Facts are kept as statements about individuals. They never become axioms that could contradict each other or the
-vocabulary: a term that OWL reserves, or that the vocabulary declares, is replaced by a stand-in.
+Facts are kept as statements about individuals. They never become axioms that could contradict each other
+or the vocabulary: a term that OWL reserves, or that the vocabulary declares, is replaced by a stand-in.
 """
 
 import re
@@ -60,7 +60,7 @@ class OwlDocument:
         else:
             value = self._value(value)
             said.add((predicate, value))
-            # Protégé lists individuals by their asserted class, and the store leaves some classes to be inferred.
+            # Protégé lists individuals by asserted class, and the store leaves some to be inferred.
             if predicate in self._domains:
                 said.add((RDF.type, self._domains[predicate]))
             if predicate in self._ranges:
@@ -139,7 +139,10 @@ class OwlDocument:
     def _stand_in(self, term: Any) -> NamedNode:
         node = NamedNode(f"{iris.BASE}stand-in:t{iris.digest(term)}")
         if isinstance(term, NamedNode):
-            self._statements[node] |= {(WF.standsFor, string(term.value)), (RDFS.label, string(_short_name(term)))}
+            self._statements[node] |= {
+                (WF.standsFor, string(term.value)),
+                (RDFS.label, string(_short_name(term))),
+            }
         return node
 
 
