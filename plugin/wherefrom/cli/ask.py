@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from wherefrom import resources
 from wherefrom.cli import layout
-from wherefrom.cli.ingest import summary
 from wherefrom.cli.options import ASKING, json_option, with_app
 from wherefrom.cli.output import note, say, say_json
 from wherefrom.errors import WherefromError
@@ -124,19 +120,9 @@ def _batch(app: Wherefrom, path: Path, explainable: bool, options: dict[str, Any
 @with_app("embedder")
 def demo(app: Wherefrom) -> None:
     """Ingest the bundled example into a scratch store, and answer a question about it, explained."""
-    from wherefrom.api import Wherefrom
-
-    question = (resources.EXAMPLES / "question.txt").read_text("utf-8").strip()
-    documents = resources.EXAMPLES / "documents"
-    with (
-        TemporaryDirectory(prefix="wherefrom-demo-") as folder,
-        Wherefrom(**asdict(app.settings) | {"store": folder}) as scratch,
-    ):
-        note(f"$ wherefrom ingest {documents}")
-        report = scratch.ingest(documents)
-        if report.failures:
-            raise WherefromError(str(report.failures[0]))
-        note(f'{summary(report)}\n\n$ wherefrom ask -x "{question}"')
+    with app.example() as (scratch, question):
+        titles = ", ".join(version.title for version in scratch.documents())
+        note(f'Ingested the example into a scratch store: {titles}.\n\n$ wherefrom ask -x "{question}"\n')
         trace = _ask(scratch, question, "text", True, {})
     if trace.error:
         raise WherefromError(trace.error.message)
