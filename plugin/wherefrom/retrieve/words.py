@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -35,23 +35,14 @@ _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _IS_ARABIC = re.compile("[\u0621-\u064a]")
 _ACCENTS = re.compile("[\u00ad\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670]")
 _PLAIN_LETTERS = str.maketrans(
-    dict(zip("øłđðıħىة", "olddihيه", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"}
+    dict(zip("øłđðıħى", "olddihي", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"}
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _DOER = re.compile(r"([a-z]{3,}[ts](?=or)|[a-z]{4,}(?=er)|own|buy|pay)[eo]rs?")
 # A stemmer joins "directed" to "directs", but not "born" to "birth".
 _IRREGULAR = {
     form: forms.split()[0]
-    for forms in """die died dies dying dead death, birth born, child children, man men, woman women,
-    person people, wife wives, life lives, foot feet, tooth teeth, mouse mice, begin began begun,
-    become became, break broke broken, bring brought, build built, buy bought, catch caught, choose chose chosen,
-    come came, draw drew drawn, drive drove driven, eat ate eaten, fall fell fallen, feed fed, fight fought,
-    fly flew flown, forbid forbade forbidden, get got gotten, give gave given, go goes went gone,
-    grow grew grown, hear heard, hide hid hidden, hold held, keep kept, know knew known, lead led, lose lost,
-    make made, mean meant, meet met, pay paid, run ran, say said, see seen, seek sought, sell sold, send sent,
-    shoot shot, sing sang sung, sink sank sunk, speak spoke spoken, spend spent, steal stole stolen,
-    take took taken, teach taught, tell told, think thought, wear wore worn, win won, write wrote written,
-    bury burial""".split(",")
+    for forms in ["die died dies dying dead death", " birth born", " child children", " man men", " woman women", "\n    person people", " wife wives", " life lives", " foot feet", " tooth teeth", " mouse mice", " begin began begun", "\n    become became", " break broke broken", " bring brought", " build built", " buy bought", " catch caught", " choose chose chosen", "\n    come came", " draw drew drawn", " drive drove driven", " eat ate eaten", " fall fell fallen", " feed fed", " fight fought", "\n    fly flew flown", " forbid forbade forbidden", " get got gotten", " give gave given", " go goes went gone", "\n    grow grew grown", " hear heard", " hide hid hidden", " hold held", " keep kept", " know knew known", " lead led", " lose lost", "\n    make made", " mean meant", " meet met", " pay paid", " run ran", " say said", " see seen", " seek sought", " sell sold", " send sent", "\n    shoot shot", " sing sang sung", " sink sank sunk", " speak spoke spoken", " spend spent", " steal stole stolen", "\n    take took taken", " teach taught", " tell told", " think thought", " wear wore worn", " win won", " write wrote written", "\n    bury burial"]
     for form in forms.split()
 }
 
@@ -76,15 +67,6 @@ def written_words(text: str) -> list[str]:
         else:
             found.append(word)
     return found
-
-
-def phrase(written: Sequence[str]) -> str:
-    """Some of `written_words`, joined again for a person to read."""
-    text = ""
-    for word in written:
-        overlaps = is_unspaced(word) and text.endswith(word[0])
-        text += word[1:] if overlaps else f"’{word}" if word in ("s", "S") and text else f" {word}"
-    return text.lstrip()
 
 
 def is_unspaced(word: str) -> bool:

@@ -1,5 +1,6 @@
 """A question, read against one index: its terms and their weights, its names, and its cosine to each chunk."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,15 @@ SURE = 0.5  # an anchor's sureness, from which it is taken for a name
 _MOST_TERMS = 48  # the rarest; a pasted page would otherwise cost a pass over the index for each word
 _MOST_ANCHORS = 16
 # Words that hang one description on another, so that a question with more of them needs a longer chain.
-_NESTING = ("of", "s", "whose", "that", "which", "where", "who", "when")
+_NESTING = frozenset(("of", "s", "whose", "that", "which", "where", "who", "when"))
+_MEASURE = re.compile(
+    r"(?i)\b(how) (?:long|often|frequently|soon|quickly)\b"
+)  # which the answer will not repeat
+_ASKS_WHAT_IT_IS = re.compile(
+    r"(?i)(?:what (?:does|do) (.{1,60}?) (?:mean|stand for)"
+    r"|(?:what(?: is|['’]s) (?:meant by|the (?:meaning|definition) of)|define) (.{1,60}?)"
+    r"|(?:what|who)(?: is| was| are| were|['’]s) ((?:(?:an?|the) )?\S+(?: \S+){0,2}?))\W*"
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +42,8 @@ class Anchor:
 class Asked:
     def __init__(self, text: str, index: Index, vector: Vectors | None) -> None:
         self.text, self.index, self.vector = text, index, vector
-        self.written = written_words(text)
+        term = _ASKS_WHAT_IT_IS.fullmatch(text.strip())
+        self.written = written_words(term[term.lastindex or 0] if term else _MEASURE.sub(r"\1", text))
         self.words = [word(each) for each in self.written]
         self.forms = np.array([each.form for each in self.words], np.uint32)
         found = {term: index.postings(term) for term in sorted({each.term for each in self.words} - {0})}
@@ -55,14 +65,14 @@ class Asked:
         self.cosine = np.zeros(len(index), np.float32)
         if vector is not None:
             self.cosine = index.passages.vector @ whole(vector) / SCALE**2
-        self.cased = _is_cased(self.written)
+        self.cased = _is_cased(written_words(text))
+        self._opening = 0 if term else 1  # words that have a capital only for opening the question
         self.anchors = self._anchors()
+        # In "What is the capital of Peru?" the words are no one term.
+        self.wants_definition = bool(term) and not _NESTING & {*self.written}
         self.named = np.zeros(len(self.terms))  # how surely each term is part of a name
         for anchor in self.anchors:
             self.named = np.maximum(self.named, anchor.terms * anchor.sureness)
-        order = self.term_of_word[self.term_of_word >= 0]
-        self.neighbours = np.zeros((len(self.terms), len(self.terms)), bool)
-        self.neighbours[order[:-1], order[1:]] = True
         self.clauses = min(sum(each.lower() in _NESTING for each in self.written[1:]), 4)
 
     def spelled(self, terms: Array) -> list[str]:
@@ -72,9 +82,7 @@ class Asked:
 
     def is_anchored(self, row: int) -> bool:
         """Whether a chunk has a name that the question surely has."""
-        passages = self.index.passages
-        names = passages.name_key[slice(*passages.name_starts[row : row + 2])]
-        return any(self.index.keys[anchor.key] in names for anchor in self.anchors if anchor.sureness > SURE)
+        return any(self.index.name_in(row, each.key) for each in self.anchors if each.sureness > SURE)
 
     def _anchors(self) -> list[Anchor]:
         index = self.index
@@ -87,7 +95,7 @@ class Asked:
             terms[[term for term in self.term_of_word[start:end] if term >= 0]] = 1
             sureness = min(1, float(terms @ self.rarity)) * float(np.exp(-index.key_plainness[key]))
             if self.cased:
-                capitals = [each.capital for each in self.words[max(start, 1) : end] if each.term]
+                capitals = [each.capital for each in self.words[max(start, self._opening) : end] if each.term]
                 sureness = (1 + sureness) / 2 if capitals and capitals[0] else sureness / 3
             if any(other.start <= start and end <= other.end and self._is_whole(other) for other in found):
                 sureness /= 4

@@ -12,12 +12,14 @@ import numpy as np
 from wherefrom.model.edges import Limits
 from wherefrom.retrieve.text.arrays import Array, best, best_of_each
 from wherefrom.retrieve.text.asked import Asked
+from wherefrom.retrieve.text.index import Index
 from wherefrom.retrieve.text.links import links_from
-from wherefrom.retrieve.text.passages import SCALE
+from wherefrom.retrieve.text.passages import Role
 from wherefrom.retrieve.text.steps import Anchoring, Steps, steps_to
 from wherefrom.retrieve.text.weights import Features, Weights, score
 
 _BEAM = 4
+_BESIDE = 3  # chunks
 _NEGLIGIBLE = 0.06  # a chain that is less likely is not grown further
 
 
@@ -57,24 +59,21 @@ class Found:
             path.insert(0, steps[path[0].source])
         return path
 
-    def arrival(self, asked: Asked, row: int) -> int:
-        """The sentence of a chunk in which the name that led to it is written; 0 for its title, or none."""
-        key, passages = self.path_to(row)[-1].key, asked.index.passages
-        if key is None:
-            return 0
-        names = slice(*passages.name_starts[row : row + 2])
-        place = passages.name_place[names][passages.name_key[names].searchsorted(asked.index.keys[key])]
-        return int(passages.word_sentence[passages.word_starts[row] + place])
+    def arrival(self, index: Index, row: int) -> tuple[Role, int]:
+        """What the name that led to a chunk is to it, and the sentence that has it: 0 for its title, or none."""
+        key = self.path_to(row)[-1].key
+        return (key is not None and index.name_in(row, key)) or (Role.MENTION, 0)
 
 
 class Search:
     def __init__(self, asked: Asked, limits: Limits, weights: Weights) -> None:
         self.asked, self.limits, self.weights = asked, limits, weights
         self.anchoring = Anchoring(asked)
-        rough = asked.bm25 + asked.cosine
-        rough[self.anchoring.rows] += self.anchoring.about[:-1].max(axis=1, initial=0)
+        rough = asked.bm25 + asked.cosine.clip(0)
+        named = np.maximum(self.anchoring.about, self.anchoring.singles_out).max(axis=1, initial=0)
+        rough[self.anchoring.rows] += (named + self.anchoring.introduces)[:-1]
         rows = best(rough, limits.entity_limit)
-        self.starts = steps_to(asked, self.anchoring, rows[rough[rows] > 0])
+        self.starts = steps_to(asked, self.anchoring, rows[(asked.bm25[rows] > 0) | (asked.cosine[rows] > 0)])
         self.empty = Chain((), 1.0, np.ones(len(asked.terms)), np.ones(len(asked.anchors)))
         self._linked: dict[int, Steps] = {}
 
@@ -109,7 +108,7 @@ class Search:
             for source in {step.source for step in chain.steps if step.source is not None}:
                 ends[source] = max(ends[source] - chain.chance, 0)
         likeliest = {row: steps for row, (_, steps) in reached.items()}
-        likeliest |= {row: chains[0].steps for row in chains[0].rows} if chains else {}
+        likeliest |= dict.fromkeys(chains[0].rows, chains[0].steps) if chains else {}
         return Found(
             chains,
             dict(sorted(chances.items(), key=lambda item: (-item[1], item[0]))),
@@ -118,7 +117,7 @@ class Search:
         )
 
     def extended(self, chain: Chain, steps: Steps, place: int, step: Step, chance: float) -> Chain:
-        covered = np.maximum(steps.together[place], 0.7 * (steps.present[place] > 0))
+        covered = np.maximum(steps.together[place], 0.7 * steps.present[place])
         named = (np.minimum(2 * steps.about[place], 1)[:, None] * self.anchoring.overlap).max(
             axis=0, initial=0
         )
@@ -128,21 +127,23 @@ class Search:
 
     def offers(self, chain: Chain) -> list[tuple[Steps, Features]]:
         """Every step that may follow, with the features that depend on the chain."""
-        weight, vectors = self.asked.weight * chain.uncovered, self.asked.index.passages.vector
+        weight = self.asked.weight * chain.uncovered
         offers = []
         for steps in (self.starts, *map(self._steps_from, chain.rows)):
             features = {
-                "new_terms": (steps.present > 0) @ weight,
+                "new_terms": steps.present @ weight,
                 "new_in_head": steps.head @ weight,
                 "new_together": steps.together @ weight,
                 "about_name": (steps.about * chain.unnamed).max(axis=1, initial=0),
+                "rare_name": (steps.singles_out * chain.unnamed).max(axis=1, initial=0),
                 "mentions_name": (steps.mentions * chain.unnamed).max(axis=1, initial=0),
             }
             if chain.steps:
-                features["used_name"] = (steps.about * (1 - chain.unnamed)).max(axis=1, initial=0)
-                features["likeness"] = (vectors[steps.rows] @ vectors[chain.rows].T).max(axis=1) / SCALE**2
                 document = self.asked.index.document
-                features["same_document"] = (document[steps.rows, None] == document[chain.rows]).any(axis=1)
+                beside = abs(steps.rows[:, None] - chain.rows) <= _BESIDE
+                features["beside_chain"] = (
+                    beside & (document[steps.rows, None] == document[chain.rows])
+                ).any(axis=1)
             if steps.source is not None:
                 ones = np.ones(len(steps.rows))
                 features["second_branch"] = ones * any(step.source == steps.source for step in chain.steps)
@@ -156,11 +157,8 @@ class Search:
         features = {
             "end": 1,
             "end_first": len(chain.steps) == 1,
-            "end_third": len(chain.steps) == 3,
             "end_left": weight @ chain.uncovered,
             "end_absent": float(self.asked.rarity @ (self.asked.counts == 0)) > 0,
-            "end_cosine": self.asked.cosine[chain.rows].max(),
-            "end_bm25": self.asked.bm25[chain.rows].max(),
             "end_length": np.log(len(self.asked.terms) + 1),
             "end_clauses": self.asked.clauses / len(chain.steps),
         }

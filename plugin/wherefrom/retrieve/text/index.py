@@ -52,6 +52,16 @@ class Index:
         version = NamedNode(self.passages.version[row].decode())
         return iris.child(version, "chunk", self.passages.number[row])
 
+    def name_in(self, row: int, key: int) -> tuple[Role, int] | None:
+        """What a name is to a chunk, and the sentence where it is first written. `key` is a position in `keys`."""
+        passages = self.passages
+        names = slice(*passages.name_starts[row : row + 2])
+        place = names.start + int(passages.name_key[names].searchsorted(self.keys[key]))
+        if place == names.stop or passages.name_key[place] != self.keys[key]:
+            return None
+        written = passages.word_starts[row] + passages.name_place[place]
+        return Role(passages.name_role[place]), int(passages.word_sentence[written])
+
     def postings(self, term: int) -> slice:
         (place,) = find(self.terms, np.array([term], np.uint32))
         return slice(*self.term_starts[place : place + 2]) if place >= 0 else slice(0, 0)

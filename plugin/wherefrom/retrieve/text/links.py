@@ -35,16 +35,26 @@ def links_from(asked: Asked, source: int) -> Links:
     near, beside = _context(asked, passages.word_term[words], passages.word_sentence[words])
 
     # Any phrase may be what another chunk is about: a term of art, or a name in a script with no capitals.
-    phrase_keys, phrase_places, _ = phrases(passages.word_form[words], _LONGEST_PHRASE)
+    phrase_keys, phrase_places, phrase_lengths = phrases(passages.word_form[words], _LONGEST_PHRASE)
     keys = find(index.keys, np.concatenate((passages.name_key[names], phrase_keys)))
     places = np.concatenate((passages.name_place[names], phrase_places))
     forms = np.concatenate((passages.name_form[names], np.full(len(phrase_keys), _UNMARKED)))
     roles = np.concatenate((passages.name_role[names], np.zeros(len(phrase_keys), np.uint8)))
+    lengths = np.concatenate((np.zeros(names.stop - names.start, int), phrase_lengths))
     known = np.flatnonzero((keys >= 0) & (places < len(capital)))
-    keys, places, forms, roles = keys[known], places[known], forms[known], roles[known]
+    keys, places, forms, roles, lengths = (each[known] for each in (keys, places, forms, roles, lengths))
     own = best_of_each(keys, -forms)
+    lengths = lengths[best_of_each(keys, lengths)]
     places = places[best_of_each(keys, near[places] + beside[places])]
     keys, forms, roles = keys[own], forms[own], roles[own]
+
+    # "Linden" is not the name in "Linden, Kent", if a chunk is about the whole of that.
+    first = index.key_starts[keys]
+    whole = (index.key_role[first] == Role.SUBJECT) & (index.key_form[first] == Form.FULL) & (lengths > 1)
+    starts, ends = places[whole, None], (places + lengths)[whole, None]
+    nested = (
+        (starts <= places) & (places + lengths <= ends) & (ends - starts > lengths) & (lengths > 0)
+    ).any(axis=0)
 
     counts = index.key_starts[keys + 1] - index.key_starts[keys]
     postings, name = ranges(index.key_starts[keys], np.minimum(counts, _MOST_POSTINGS))
@@ -56,7 +66,12 @@ def links_from(asked: Asked, source: int) -> Links:
     rows, form, role, name, ours = rows[kept], form[kept], role[kept], name[kept], ours[kept]
 
     subject, spread = role == Role.SUBJECT, np.log(counts)[name]
-    in_question = np.isin(keys, [anchor.key for anchor in asked.anchors])
+    # Other rare names in common tell a namesake from the one that is meant.
+    sharing = (ours == Form.FULL) * (form == Form.FULL) / counts[name]
+    _, target = np.unique(rows, return_inverse=True)
+    also_shared = np.minimum(np.bincount(target, sharing)[target] - sharing, 1)
+    phrase = (ours == _UNMARKED) & (lengths > 1)[name]
+    in_question = (keys[:, None] == np.array([anchor.key for anchor in asked.anchors])).any(axis=1)
     features = {
         "link": np.ones(len(rows)),
         "spread": spread,
@@ -65,13 +80,16 @@ def links_from(asked: Asked, source: int) -> Links:
         "rivals": subject * np.log(np.maximum(index.key_rivals[keys], 1))[name],
         "to_topic": (role == Role.TOPIC) | (role == Role.CONTEXT),
         "from_subject": (roles >= Role.CONTEXT)[name],
-        "namesake": (roles >= Role.CONTEXT)[name] & (role >= Role.CONTEXT),
         "to_short": form == Form.SHORT,
         "from_short": ours == Form.SHORT,
         "one_word": (form == Form.WORD) | (ours == Form.WORD),
         "part": (form == Form.PART) | (ours == Form.PART),
-        "unmarked": ours == _UNMARKED,
+        "plain_word": (ours == _UNMARKED) & ~phrase,
+        "phrase": phrase,
+        "nested": nested[name],
+        "also_shared": also_shared,
         "lower_case": ~capital[places][name],
+        "term_of_art": phrase & ~capital[places][name] & (form == Form.FULL),
         "plainness": index.key_plainness[keys][name],
         "in_question": in_question[name],
         "near_question": near[places][name],

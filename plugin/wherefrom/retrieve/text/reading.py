@@ -1,7 +1,7 @@
 """Picks the few sentences that carry the chain and the answer, within the answer's length."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -15,11 +15,13 @@ from wherefrom.retrieve.text.arrays import Array, best
 from wherefrom.retrieve.text.asked import SURE, Asked
 from wherefrom.retrieve.text.chains import Found, Step
 from wherefrom.retrieve.text.index import Index
+from wherefrom.retrieve.text.passages import Role
 from wherefrom.retrieve.text.sentences import REFERS_BACK, Sentence, Sentences, sentences_in
 
 _RIVAL = 0.08  # a sentence is worth its words if it has this share of the best one's chance
 _RIVAL_WHEN_SETTLED = 0.6
 _MOST_RIVALS = 4
+_BRANCH = 0.15  # the chance from which a chunk about another name of the question is quoted too
 _FARTHEST_PIECE = 3  # chunks; only text with no punctuation runs on for longer
 _ITEM = re.compile(r"[-•*–]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|[a-z]")
 
@@ -73,19 +75,42 @@ class Reading:
         """In chain order. What matters most is taken first, so that it is the rest that does not fit."""
         found, listed = self._found, self._scored.listed
         top, *rivals = best(chances, 1 + _MOST_RIVALS).tolist()
-        self._take_with_path(listed[top], Why.ANSWER, alone=True)
-        chain = found.chains[0]
-        for row in chain.rows:
-            if all(step.source != row for step in chain.steps) and self._is_another_branch(row):
-                self._take_with_path(self._best_in(row, chances), Why.ANSWER, alone=True)
-        self._take_companions()
+        self._take_with_path(listed[top], Why.ANSWER)
+        for row in sorted(self._chunks, key=lambda row: -found.ends[row]):
+            if found.chances[row] >= _BRANCH and self._is_another_branch(row):
+                self._take_with_path(self._best_in(row, chances), Why.ANSWER)
+        for pick in list(self._picks.values()):
+            self._take_companions(pick)
         least = chances[top] * (_RIVAL_WHEN_SETTLED if self._is_settled() else _RIVAL)
-        for rival in rivals:
-            if chances[rival] >= least:
-                self._take_with_path(listed[rival], Why.RIVAL)
-        self._take_companions()
+        rivals = [place for place in rivals if chances[place] >= least and not self._strays(place)]
+        for rival in (Pick(listed[place], Why.RIVAL) for place in rivals):
+            wanted = [*self._bridges(rival.sentence), *self._antecedent(rival.sentence), rival]
+            if not self._is_namesake(rival.sentence.row) and self._take(wanted):
+                self._take_companions(rival)
         return sorted(
             self._picks.values(), key=lambda pick: (self._order[pick.sentence.row], pick.sentence.number)
+        )
+
+    def _strays(self, place: int) -> bool:
+        """Whether a sentence only stands near the one that a link leads to, and has a subject of its own."""
+        scored, sentence = self._scored, self._scored.listed[place]
+        role, arrival = self._found.arrival(self._asked.index, sentence.row)
+        is_near = role == Role.TOPIC and arrival not in (0, sentence.number)
+        return is_near and not (scored.terms[place].any() or REFERS_BACK.match(sentence.text))
+
+    def _is_namesake(self, row: int) -> bool:
+        """Whether another document was already taken for the name that leads to this one."""
+        document = self._asked.index.document
+
+        def about(other: int) -> object:
+            step = self._found.path_to(other)[-1]
+            is_subject = self._found.arrival(self._asked.index, other)[0] == Role.SUBJECT
+            return (step.source, step.place) if is_subject else other
+
+        return any(
+            document[other] != document[row] and about(other) == about(row)
+            for other in self._order
+            if other in self._chunks
         )
 
     def _is_another_branch(self, row: int) -> bool:
@@ -103,22 +128,23 @@ class Reading:
         picked = [sentence.text in self._picks for sentence in scored.listed]
         return bool(scored.terms[picked].any(axis=0).all() and scored.fits[picked].any())
 
-    def _take_companions(self) -> None:
-        for pick in list(self._picks.values()):
-            for companion in self._companions(pick):
-                if not self._take([companion]):
-                    break
+    def _take_with_path(self, sentence: Sentence, why: Why) -> None:
+        """As much of the path as there is room for. The very first sentence is taken whatever its length."""
+        bridges, wanted = self._bridges(sentence), Pick(sentence, why)
+        if not self._take([*bridges, wanted]):
+            self._place([step.row for step in self._found.path_to(sentence.row)])
+            for pick in [*bridges, wanted] if self._picks else [wanted, *bridges]:
+                self._take([pick], always=not self._picks)
 
-    def _take_with_path(self, sentence: Sentence, why: Why, *, alone: bool = False) -> None:
-        """With `alone`, as much of the path is taken as there is room for."""
-        path = self._found.path_to(sentence.row)
-        bridges = [self._bridge(step) for step in path[1:] if step.source in self._chunks]
-        wanted = Pick(sentence, why)
-        if self._take([*bridges, wanted]) or not alone:
-            return
-        self._place([step.row for step in path])
-        for pick in [*bridges, wanted] if self._picks else [wanted, *bridges]:
-            self._take([pick], always=not self._picks)
+    def _take_companions(self, pick: Pick) -> None:
+        """What a reader needs beside a sentence to make sense of it."""
+        sentence = pick.sentence
+        if sentence.text.endswith((":", "：")):
+            for item in self._chunk(sentence.row)[sentence.number :]:
+                if not self._take([Pick(item, Why.ITEM)]):
+                    break
+        if pick.why != Why.PIECE:
+            self._take(self._antecedent(sentence))
 
     def _take(self, picks: list[Pick], *, always: bool = False) -> bool:
         """All of them or none, each with its other pieces and with the exception that follows it."""
@@ -164,14 +190,29 @@ class Reading:
     def _best_in(self, row: int, scores: Array) -> Sentence:
         return self._scored.listed[int(np.where(self._rows == row, scores, -1).argmax())]
 
-    def _bridge(self, step: Step) -> Pick:
-        """The sentence that names the next chunk or, where the title does, the one nearest to the question."""
-        assert step.source is not None
-        passages = self._asked.index.passages
-        number = passages.word_sentence[passages.word_starts[step.source] + step.place]
-        if number:
-            return Pick(self._chunks[step.source][number - 1], Why.BRIDGE, step)
-        return Pick(self._best_in(step.source, self._scored.terms @ self._asked.weight), Why.BRIDGE, step)
+    def _bridges(self, sentence: Sentence) -> list[Pick]:
+        """For each link, the sentence with its name or, if the title has it, the one nearest the question."""
+        passages, bridges = self._asked.index.passages, []
+        for step in self._found.path_to(sentence.row):
+            if step.source is not None and step.source in self._chunks:
+                number = passages.word_sentence[passages.word_starts[step.source] + step.place]
+                nearest = self._best_in(step.source, self._scored.terms @ self._asked.weight)
+                bridges.append(
+                    Pick(self._chunks[step.source][number - 1] if number else nearest, Why.BRIDGE, step)
+                )
+        return bridges
+
+    def _antecedent(self, sentence: Sentence) -> list[Pick]:
+        """The earlier sentence without which this one would seem to be about something else, if there is one."""
+        earlier = self._chunk(sentence.row)[: sentence.number - 1]
+        if _ITEM.match(sentence.text):
+            return [Pick(each, Why.LEAD_IN) for each in earlier if each.text.endswith(":")][-1:]
+        if not earlier:
+            return []
+        if REFERS_BACK.match(sentence.text):
+            named = [each for each in earlier if not REFERS_BACK.match(each.text)]
+            return [Pick(each, Why.ANTECEDENT) for each in named[-1:]]
+        return [Pick(earlier[0], Why.ANTECEDENT)] if self._is_unnamed(sentence.row) else []
 
     def _is_unnamed(self, row: int) -> bool:
         """Whether a chunk opens with a name of the question that no pick has."""
@@ -179,28 +220,3 @@ class Reading:
         picked = scored.terms[[sentence.text in self._picks for sentence in scored.listed]].any(axis=0)
         opening = scored.terms[int(np.argmax(self._rows == row))] > 0
         return bool((opening & ~picked & (self._asked.named > SURE)).any())
-
-    def _is_introduced(self, sentence: Sentence) -> bool:
-        """Whether the sentence before it in the answer names what its chunk is about."""
-        return len(self._found.path_to(sentence.row)) > 1 and not self._found.arrival(
-            self._asked, sentence.row
-        )
-
-    def _companions(self, pick: Pick) -> Iterator[Pick]:
-        """What a reader needs beside a sentence to make sense of it."""
-        sentence, chunk = pick.sentence, self._chunk(pick.sentence.row)
-        earlier = chunk[: sentence.number - 1][::-1]
-        if sentence.text.endswith((":", "：")):
-            yield from (Pick(item, Why.ITEM) for item in chunk[sentence.number :])
-        elif pick.why in (Why.ANSWER, Why.BRIDGE) and _ITEM.match(sentence.text):
-            lead = next((each for each in earlier if each.text.endswith(":")), None)
-            yield from [Pick(lead, Why.LEAD_IN)] if lead else []
-        elif (
-            pick.why in (Why.ANSWER, Why.BRIDGE)
-            and REFERS_BACK.match(sentence.text)
-            and not self._is_introduced(sentence)
-        ):
-            named = next((each for each in earlier if not REFERS_BACK.match(each.text)), None)
-            yield from [Pick(named, Why.ANTECEDENT)] if named else []
-        elif pick.why in (Why.ANSWER, Why.BRIDGE) and earlier and self._is_unnamed(sentence.row):
-            yield Pick(earlier[-1], Why.ANTECEDENT)

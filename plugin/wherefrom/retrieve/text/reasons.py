@@ -1,18 +1,21 @@
 """Says in plain words why a sentence was retrieved: the name matched, the link followed, the words covered."""
 
+import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from wherefrom.catalog.edges import Source
 from wherefrom.model.edges import Edge
+from wherefrom.retrieve.text.arrays import Array
 from wherefrom.retrieve.text.asked import SURE, Asked
 from wherefrom.retrieve.text.chains import Found, Step
 from wherefrom.retrieve.text.names import LONGEST, key, keys_of
 from wherefrom.retrieve.text.passages import Role, section_name
 from wherefrom.retrieve.text.reading import Pick, Why
 from wherefrom.retrieve.text.sentences import Sentence, Sentences
-from wherefrom.retrieve.words import phrase, written_words
+from wherefrom.retrieve.words import is_unspaced, written_words
 
 _LONGEST_NAME = 200
 _COMPANIONS = {
@@ -30,12 +33,14 @@ class Reasons:
         asked: Asked,
         found: Found,
         scored: Sentences,
+        cosines: Array,
         sources: Mapping[int, Source],
         edges: Sequence[Edge],
         refusal: str | None,
     ) -> None:
         self._asked, self._found, self._sources, self._edges = asked, found, sources, edges
         self._terms = dict(zip(scored.listed, scored.terms, strict=True))
+        self._cosines = dict(zip(scored.listed, cosines.tolist(), strict=True))
         self._refusal = refusal
         self._written: dict[int, list[str]] = {}
         self._passages: dict[int, str] = {}
@@ -48,7 +53,9 @@ class Reasons:
         parts = [self._passages[sentence.row]]
         if words := self._asked.spelled(self._terms[sentence]):
             parts.append(f"The sentence has the question's words: {', '.join(words)}.")
-        elif pick and not pick.leads_to:
+        if cosine := self._cosines[sentence]:
+            parts.append(f"Its own cosine to the question is {cosine:.2f}.")
+        elif pick and not pick.leads_to and not words:
             parts.append("Of that passage's sentences, it is among the likeliest by its place and form.")
         if pick and pick.leads_to:
             parts.append(f"It leads on through {self._link(pick.leads_to)}.")
@@ -58,19 +65,13 @@ class Reasons:
 
     def _passage(self, row: int) -> str:
         asked, step = self._asked, self._found.path_to(row)[-1]
-        passages = asked.index.passages
-        names = slice(*passages.name_starts[row : row + 2])
-        roles = dict(zip(passages.name_key[names].tolist(), passages.name_role[names].tolist(), strict=True))
-
-        def relation(place: int) -> str:
-            return "is about" if roles[int(asked.index.keys[place])] >= Role.CONTEXT else "mentions"
-
         if step.key is not None:
-            return f"Its passage {relation(step.key)} {self._link(step)}, a link from an earlier passage."
+            role, _ = self._found.arrival(asked.index, row)
+            return f"Its passage {_relation(role)} {self._link(step)}, a link from an earlier passage."
         for anchor in asked.anchors:
-            if anchor.sureness > SURE and int(asked.index.keys[anchor.key]) in roles:
-                name = phrase(asked.written[anchor.start : anchor.end])
-                return f"Its passage {relation(anchor.key)} “{name}”, which the question names."
+            if anchor.sureness > SURE and (entry := asked.index.name_in(row, anchor.key)):
+                name = as_written(asked.written[anchor.start : anchor.end], asked.text)
+                return f"Its passage {_relation(entry[0])} “{name}”, which the question names."
         shared = np.count_nonzero(asked.strength[:, row])
         words = f"has {shared} of the question's {len(asked.terms)} search words"
         meaning = "" if asked.vector is None else f", and a cosine of {asked.cosine[row]:.2f} to it"
@@ -91,7 +92,7 @@ class Reasons:
         )
         runs = (words[place : place + count] for count in range(1, LONGEST + 1) if place >= 0)
         if run := next((run for run in runs if key(run) == wanted), None):
-            return f"“{phrase(run)}”"
+            return f"“{as_written(run, source.text)}”"
         labels = (
             label
             for edge in self._edges
@@ -107,3 +108,18 @@ class Reasons:
         if row not in self._written:
             self._written[row] = written_words(self._sources[row].text)
         return self._written[row]
+
+
+def _relation(role: Role) -> str:
+    return "is about" if role >= Role.CONTEXT else "mentions"
+
+
+def as_written(words: Sequence[str], text: str) -> str:
+    """Some neighbouring words of a text, with the punctuation that it has between them."""
+    # Pairs of ideographs overlap.
+    pieces = [
+        word[1:] if is_unspaced(word) and before.endswith(word[0]) else word
+        for before, word in pairwise(["", *words])
+    ]
+    found = re.search(r"[\W_]*".join(map(re.escape, pieces)), text)
+    return " ".join(found[0].split() if found else words)

@@ -1,10 +1,11 @@
-"""Retrieval over text: find chains of chunks, score their sentences, and fetch those sentences' edges."""
+"""Finds chains of chunks, scores their sentences, and fetches those sentences' edges."""
 
 import numpy as np
 
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.catalog.edges import Source, edges_at, sources_of, spelled_labels
-from wherefrom.embedder import DEFAULT, Embedder, Vectors
+from wherefrom.embedder import Embedder
+from wherefrom.errors import StoreError
 from wherefrom.model.edges import Question, Retrieval
 from wherefrom.retrieve.text import weights
 from wherefrom.retrieve.text.asked import Asked
@@ -12,11 +13,11 @@ from wherefrom.retrieve.text.candidates import Candidates, offered, stretches
 from wherefrom.retrieve.text.chains import Found, Search
 from wherefrom.retrieve.text.index import Index
 from wherefrom.retrieve.text.indexes import Indexes
+from wherefrom.retrieve.text.meaning import reconsidered, understands
 from wherefrom.retrieve.text.reading import Reading, runs_into
 from wherefrom.retrieve.text.reasons import Reasons
 from wherefrom.retrieve.text.sentences import sentences_of
-from wherefrom.retrieve.text.support import support
-from wherefrom.retrieve.words import is_foreign
+from wherefrom.retrieve.text.support import has_anything_in_common, support
 
 _DOCUMENTS = 10  # as many as `ranking` lists
 _CHUNKS = 8  # after these, a chunk is read only if its document is new
@@ -35,48 +36,48 @@ class TextRetriever:
 
     def __call__(self, question: Question, state: State, embedder: Embedder | None) -> Retrieval:
         index = self._indexes.scoped(question, state) if question.scoped else self._indexes.current(state)
-        if not len(index):
-            return Retrieval()
-        asked = Asked(question.text, index, _meaning(question.text, index, embedder))
-        fitted = weights.WORDS_ONLY if asked.vector is None else weights.WITH_VECTORS
-        found = Search(asked, question.limits, fitted).run()
-        rows = _worth_reading(index, found)
-        sources = self._sources(index, [*rows, *(other for row in rows for other in runs_into(index, row))])
-        if not (read := {row: sources[row] for row in rows if row in sources}):
+        if not (embedder and index.passages.vector.size and understands(embedder, question.text)):
+            embedder = None
+        asked = Asked(question.text, index, embedder.embed_one(question.text) if embedder else None)
+        if not has_anything_in_common(asked):
             return Retrieval()
 
-        scored = sentences_of(asked, found, read)
+        fitted = weights.FITTED[weights.WITH_VECTORS if embedder else weights.WORDS_ONLY]
+        found = Search(asked, question.limits, fitted).run()
+        rows = worth_reading(index, found)
+        sources = self._sources(index, [*rows, *(other for row in rows for other in runs_into(index, row))])
+        if not sources.keys() >= set(rows):
+            return self._again(question, state, embedder)
+
+        scored = sentences_of(asked, found, {row: sources[row] for row in rows})
         chances = weights.chances(weights.score(scored.features, fitted.sentence))
-        verdict = support(asked, found.chains[0])
-        refusal = verdict.refusal
-        picks = [] if refusal else Reading(asked, found, scored, sources, question.limits).picks(chances)
+        cosines = np.zeros(len(chances))
+        if embedder:
+            chances, cosines = reconsidered(chances, scored, found, embedder, asked)
+        verdict = support(asked, found.chains[0], float(cosines.max()))
+        reading = Reading(asked, found, scored, sources, question.limits)
+        picks = [] if verdict.refusal else reading.picks(chances)
 
         sentences = offered(found, scored, chances, picks)
         edges = edges_at(self.collection, stretches(sentences, sources), spelled_labels(self.collection))
-        reasons = Reasons(asked, found, scored, sources, edges, refusal)
+        reasons = Reasons(asked, found, scored, cosines, sources, edges, verdict.refusal)
         candidates = Candidates(asked, found, sources, edges, reasons)
-        return Retrieval(
-            candidates.of(sentences, picks, question.limits.max_subgraph_size), confidence=verdict.share
-        )
+        limit = question.limits.max_subgraph_size
+        return Retrieval(candidates.of(sentences, picks, limit), confidence=verdict.share)
 
     def _sources(self, index: Index, rows: list[int]) -> dict[int, Source]:
         chunks = {row: index.chunk(row) for row in rows}
         found = sources_of(self.collection, chunks.values())
         return {row: found[chunk] for row, chunk in chunks.items() if chunk in found}
 
-
-def _meaning(text: str, index: Index, embedder: Embedder | None) -> Vectors | None:
-    """To the default embedder, all text in one foreign language is much alike, which would bury the words."""
-    if (
-        embedder is None
-        or not index.passages.vector.shape[1]
-        or (embedder.name == DEFAULT and is_foreign(text))
-    ):
-        return None
-    return embedder.embed_one(text)
+    def _again(self, question: Question, state: State, embedder: Embedder | None) -> Retrieval:
+        """A chunk has gone since `state` was read, which a store that others share allows."""
+        if (now := self.collection.state()) == state:
+            raise StoreError("a stored document has lost part of its text; `wherefrom verify` says more")
+        return self(question, now, embedder)
 
 
-def _worth_reading(index: Index, found: Found) -> list[int]:
+def worth_reading(index: Index, found: Found) -> list[int]:
     rows: list[int] = []
     documents: set[np.int32] = set()
     for row in found.chances:

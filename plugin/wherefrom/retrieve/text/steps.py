@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wherefrom.retrieve.text.arrays import Array, find, members, ranges
+from wherefrom.retrieve.text.arrays import Array, find, firsts, members, ranges
 from wherefrom.retrieve.text.asked import Asked
 from wherefrom.retrieve.text.links import Links
-from wherefrom.retrieve.text.names import Form
+from wherefrom.retrieve.text.names import word
 from wherefrom.retrieve.text.passages import Role
 from wherefrom.retrieve.text.weights import Features
 
 _OPENING_WORDS = 6  # stand for the title of a chunk that has none
 _MOST_POSTINGS = 2000
+_DEFINING = np.array([word(each).form for each in ("is", "are", "was", "means", "refers")])
 _ABOUT = np.array([0, 0.25, 0.6, 1])  # by Role
 _EXACT = np.array([1, 0.7, 0.3, 0.5])  # by Form
 
@@ -29,7 +30,14 @@ class Anchoring:
         role, exact = index.key_role[postings], _EXACT[index.key_form[postings]]
         sureness = np.array([each.sureness for each in asked.anchors])
         # A last row of zeros stands for every other chunk.
-        self.about, self.mentions = np.zeros((2, len(self.rows) + 1, len(keys)))
+        self.about, self.mentions, self.singles_out = np.zeros((3, len(self.rows) + 1, len(keys)))
+        self.singles_out[place, anchor] = exact * (sureness / counts)[anchor]
+        self.introduces = np.zeros(len(self.rows) + 1)
+        if asked.wants_definition and len(keys):
+            # A document says what a thing is where it first names it, or makes it a sentence's topic.
+            own = np.unique(place[anchor == 0])
+            self.introduces[own[firsts(index.document[self.rows[own]])]] = 1
+            self.introduces[place[(anchor == 0) & (role == Role.TOPIC)]] = 1
         self.about[place, anchor] = (
             _ABOUT[role] * exact * (sureness / np.maximum(index.key_rivals[keys], 1) ** 0.25)[anchor]
         )
@@ -48,6 +56,7 @@ class Steps:
     together: Array  # in its best sentence, or its head
     about: Array
     mentions: Array
+    singles_out: Array  # has a name that few other chunks have
     features: Features  # those that do not depend on the chain so far
     source: int | None = None
     links: Links | None = None
@@ -63,7 +72,6 @@ def steps_to(
     first = passages.word_starts[rows]
     untitled = passages.word_sentence[np.minimum(first, len(passages.word_sentence) - 1)] > 0
     in_head = (sentence == 0) | (untitled[owner] & (words - first[owner] < _OPENING_WORDS))
-    head_size = np.bincount(owner[in_head & (terms != 0)], minlength=len(rows))
     term = find(asked.terms, terms)
     hits = np.flatnonzero(term >= 0)
     words, owner, sentence, term, in_head = (
@@ -80,29 +88,31 @@ def steps_to(
     by_sentence[owner, sentence, term] = 1
     by_sentence = np.maximum(by_sentence, head[:, None])
     together = by_sentence[np.arange(len(rows)), (by_sentence @ weight).argmax(axis=1)]
-    paired = np.zeros((len(rows), count))
-    follows = np.flatnonzero((np.diff(words) <= 2) & asked.neighbours[term[:-1], term[1:]])
-    paired[owner[follows], term[follows]] = paired[owner[follows], term[follows + 1]] = 1
 
-    strength = asked.strength[:, rows].T
+    present = asked.strength[:, rows].T > 0
     features = {
         "bm25": asked.bm25[rows],
         "cosine": asked.cosine[rows],
-        "paired": paired @ weight,
-        "head_share": head.sum(axis=1) / np.maximum(head_size, 1),
         "opens": passages.number[rows] == 1,
     }
     if links:
         features |= links.features
-        features["beyond_source"] = strength @ weight
     place = find(anchoring.rows, rows)
+    if asked.wants_definition:
+        features["introduces"] = anchoring.introduces[place]
+        verb = passages.word_form[np.minimum(words + 1, len(passages.word_form) - 1)]
+        defining = (
+            (term == asked.term_of_word[-1]) & (sentence > 0) & (verb[:, None] == _DEFINING).any(axis=1)
+        )
+        features["defines"] = np.bincount(owner[defining], minlength=len(rows)) > 0
     return Steps(
         rows,
-        strength,
+        present,
         head,
         together,
         anchoring.about[place],
         anchoring.mentions[place],
+        anchoring.singles_out[place],
         features,
         source,
         links,

@@ -15,8 +15,9 @@ from wherefrom.retrieve.words import is_unspaced, written_words
 
 _MOST_CHUNKS = 40  # in which a name's words are looked for side by side
 _SLACK = 2  # other words that may stand among a name's
+_FAINTEST = 0.12  # the cosine of unrelated texts is seldom above it
 _PLAIN_SHARE = 0.75  # of the question in one chunk, which is support whatever the embedder makes of it
-_SHARE_BY_WORDS = 0.3  # the least, without an embedder
+_SHARE_BY_WORDS, _SHARE_WITH_A_NAME = 0.4, 0.25  # the least, without an embedder
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,12 @@ class Support:
     refusal: str | None = None  # why there is no answer
 
 
-def support(asked: Asked, chain: Chain) -> Support:
+def has_anything_in_common(asked: Asked) -> bool:
+    return bool(asked.counts.any() or asked.cosine.max(initial=0) >= _FAINTEST)
+
+
+def support(asked: Asked, chain: Chain, nearest: float) -> Support:
+    """`nearest` is the best cosine of a single sentence, if any was embedded."""
     weight = _weights(asked)
     # Any two chunks share out a question's words. That counts only where a name ties them to it.
     tied = chain.rows[:1]
@@ -37,11 +43,11 @@ def support(asked: Asked, chain: Chain) -> Support:
     if name := _unknown_name(asked, chain):
         return Support(share, f"no document mentions “{name}”")
     if asked.vector is None:
-        supported = share >= _SHARE_BY_WORDS
+        supported = share >= (_SHARE_WITH_A_NAME if asked.is_anchored(tied[0]) else _SHARE_BY_WORDS)
     else:
         # The more chunks there are, the nearer the best of them comes to a question by chance.
         needed = min(0.16 + 0.038 * log(len(asked.index)), 0.46)
-        near = asked.cosine[tied].max() + share / 4
+        near = max(asked.cosine[chain.rows].max(), nearest - 0.05) + share / 4 + 0.04 * (len(tied) > 1)
         supported = near >= needed or weight @ present[:, 0] >= _PLAIN_SHARE
     return Support(share, None if supported else "no passage is near enough to the question")
 

@@ -12,6 +12,7 @@ from wherefrom.retrieve.text.arrays import Array
 Features = dict[str, Array]
 
 FILE = Path(__file__).with_suffix(".json")
+WITH_VECTORS, WORDS_ONLY = "with vectors", "words only"
 
 
 @dataclass(frozen=True)
@@ -34,4 +35,4 @@ def chances(scores: Array) -> Array:
     return odds / float(odds.sum())
 
 
-WITH_VECTORS, WORDS_ONLY = (Weights(**each) for each in json.loads(FILE.read_bytes()).values())
+FITTED = {mode: Weights(**tables) for mode, tables in json.loads(FILE.read_bytes()).items()}
