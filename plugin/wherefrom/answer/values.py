@@ -1,74 +1,118 @@
-"""An answer made of the values that paths through a graph end in, and then the facts that lead to them."""
+"""An answer made of the values that paths through a graph end in, and of the facts that lead to them."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from pyoxigraph import Triple
 
-from wherefrom.model.edges import Answer, Edge, Question, Retrieval, Selection, Value
+from wherefrom.model.edges import Answer, Question, Retrieval, Selection, Value
+from wherefrom.retrieve.graph.terms import is_blank
+from wherefrom.retrieve.graph.verdict import FACTS
+from wherefrom.retrieve.graph.wording import COMPARISON, COUNT, NEGATION, PREPOSITIONS, YES_OR_NO, is_english
 
 _NOT_WORKED_OUT = {
-    "count": "No count was worked out",
-    "comparison": "Nothing was compared or ranked",
-    "negation": "Nothing was ruled out",
-    "yes or no": "No yes or no was worked out, and a fact that the graph lacks may still be true",
+    COUNT: "No count was worked out",
+    COMPARISON: "Nothing was compared or ranked",
+    NEGATION: "Nothing was ruled out",
+    YES_OR_NO: "No yes or no was worked out, and a fact that the graph lacks may still be true",
 }
-_PREPOSITIONS = frozenset(
-    ["about", "as", "at", "by", "for", "from", "in", "into", "of", "on", "to", "under", "with", "within"]
-)
+_LONGEST_LABEL = 60  # words
 
 
 def values_answer(question: Question, retrieval: Retrieval, selection: Selection) -> Answer:
-    numbers = {chosen.edge.triple: number for number, chosen in enumerate(selection.edges, 1)}
-    edges = {chosen.edge.triple: chosen.edge for chosen in selection.edges}
-    values = retrieval.values_in(selection)
-    room = question.limits.max_words
-
-    def cite(triples: Iterable[Triple]) -> str:
-        return "".join(f"[{number}]" for number in sorted({numbers[triple] for triple in triples}))
-
+    """The most values that fit in `max_words`, and their facts too where all of those fit."""
+    values, room = retrieval.values_in(selection), question.limits.max_words
+    writer = _Writer(selection, is_english(question.text), min(_LONGEST_LABEL, max(room // 2, 1)))
     for count in range(len(values), 0, -1):
-        shown = values[:count]
-        cut = retrieval.cut or count < len(retrieval.values)
-        sentences = [_listing([f"{_flat(each.label)} {cite(each.path)}" for each in shown], retrieval, cut)]
-        if _length(sentences) <= room:
+        shown, cut = values[:count], retrieval.cut or count < len(retrieval.values)
+        needed = writer.opening(shown, retrieval.unworked, cut)
+        if _length(needed) <= room:
             break
-    facts = [f"{text} {cite(triples)}." for text, triples in _facts(shown, edges)]
-    if _length([*sentences, *facts]) <= room:
-        sentences += facts
-    return Answer(
-        " ".join(sentences), tuple(sorted({numbers[triple] for each in shown for triple in each.path}))
-    )
+    whole = needed if retrieval.unworked == FACTS else [*needed, *writer.facts(shown)]
+    text = " ".join(whole if _length(whole) <= room else needed)
+    return Answer(text, tuple(writer.numbers(triple for value in shown for triple in value.path)))
 
 
-def _listing(items: Sequence[str], retrieval: Retrieval, cut: bool) -> str:
-    listed = "; ".join(items)
-    if retrieval.unworked:
-        matches = "some related matches, not all, are" if cut else "the related matches are"
-        return f"{_NOT_WORKED_OUT[retrieval.unworked]}; {matches}: {listed}."
-    return f"Partial list (the graph holds more): {listed}." if cut else f"{listed}."
+class _Writer:
+    def __init__(self, selection: Selection, english: bool, longest: int) -> None:
+        self._numbers = {chosen.edge.triple: number for number, chosen in enumerate(selection.edges, 1)}
+        self._labels = {chosen.edge.triple: chosen.edge.labels for chosen in selection.edges}
+        self._english = english
+        self._longest = longest
 
+    def numbers(self, triples: Iterable[Triple]) -> list[int]:
+        return sorted({self._numbers[triple] for triple in triples})
 
-def _facts(values: Sequence[Value], edges: dict[Triple, Edge]) -> Iterator[tuple[str, list[Triple]]]:
-    """One sentence for the edges that share a subject and a predicate."""
-    groups: dict[object, list[Triple]] = {}
-    for triple in dict.fromkeys(triple for value in values for triple in value.path):
-        groups.setdefault((triple.subject, triple.predicate), []).append(triple)
-    for triples in groups.values():
-        subject, predicate, _ = edges[triples[0]].labels
-        objects = ", ".join(edges[triple].labels[2] for triple in triples)
-        yield _flat(f"{subject} {_verb(predicate)} {objects}"), triples
+    def opening(self, values: Sequence[Value], unworked: str | None, cut: bool) -> list[str]:
+        if unworked == FACTS:
+            first, *rest = self.facts(values)
+            return [
+                *self._namesakes(values),
+                f"The graph states{', among other things' * cut}: {first}",
+                *rest,
+            ]
+        paths: dict[str, list[Triple]] = {}
+        for value in values:
+            paths.setdefault(value.label, []).extend(value.path)
+        listed = "; ".join(f"{self._flat(label)} {self._cite(path)}" for label, path in paths.items())
+        if unworked:
+            matches = "some of the related matches" if cut else "the related matches"
+            listed = f"{_NOT_WORKED_OUT[unworked]}; {matches} are: {listed}"
+        elif cut:
+            listed = f"Partial list, cut at a limit: {listed}"
+        return [f"{listed}.", *self._namesakes(values)]
 
+    def facts(self, values: Sequence[Value]) -> list[str]:
+        """One sentence for the edges that share a subject and a predicate. A node with no name is called
+        after the edge that leads to it."""
+        triples = list(dict.fromkeys(triple for value in values for triple in value.path))
+        subjects = {triple.subject for triple in triples}
+        inlets = {each.object: each for each in triples if each.object in subjects and is_blank(each.object)}
+        inlets = {node: each for node, each in inlets.items() if self._labels[each][2].startswith("(unnamed")}
+        groups: dict[object, list[Triple]] = {}
+        for triple in triples:
+            if triple not in inlets.values() or triple.subject in inlets:
+                groups.setdefault((triple.subject, triple.predicate), []).append(triple)
+        sentences = []
+        for group in groups.values():
+            subject, predicate, _ = map(self._flat, self._labels[group[0]])
+            inlet = inlets.get(group[0].subject)
+            if inlet:
+                owner, relation, _ = map(self._flat, self._labels[inlet])
+                subject = f"{owner} ({relation})"
+            objects = ", ".join(self._flat(self._labels[triple][2]) for triple in group)
+            cited = self._cite([*group, inlet] if inlet else group)
+            sentences.append(f"{subject} {self._verb(predicate)} {objects} {cited}.")
+        return sentences
 
-def _verb(label: str) -> str:
-    words = label.lower().split() or [""]
-    if words[0] in ("is", "has", "was", "had") or (words[0].endswith("s") and not words[0].endswith("ss")):
-        return label
-    return f"is {label}" if words[-1] in _PREPOSITIONS else f"has {label}"
+    def _namesakes(self, values: Sequence[Value]) -> Iterator[str]:
+        """Says when the paths begin at different things that have one name."""
+        starts: dict[tuple[object, str], Triple] = {}
+        for first in (value.path[0] for value in values):
+            subject, _, value = self._labels[first]
+            starts.setdefault((first.subject, subject), first)
+            starts.setdefault((first.object, value), first)
+        for label, count in Counter(label for node, label in starts if not is_blank(node)).items():
+            if count > 1:
+                cited = self._cite(triple for (_, name), triple in starts.items() if name == label)
+                yield f"{count} different things are called {self._flat(label)} {cited}."
 
+    def _cite(self, triples: Iterable[Triple]) -> str:
+        return "".join(f"[{number}]" for number in self.numbers(triples))
 
-def _flat(label: str) -> str:
-    """On one line, and with nothing that could pass for a citation."""
-    return " ".join(label.replace("[", "(").replace("]", ")").split())
+    def _verb(self, label: str) -> str:
+        words = label.lower().split() or [""]
+        first, last = words[0], words[-1]
+        if not self._english:
+            return f"– {label} –"
+        if first in ("is", "has", "was", "had") or (first.endswith("s") and not first.endswith(("ss", "us"))):
+            return label
+        return f"is {label}" if last in PREPOSITIONS or first in PREPOSITIONS else f"has {label}"
+
+    def _flat(self, label: str) -> str:
+        """On one line, and with nothing that could pass for a citation."""
+        words = label.replace("[", "(").replace("]", ")").split()
+        return " ".join(words[: self._longest]) + "…" * (len(words) > self._longest)
 
 
 def _length(sentences: Sequence[str]) -> int:

@@ -1,6 +1,6 @@
 """How well each word of one question fits each predicate and class."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from pyoxigraph import NamedNode
 
@@ -10,6 +10,7 @@ from wherefrom.retrieve.graph.view import View
 from wherefrom.retrieve.graph.wording import Asked, Word
 
 _FAINT = 0.1
+_NAMES_A_CLASS = 0.65  # a word that is only related to a class, as "CEO" is to "organisation", fits less
 _MOST_WORDS = 16
 
 
@@ -25,6 +26,7 @@ class Fits:
         self._mentions = mentions
         self._asked: dict[frozenset[int], Asked] = {}
         self._fits: dict[NamedNode, dict[Word, float]] = {}
+        self._class_fits: dict[frozenset[NamedNode], dict[Word, float]] = {}
         best = mentions[0]
         self._names = {
             word for mention in mentions if mention.is_sure for word in mention.words if word.capital
@@ -33,6 +35,7 @@ class Fits:
         self._content = sorted(
             content, key=lambda word: (word in self._names, abs(word.place - best.words[0].place))
         )
+        del self._content[_MOST_WORDS:]
         self._roots = {root(word.token) for word in content}
         self._text = self.asked(frozenset(word.place for word in self._names) or best.places).text[:300]
 
@@ -44,16 +47,21 @@ class Fits:
     def of(self, term: NamedNode) -> Mapping[Word, float]:
         """The words that fit a predicate or a class at all, each from 0 to 1."""
         if term not in self._fits:
-            found = {word: self._fit(word, term) for word in self._content[:_MOST_WORDS]}
+            found = {word: self._fit(word, term) for word in self._content}
             self._fits[term] = {word: fit for word, fit in found.items() if fit > _FAINT}
         return self._fits[term]
 
-    def of_any(self, terms: Iterable[NamedNode]) -> dict[Word, float]:
-        best: dict[Word, float] = {}
-        for term in terms:
-            for word, fit in self.of(term).items():
-                best[word] = max(fit, best.get(word, 0))
-        return best
+    def of_classes(self, classes: frozenset[NamedNode]) -> Mapping[Word, float]:
+        if classes not in self._class_fits:
+            found = {
+                word: max((self.of(kind).get(word, 0) for kind in classes), default=0)
+                for word in self._content
+            }
+            self._class_fits[classes] = {word: fit for word, fit in found.items() if fit > _NAMES_A_CLASS}
+        return self._class_fits[classes]
+
+    def is_spelt(self, term: NamedNode) -> bool:
+        return any(self.meanings.spelling(word.token, term) for word in self._content)
 
     def closeness(self, predicate: NamedNode) -> float:
         """The cosine with the whole question, which catches a paraphrase that no one word does."""
@@ -82,5 +90,6 @@ class Fits:
             step.predicate == predicate and not step.forward
             for mention in self._mentions
             if mention.whole and word in mention.words
-            for step in self._view.outlines[mention.nodes[0]].steps
+            for node in mention.nodes
+            for step in self._view.outlines[node].steps
         )

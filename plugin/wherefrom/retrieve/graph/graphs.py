@@ -28,6 +28,7 @@ class Graphs:
     """`rows` come from graph/sources.rq. Only the index of a whole collection as it is now is kept on disk."""
 
     def __init__(self, collection: Collection, rows: Sequence[Row], *, whole: bool, superseded: bool) -> None:
+        self.key = key_of(rows)
         self._collection, store = collection, collection.store
         loaded = {row["facts"]: _evidence(row) for row in rows if row["facts"]}
         self._files = LoadedFiles(collection, loaded, superseded) if loaded else None
@@ -42,7 +43,7 @@ class Graphs:
         self._fingerprint = host.fingerprint(store) if has_host else None
         self._languages = store.settings.language.lower().replace(",", " ").split()
         folder = store.cache_folder if whole else None
-        self.index = open_index(folder, iris.digest(collection.name), key_of(rows), self._build)
+        self.index = open_index(folder, iris.digest(collection.name), self.key, self._build)
         self.meanings = lru_cache(maxsize=2)(self._meanings)
 
     def is_stale(self) -> bool:

@@ -57,7 +57,7 @@ def link(words: Sequence[Word], index: Index, meanings: Meanings, most: int) -> 
     for mention in found:
         beaten = any(mention.places & other.places and mention.worth < 0.8 * other.worth for other in kept)
         room = most - sum(len(other.nodes) for other in kept)
-        stray = mention.quality < _STRAY and not mention.is_class and any(other.is_sure for other in kept)
+        stray = mention.quality < _STRAY and any(other.is_sure for other in kept)
         if not beaten and not stray and len(mention.nodes) <= room and len(kept) < _MOST_MENTIONS:
             kept.append(mention)
     return kept
@@ -115,7 +115,9 @@ class _Linker:
         self, span: tuple[Word, ...], scored: list[tuple[float, Spelling]], whole: bool
     ) -> Iterator[Mention]:
         best = max(score for score, _ in scored)
-        nodes = list(dict.fromkeys(each.node for score, each in scored if score >= best - 0.06))
+        nodes = list(
+            dict.fromkeys(each.node for score, each in scored if score >= best - (0.11 if whole else 0.06))
+        )
         things = [node for node in nodes if node not in self._index.classes]
         quality = best * self._plausibility(span, is_class=not things)
         if quality > 0.1:

@@ -1,9 +1,11 @@
 """The graphs of loaded files, as a source to walk."""
 
+from collections import Counter
 from collections.abc import Collection as Many
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import accumulate, groupby
 
 import pyoxigraph
 from pyoxigraph import Literal, NamedNode, Quad, Triple
@@ -16,6 +18,8 @@ from wherefrom.retrieve.graph.source import Scope, Source
 from wherefrom.retrieve.graph.terms import WIDEST, Move, Node, Outline
 from wherefrom.store import Row, Store
 from wherefrom.store.embedded import EmbeddedStore
+
+_BATCH_TRIPLES = 20_000
 
 
 class LoadedFiles:
@@ -42,12 +46,19 @@ class LoadedFiles:
         return EmbeddedStore(self.collection.store.settings, copy)
 
     def add_to(self, builder: IndexBuilder) -> None:
-        """One predicate at a time, which keeps a large graph out of memory."""
-        predicates = {row["p"] for row in self.store.select_each("graph/predicates.rq", self.graphs)}
-        for predicate in sorted(predicates, key=str):
-            rows = self.store.select("graph/pairs.rq", scope=self.scope, predicate=predicate)
-            pairs = [(row["s"], row["o"]) for row in rows if row["g"] in self.graphs]
-            builder.add_loaded(predicate, [pair for pair in pairs if not isinstance(pair[1], Triple)])
+        """A few predicates at a time, which keeps a large graph out of memory."""
+        counts: Counter[NamedNode] = Counter()
+        for row in self.store.select_each("graph/predicates.rq", self.graphs):
+            counts[row["p"]] += int(row["count"].value)
+        predicates = sorted(filter(None, counts), key=str)
+        totals = zip(predicates, accumulate(counts[predicate] for predicate in predicates), strict=True)
+        for _, batch in groupby(totals, key=lambda total: total[1] // _BATCH_TRIPLES):
+            pairs: dict[NamedNode, list[tuple[NamedNode, Node]]] = {predicate: [] for predicate, _ in batch}
+            for row in self.store.select_each("graph/pairs.rq", pairs, scope=self.scope):
+                if row["g"] in self.graphs and not isinstance(value := row["o"], Triple):
+                    pairs[row["p"]].append((row["s"], value))
+            for predicate, found in pairs.items():
+                builder.add_loaded(predicate, found)
 
 
 class LoadedSource(Source):

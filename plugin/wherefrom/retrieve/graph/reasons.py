@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from wherefrom.retrieve.graph.scoring import Ask, Reading
+from wherefrom.retrieve.graph.alignment import Ask
+from wherefrom.retrieve.graph.scoring import Reading
 from wherefrom.retrieve.graph.view import View
 from wherefrom.retrieve.graph.walks import Walk
 from wherefrom.retrieve.graph.wording import Word

@@ -1,176 +1,137 @@
 """Grows walks from the names in a question, one request a step, along the predicates that fit it best."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from pyoxigraph import Literal
 
+from wherefrom.retrieve.graph.fitting import Fits
 from wherefrom.retrieve.graph.linking import Mention
-from wherefrom.retrieve.graph.scoring import Reading, Scorer
+from wherefrom.retrieve.graph.meetings import hubs_among, meetings
+from wherefrom.retrieve.graph.scoring import Reading, read
 from wherefrom.retrieve.graph.terms import INSTANCES, WIDEST, Move, Step, naming_rank
 from wherefrom.retrieve.graph.view import View
 from wherefrom.retrieve.graph.walks import Walk
 
-_BEAM = 6  # walks that go on from one step to the next
+T = TypeVar("T")
+
+_BEAM = 5  # walks that go on from one step to the next
 _MOST_PLANS = 30  # walks fetched in one step
+_MOST_STEPS = 150  # of one walk, compared by meaning; the others only by spelling
 _EDGES = 600  # fetched in one step
 _EDGES_OF_A_WALK = 300
 _EDGES_ON_A_GUESS = 40  # along a step that no word asks for
 _HOPELESS = 2.0  # how far behind the best a walk is given up
-_CLASS_NAMED = 0.6
-_MOST_HUBS = 3
+
+
+class _Plan(NamedTuple):
+    promise: float
+    reading: Reading  # of the walk once the step is taken
+    before: Walk
+    moves: list[Move]
+    most_edges: int
 
 
 class Search:
-    def __init__(self, mentions: Sequence[Mention], view: View, scorer: Scorer) -> None:
+    def __init__(self, mentions: Sequence[Mention], view: View, fits: Fits) -> None:
         self._mentions = mentions
         self._view = view
-        self._scorer = scorer
-        self._readings: list[Reading] = []
+        self._fits = fits
 
     def run(self, most_steps: int) -> list[Reading]:
         """Every walk that was found to have edges, best first."""
-        view = self._view
-        starts = [Walk.start(mention, view) for mention in self._mentions]
-        frontier = self._readings = [self._scorer.read(walk) for walk in starts]
-        for depth in range(most_steps):
-            plans = self._plans(frontier, last=depth == most_steps - 1)
-            if not plans:
+        view, hubs = self._view, hubs_among(self._mentions, self._view)
+        frontier = self._read(Walk.start(mention, view) for mention in self._mentions)
+        found = list(frontier)
+        for _ in range(most_steps):
+            least = max(reading.score for reading in found) - _HOPELESS
+            frontier.sort(key=lambda each: -self._promise(each) - self._is_near(each))
+            hopeful = _in_turns(frontier, lambda each: each.walk)[: _BEAM + 2 * len(self._mentions) - 2]
+            offers = (plan for each in hopeful if self._promise(each) > least for plan in self._plans(each))
+            if not (plans := self._affordable(plan for plan in offers if plan.promise > least)):
                 break
-            hubs = self._hubs() if depth < 2 else []
-            view.follow((move for _, _, moves in plans for move in moves), hubs)
-            grown = [walk for before, step, _ in plans for walk in self._grow(before, step)]
-            # A hub's own walk is made again, since it may now reach nodes that its sample did not.
-            again = [
-                start.extended(step, view) for start in starts for hub, step in hubs if hub in start.routes
-            ]
-            grown += self._meetings(grown, again)
-            new = sorted(map(self._scorer.read, grown), key=lambda reading: reading.order)
-            self._readings = [*self._readings, *new]
-            frontier = self._worth_going_on(new)
-        found = (reading for reading in self._readings if reading.walk.steps)
-        return sorted(found, key=lambda reading: reading.order)
+            view.follow((move for plan in plans for move in plan.moves), hubs)
+            frontier = self._read(walk for plan in plans for walk in self._grow(plan))
+            if len(self._mentions) > 1:
+                frontier += meetings(frontier, found, hubs, self._fits, view)
+            found = [*found, *frontier]
+        return sorted((reading for reading in found if reading.walk.steps), key=lambda reading: reading.order)
 
-    def _plans(self, frontier: Sequence[Reading], last: bool) -> list[tuple[Walk, Step, list[Move]]]:
-        offers = []
-        for reading in frontier:
-            walk = reading.walk
-            wanting = self._is_wanting(reading)
-            for step, moves in walk.onward(self._view).items():
-                if not self._may_take(walk, step):
-                    continue
-                plan = self._scorer.read(walk.planned(step))
-                asked_for = _support(plan) > _support(reading) + 0.2
-                if asked_for or not walk.steps or (wanting and (not last or plan.asked.focus)):
-                    offers.append(
-                        ((-self._promise(plan), plan.order), walk, step, moves, asked_for or not walk.steps)
-                    )
-        offers.sort(key=lambda offer: offer[0])
-        plans: list[tuple[Walk, Step, list[Move]]] = []
-        room = _EDGES
-        best = max(reading.score for reading in self._readings)
-        for (doubt, _), walk, step, moves, asked_for in offers[:_MOST_PLANS]:
-            if -doubt < best - _HOPELESS:
-                break
-            allowed, taken = min(room, _EDGES_OF_A_WALK if asked_for else _EDGES_ON_A_GUESS), []
-            for move in moves:
+    def _read(self, walks: Iterable[Walk]) -> list[Reading]:
+        return sorted((read(walk, self._fits, self._view) for walk in walks), key=lambda each: each.order)
+
+    def _plans(self, reading: Reading) -> Iterator[_Plan]:
+        walk, wanting = reading.walk, self._is_wanting(reading)
+        guessing = wanting and (len(self._mentions) > 1 or not self._is_near(reading))
+        onward = walk.onward(self._view)
+        for place, step in enumerate(sorted(onward, key=lambda step: step.order)):
+            if (place >= _MOST_STEPS and not self._fits.is_spelt(step.predicate)) or not self._may_take(
+                reading, step
+            ):
+                continue
+            open_ended = not walk.steps or guessing or (wanting and step.back == walk.steps[-1])
+            if not (open_ended or self._fits.of(step.predicate) or step.back == walk.steps[-1]):
+                continue
+            plan = read(walk.planned(step), self._fits, self._view)
+            asked_for = not walk.steps or _support(plan) > _support(reading) + 0.2
+            # The look of its values cannot be known yet, so a plan is not held to the focus it had.
+            gains = plan.score - min(plan.focus, 0.4) > reading.score - reading.focus - 0.2
+            if open_ended or (asked_for and (wanting or gains)):
+                most = _EDGES_OF_A_WALK if asked_for else _EDGES_ON_A_GUESS
+                yield _Plan(self._promise(plan), plan, walk, onward[step], most)
+
+    def _affordable(self, offers: Iterable[_Plan]) -> list[_Plan]:
+        """The most promising plans, each with as many of its moves as one request has room for."""
+        plans, room = [], _EDGES
+        ranked = sorted(offers, key=lambda plan: (-plan.promise, plan.reading.order))
+        for plan in _in_turns(ranked, lambda plan: plan.before)[:_MOST_PLANS]:
+            allowed, taken = min(room, plan.most_edges), []
+            for move in plan.moves:
                 cost = 0 if self._view.has_followed(move) else min(self._view.degree(move), WIDEST)
                 if cost <= allowed:
                     taken.append(move)
-                    allowed -= cost
-                    room -= cost
+                    allowed, room = allowed - cost, room - cost
             if taken:
-                plans.append((walk, step, taken))
+                plans.append(plan._replace(moves=taken))
         return plans
 
-    def _may_take(self, walk: Walk, step: Step) -> bool:
-        if walk.mention.is_class and not walk.steps:
-            return step == INSTANCES
-        if walk.steps and isinstance(next(iter(walk.routes)), Literal):
-            return step == walk.steps[-1].back and self._scorer.fits.asked(walk.named).shares
+    def _may_take(self, reading: Reading, step: Step) -> bool:
+        walk = reading.walk
         if step.forward and naming_rank(step.predicate) is not None:
-            return any(fit > 0.8 for fit in self._scorer.fits.of(step.predicate).values())
-        return not walk.steps or step != INSTANCES
+            return self._fits.is_spelt(step.predicate)
+        if not walk.steps:
+            return step == INSTANCES or not walk.mention.is_class
+        if isinstance(next(iter(walk.routes)), Literal):
+            return step == walk.steps[-1].back and reading.asked.shares
+        return step != INSTANCES
 
     def _is_wanting(self, reading: Reading) -> bool:
         """Whether something in the question is left that a step which no word asks for might lead to."""
-        scorer = self._scorer
-        if len(reading.walk.steps) - 1 in reading.walk.nameless:
+        walk, focus = reading.walk, reading.asked.focus
+        if len(walk.steps) - 1 in walk.nameless:
             return True
         if sum(not ask.support for ask in reading.asks) > 1:
             return False
-        unmet = any(mention.is_sure and not mention.places & reading.walk.named for mention in self._mentions)
-        spare = (word for word, fit in reading.covered.items() if fit < 0.6)
-        return (
-            unmet
-            or (
-                bool(reading.asked.focus)
-                and reading.focus < 0.35
-                and not any(map(scorer.fits.is_background, reading.asked.focus))
-            )
-            or any(scorer.fits.meanings.is_vocabulary(word.meaning) for word in spare)
-        )
+        unfocused = bool(focus) and reading.focus < 0.35 and not any(map(self._fits.is_background, focus))
+        return unfocused or self._promise(reading) > reading.score + 0.9
 
-    def _hubs(self) -> list[Move]:
-        """The steps from named nodes that are too wide to fetch whole, if there is another name to meet."""
-        names = [mention for mention in self._mentions if not mention.is_class]
-        wide = [
-            (node, step)
-            for mention in names
-            if any(other.is_sure and not other.places & mention.places for other in names)
-            for node in mention.nodes
-            for step, degree in sorted(
-                self._view.outlines[node].steps.items(), key=lambda item: item[0].order
-            )
-            if degree > WIDEST
-        ]
-        return wide[:_MOST_HUBS]
+    def _grow(self, plan: _Plan) -> Iterator[Walk]:
+        """The longer walk, and the parts of it that end in a class which the question names."""
+        view = self._view
+        walk = plan.before.extended(plan.reading.walk.steps[-1], view)
+        if walk.routes:
+            yield walk
+            classes = frozenset().union(*(view.outlines[node].classes for node in walk.routes))
+            for kind in sorted(classes - walk.kinds[-1], key=str):
+                if self._fits.of_classes(frozenset([kind])):
+                    yield walk.narrowed(kind, view)
 
-    def _grow(self, before: Walk, step: Step) -> Iterator[Walk]:
-        walk = before.extended(step, self._view)
-        if not walk.routes:
-            return
-        yield walk
-        classes = {kind for node in walk.routes for kind in self._view.outlines[node].classes} - walk.kinds[
-            -1
-        ]
-        for kind in sorted(classes, key=str):
-            if any(fit >= _CLASS_NAMED for fit in self._scorer.fits.of(kind).values()):
-                yield walk.narrowed(kind, self._view)
-
-    def _meetings(self, grown: Sequence[Walk], again: Sequence[Walk]) -> list[Walk]:
-        """Where walks from two names reach the same nodes, and then where a third does."""
-        if len(self._mentions) < 2:
-            return []
-        older = [*again, *(reading.walk for reading in self._readings)]
-        plain = [walk for walk in (*grown, *older) if not walk.branches and not walk.mention.is_class]
-        pairs = [
-            *((one, other) for one in grown for other in plain),
-            *((one, other) for one in older for other in grown),
-        ]
-        met: list[Walk] = []
-        for _ in range(2):
-            new = [
-                one.joined(other, self._view)
-                for one, other in pairs
-                if one.steps
-                and not (
-                    one.named & other.named
-                    or other.branches
-                    or one.mention.is_class
-                    or other.mention.is_class
-                )
-                and not one.routes.keys().isdisjoint(other.routes)
-            ]
-            readings = [each for each in map(self._scorer.read, new) if _is_direct(each)]
-            new = [each.walk for each in sorted(readings, key=lambda each: each.order)[:_BEAM]]
-            met += new
-            pairs = [(one, other) for one in new for other in plain]
-        return met
-
-    def _worth_going_on(self, new: Sequence[Reading]) -> list[Reading]:
-        best = max(reading.score for reading in self._readings)
-        hopeful = (reading for reading in new if self._promise(reading) > best - _HOPELESS)
-        return sorted(hopeful, key=lambda reading: -self._promise(reading))[:_BEAM]
+    def _is_near(self, reading: Reading) -> bool:
+        """Whether one more step could account for a word that is left."""
+        spare = [word.token for word, fit in reading.covered.items() if fit < 0.4]
+        onward = reading.walk.onward(self._view) if spare else ()
+        return any(self._fits.meanings.spelling(token, step.predicate) for step in onward for token in spare)
 
     def _promise(self, reading: Reading) -> float:
         """Its score, and what it would gain by the names and the words that it has not met yet."""
@@ -179,22 +140,24 @@ class Search:
             if mention.is_sure and not mention.places & named:
                 gain += mention.worth + (len(reading.walk.steps) <= 2)
                 named |= mention.places
-        meanings = self._scorer.fits.meanings
-        spare = (word for word, fit in reading.covered.items() if fit < 0.6 and word.place not in named)
-        gain += sum(word.is_stand_in or meanings.is_vocabulary(word.token) for word in spare)
-        if reading.asked.shares and not any(ask.shared for ask in reading.asks):
-            gain += 0.5
+        spare = (word for word, fit in reading.covered.items() if fit < 0.4 and word.place not in named)
+        gain += sum(word.is_stand_in or self._fits.meanings.is_vocabulary(word.token) for word in spare)
+        gain += 0.8 * (reading.asked.shares and not reading.walk.turns)
+        gain += 0.8 * (bool(reading.asked.focus) and reading.focus < 0.35)
         return round(reading.score + gain, 3)
+
+
+def _in_turns(ranked: Sequence[T], walk_of: Callable[[T], Walk]) -> list[T]:
+    """The best from each name, then the second best from each: two walks must both go on if they are to meet."""
+    seen: Counter[frozenset[int]] = Counter()
+
+    def turn(item: T) -> int:
+        named = walk_of(item).named
+        seen[named] += 1
+        return seen[named]
+
+    return sorted(ranked, key=turn)
 
 
 def _support(reading: Reading) -> float:
     return sum(ask.support for ask in reading.asks)
-
-
-def _is_direct(meeting: Reading) -> bool:
-    """Any two things meet somewhere, so a meeting counts only if the question asks for most of its steps."""
-    asks = iter(meeting.asks)
-    guesses = [
-        sum(not next(asks).support for _ in part.steps) for part in (meeting.walk, *meeting.walk.branches)
-    ]
-    return max(guesses) <= 1

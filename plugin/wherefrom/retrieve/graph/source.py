@@ -73,9 +73,12 @@ def follow_values(
     return {
         "whole": by_direction((number, move) for number, move in numbered if move not in wide),
         "meetings": [
-            (place, hub, step, *group)
+            (place, hub, step, is_wide, *group)
             for place, (hub, step) in enumerate(hubs)
-            for group in by_direction((number, move) for number, move in numbered if move[0] != hub)
+            for is_wide in (False, True)
+            for group in by_direction(
+                (number, move) for number, move in numbered if move[0] != hub and (move in wide) == is_wide
+            )
         ],
         "unsampled": [(number, *move) for number, move in numbered if sample and move in wide],
         "widest": WIDEST,

@@ -109,7 +109,7 @@ def preferred(names: Iterable[Name], languages: Sequence[str]) -> str | None:
     return best.text if best else None
 
 
-def is_blank(node: Node) -> bool:
+def is_blank(node: object) -> bool:
     return isinstance(node, NamedNode) and node.value.startswith(BLANK)
 
 

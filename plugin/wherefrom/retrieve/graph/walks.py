@@ -1,8 +1,9 @@
 """A predicate path from something that the question names, and the edges found along it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from pyoxigraph import NamedNode
@@ -50,6 +51,22 @@ class Walk:
     @cached_property
     def named(self) -> frozenset[int]:
         return frozenset().union(*(mention.places for mention in self.mentions))
+
+    @cached_property
+    def turns(self) -> frozenset[int]:
+        """The steps that the next one goes back along."""
+        return frozenset(
+            number for number, (one, other) in enumerate(pairwise(self.steps)) if one == other.back
+        )
+
+    @cached_property
+    def first_nodes(self) -> list[Node]:
+        """Along its first route, without the branches."""
+        start, hops = next(iter(self.routes.values()))[0]
+        nodes, remaining = [start], iter(hops)
+        for step in self.steps:
+            nodes.append(next(hop.far for hop in remaining if hop[:2] == (nodes[-1], step)))
+        return nodes
 
     @cached_property
     def order(self) -> tuple[object, ...]:
@@ -107,7 +124,7 @@ class Walk:
         routes = {node: found for node, found in self.routes.items() if kind in view.outlines[node].classes}
         return replace(self, routes=routes, kinds=(*self.kinds[:-1], _shared_classes(routes, view)))
 
-    def joined(self, other: "Walk", view: View) -> "Walk":
+    def joined(self, other: "Walk", view: View, *, cut: bool) -> "Walk":
         """Keeps the ends that the other walk reaches too."""
         routes = {
             node: [Route(start, (*hops, *other.routes[node][0].hops)) for start, hops in found]
@@ -120,13 +137,8 @@ class Walk:
             kinds=(*self.kinds[:-1], _shared_classes(routes, view)),
             branches=(*self.branches, other),
             met_at=len(self.steps),
-            cut=self.cut or other.cut,
+            cut=cut,
         )
-
-    def all_steps(self) -> Iterator[Step]:
-        yield from self.steps
-        for branch in self.branches:
-            yield from branch.all_steps()
 
 
 def _shared_classes(nodes: Mapping[Node, object], view: View) -> frozenset[NamedNode]:

@@ -19,7 +19,7 @@ PREPOSITIONS = _set("about as at by for from in into of on to under with within"
 SHARING = _set("same share shares shared sharing also co together too common alongside other else fellow")
 _PEOPLE = _set("person people persons")
 _FILLERS = _set(
-    """anyone anything called came come comes currently describe described describes dr each every everyone
+    """anyone anything called came come comes currently describe described describes describing dr each every everyone
     exactly few find get give go goes got know let list listed look mr mrs ms name named names need now one ones
     out please prof show someone something tell thing things up want
     der das den dem des ein eine einer ist sind hat haben von vom im zu mit und wer wen wem wie wo wann
@@ -196,6 +196,17 @@ class Asked:
         """Empty for a name, and beyond either end."""
         return self.words[place].token if 0 <= place < len(self.words) and place not in self.named else ""
 
+    def names_a_relation(self, word: Word) -> bool:
+        """As "mother" does in "the mother of X" and in "X's mother"."""
+        return not word.is_stand_in and (
+            self.token(word.place + 1) in ("of", "s")
+            or (
+                self.token(word.place - 1) == "s"
+                and word.place - 2 in self.named
+                and word is self.content[-1]
+            )
+        )
+
     def one_phrase(self, one: int, other: int) -> bool:
         """Whether the words at two places belong together: "release year", "starred which actors"."""
         first, last = sorted((one, other))
@@ -222,6 +233,14 @@ class Asked:
         after = next((word for word in self.free if word.place > name.place), None)
         opens = not any(map(self.token, range(start, name.place))) and not self.wants_someone
         return bool(after and (after.token == "s" or (opens and after in self.content)))
+
+
+def is_english(question: str) -> bool:
+    """Unless another language's small words or letters show that it is not."""
+    tokens = {word.token for word in words_of(question)}
+    return bool(tokens & (_ASKING | _AUXILIARIES | {"the", "of"}) - {"was"}) or (
+        question.isascii() and not tokens & _GERMAN
+    )
 
 
 def words_of(question: str) -> tuple[Word, ...]:
