@@ -98,6 +98,7 @@ def test_a_quote_far_down_a_long_text_is_scrolled_into_view(stocked, write, visi
     app.ingest(write("log.txt", f"{filler}{quote}\n\n{filler}"))
     tab = visit(app)
     tab.open_trace(app.ask("When was Kestrel Station opened?"))
+    tab.page.locator(".edge-node", has_text="1972").first.click()
     expect(tab.inspector.locator("mark")).to_have_text(quote)
     expect(tab.inspector.locator("mark")).to_be_in_viewport()
 

@@ -15,7 +15,8 @@ def test_a_long_text_is_cut_around_its_quote_and_read_in_sheets_with_nothing_los
     filler = "\n\n".join(f"𝒜 day {n} passed with {'very ' * 40}little rain." for n in range(110))
     whole = f"{filler}\n\n{quote}\n\n{filler}"
     app.ingest(write("log.txt", whole))
-    item = app.ask("When was Kestrel Station opened?").edges[0].edge.evidence[0]
+    edges = app.ask("When was Kestrel Station opened?").edges
+    item = next(item for chosen in edges for item in chosen.edge.evidence if item.quote == quote)
 
     found = passage(app.collection(), item)
     assert (found.quote, found.cut_before, found.cut_after) == (quote, True, True)

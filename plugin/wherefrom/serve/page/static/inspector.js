@@ -88,7 +88,9 @@ function passage({ before, quote, after, cut_before, cut_after }) {
   // Only once it has a size can it be scrolled; scrollIntoView would move the whole page too.
   const observer = new ResizeObserver(() => {
     if (!sheet.clientHeight) return;
-    sheet.scrollTop = mark.offsetTop - Math.max((sheet.clientHeight - mark.offsetHeight) / 2, 16);
+    const line = parseFloat(getComputedStyle(sheet).lineHeight);
+    const linesAbove = Math.max(Math.floor((sheet.clientHeight - mark.offsetHeight) / 2 / line), 1);
+    sheet.scrollTop = mark.offsetTop - (linesAbove + 0.2) * line; // so that the top line is not cut through
     observer.disconnect();
   });
   observer.observe(sheet);
