@@ -39,3 +39,8 @@ def place(request, back_ends):
 @pytest.fixture(params=NAMES[1:])
 def remote(request, back_ends):
     return back_ends(request.param).emptied()
+
+
+@pytest.fixture
+def no_pauses(monkeypatch):
+    monkeypatch.setattr("wherefrom.store.transport._PAUSES", (0, 0, 0))

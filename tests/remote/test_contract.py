@@ -25,7 +25,7 @@ REGISTER = f"""{TURTLE}
 :odd rdfs:label {json.dumps(AWKWARD, ensure_ascii=False)} ; :twin :vesta .
 """
 QUESTIONS = {
-    "Where is the factory of the company that supplies the filters at Heron Creek Works?": "Trondheim",
+    "Where does the maker of Sensor T-12 calibrate its sensors?": "Delft",
     "May contractors accept gifts from a supplier?": "unless the Compliance Officer",
     "Which districts does Heron Creek Works serve?": "Northwold",
     "Who is the supplier of Kestrel Hill Station owned by?": "Ostrel Holdings",
@@ -188,9 +188,12 @@ def test_the_ready_made_queries_agree(pair):
             "document": side.folder / "documents" / "purchasing-policy.docx",
         }
         result = side.app.query(query.name, **{item.name: known[item.name] for item in query.parameters})
+        if query.name == "document-answers":  # other tests ask too
+            result = [row for row in result if trace.iris.session in list(row)]
         cells = [[str(term) for term in row] for row in result]
         return sorted(
-            [cell for cell in row if "urn:trustgraph" not in cell and "dateTime" not in cell] for row in cells
+            [cell for cell in row if trace.session[-36:] not in cell and "dateTime" not in cell]
+            for row in cells
         )
 
     remote, embedded = pair

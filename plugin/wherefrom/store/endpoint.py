@@ -8,6 +8,7 @@ from typing import cast
 import pyoxigraph
 from markupsafe import Markup
 from pyoxigraph import (
+    BlankNode,
     NamedNode,
     QueryBoolean,
     QueryResultsFormat,
@@ -20,6 +21,7 @@ from pyoxigraph import (
 
 from wherefrom.errors import StoreError, UsageError
 from wherefrom.store.base import Row
+from wherefrom.store.dialect import original
 from wherefrom.store.templates import Templates
 from wherefrom.store.transport import Credentials, PassingError, RefusedError, Reply, Transport, shown
 
@@ -31,6 +33,8 @@ _FORM = re.compile(
 )
 _ORDERED = re.compile(r"\bORDER\s+BY\b[^{}]*$", re.IGNORECASE)
 _UPDATED = re.compile(rb"update succeeded|mutationCount", re.IGNORECASE)  # the HTML of Jena and Blazegraph
+# Virtuoso's blank node labels are not valid ones, but they do stay the same from one response to the next.
+_NODE_ID = re.compile(rb'("bnode", "value": "|<bnode>)nodeID://')
 
 Dataset = Sequence[tuple[str, str]]
 
@@ -96,13 +100,15 @@ class Endpoint:
         first = self._ask(query, dataset)
         if not self._may_be_cut(len(first.rows)):
             return first
-        # Sorting is slow, and needless if no row comes twice: then n rows out of n are all of them.
-        keeps_order = bool(_ORDERED.search(query))
-        for by in ([], [] if keeps_order else first.variables):
-            rows = self._pages(query, dataset, first.variables, by)
-            if rows and (by or keeps_order or len({tuple(row) for row in rows}) == len(rows)):
-                return _Table(first.variables, rows)
-        raise self._cut("they changed while being read in pages")
+        # Sorting is slow, and needless if the pages turn out to hold every distinct row.
+        rows = self._pages(query, dataset, first)
+        if rows is None or not self._has_all(query, dataset, first.variables, rows):
+            rows = None if _ORDERED.search(query) else self._pages(query, dataset, first, sort=True)
+        if rows is None:
+            raise self._cut("they changed while being read in pages")
+        if any(isinstance(t, BlankNode) and not t.value.startswith("nodeID") for row in rows for t in row):
+            raise self._cut("its blank nodes cannot be told apart from one page to the next")
+        return _Table(first.variables, rows)
 
     def _may_be_cut(self, count: int) -> bool:
         """Few servers admit to a row cap, so ask for more rows than came, in a query that reads no data."""
@@ -114,24 +120,43 @@ class Endpoint:
         return self._capped and count >= self._most_seen
 
     def _pages(
-        self, query: str, dataset: Dataset, variables: list[Variable], by: list[Variable]
+        self, query: str, dataset: Dataset, first: _Table, *, sort: bool = False
     ) -> list[QuerySolution] | None:
         """Each page repeats the last row of the one before. None if it does not: rows have moved."""
-        start, size = _form(query).start(1), self._most_seen
-        parts = {"prologue": Markup(query[:start]), "query": Markup(query[start:]), "variables": variables}
-        template = self._templates.environment.get_template("store/page.rq")
-        rows: list[QuerySolution] = []
+        rows, size = [] if sort else list(first.rows), self._most_seen
         while True:
-            try:
-                text = template.render(parts, by=by, limit=size, offset=max(len(rows) - 1, 0))
-                page = self._ask(text, dataset).rows
-            except RefusedError as error:
-                raise self._cut("this query cannot be read in pages; give it a smaller LIMIT") from error
+            place = {"limit": size, "offset": max(len(rows) - 1, 0)}
+            page = self._around(
+                "store/page.rq", query, dataset, variables=first.variables, sort=sort, **place
+            )
             if rows and [tuple(row) for row in page[:1]] != [tuple(rows.pop())]:
                 return None
             rows += page
             if len(page) < size:
                 return rows
+
+    def _has_all(
+        self, query: str, dataset: Dataset, variables: list[Variable], rows: list[QuerySolution]
+    ) -> bool:
+        """An unsorted server may repeat one row in place of another, so a repeat calls for a count."""
+        distinct = len({tuple(row) for row in rows})
+        if distinct == len(rows):
+            return True
+        (row,) = self._around("store/distinct.rq", query, dataset, variables=variables)
+        return distinct >= int(row[0].value)
+
+    def _around(
+        self, template: str, query: str, dataset: Dataset, /, **values: object
+    ) -> list[QuerySolution]:
+        """Runs a template of which the query is a subquery."""
+        start = _form(query).start(1)
+        parts = {"prologue": Markup(query[:start]), "query": Markup(query[start:])}
+        try:
+            return self._ask(
+                self._templates.environment.get_template(template).render(parts | values), dataset
+            ).rows
+        except RefusedError as error:
+            raise self._cut("this query cannot be read in pages; give it a smaller LIMIT") from error
 
     def _cut(self, why: str) -> StoreError:
         return StoreError(self._reader.say(f"caps results at {self._most_seen} rows, and {why}"))
@@ -167,7 +192,8 @@ class Endpoint:
         _check_whole(reply, self._reader)
         is_xml = "xml" in reply.headers.get_content_type()
         return pyoxigraph.parse_query_results(
-            reply.body, QueryResultsFormat.XML if is_xml else QueryResultsFormat.JSON
+            _NODE_ID.sub(rb"\1nodeID_", reply.body),
+            QueryResultsFormat.XML if is_xml else QueryResultsFormat.JSON,
         )
 
     def _graph(self, reply: Reply) -> pyoxigraph.Store:
@@ -209,6 +235,7 @@ def _form(query: str) -> re.Match[str]:
 
 
 def _cell(term: object) -> str:
+    term = original(term)
     if isinstance(term, pyoxigraph.Triple):
         return f"<<( {term} )>>"
     return "" if term is None else str(term)

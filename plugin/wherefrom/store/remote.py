@@ -1,9 +1,13 @@
 """All of wherefrom's state in named graphs of a SPARQL endpoint, which others may share."""
 
+import os
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, Any
 
 import pyoxigraph
@@ -16,7 +20,7 @@ from wherefrom.store.base import Row, Store
 from wherefrom.store.claims import Claim
 from wherefrom.store.dialect import Dialect, folded, original
 from wherefrom.store.endpoint import Endpoint
-from wherefrom.store.graphs import SERVER
+from wherefrom.store.graphs import META, SERVER
 from wherefrom.store.templates import Templates
 from wherefrom.store.transport import RefusedError
 from wherefrom.vocab import RDF, XSD
@@ -28,6 +32,8 @@ _MOST_BYTES = 600_000
 _DOUBLE = Literal("1.23456789012345", datatype=XSD.double)
 _ALTERS, _WRAPS = "alters literals", "holds wrapped literals"
 _PARTS = [RDF.subject, RDF.predicate, RDF.object]
+# Others go on writing during a dump. What is read later holds all that the graphs read earlier refer to.
+_DUMP_ORDER = {"seals": -2, "traces": -1, "provenance": 1, "facts": 2}
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +82,16 @@ class RemoteStore(Store):
     def templates(self) -> Templates:
         return Templates(self.settings.templates, dialect=self.dialect)
 
+    @cached_property
+    def cache_folder(self) -> Path | None:  # type: ignore[override]
+        """Without one, every command would read the whole collection to build its search index."""
+        try:
+            home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "wherefrom")
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except (OSError, RuntimeError):  # no home, or a read-only one
+            return None
+        return home / iris.digest(self.settings.store)
+
     def holds_wrapped_literals(self) -> bool:
         """If so, a query that the server runs alone may compare or return them wrongly."""
         return _WRAPS in self._notes()
@@ -111,16 +127,28 @@ class RemoteStore(Store):
         return sorted(graphs - {SERVER}, key=lambda graph: graph.value)
 
     def dump(self, output: IO[bytes]) -> None:
-        """Other processes may go on asking. A trace's text is written before its seal, so is read after."""
+        """Takes the lock only if a commit spoils the first try, so that read-only credentials will do."""
+        with TemporaryFile() as draft:
+            before = set(self._read(META, []))
+            self._dump(draft)
+            if set(self._read(META, [])) == before:
+                draft.seek(0)
+                shutil.copyfileobj(draft, output)
+                return
         with self.exclusive():
-            for graph in sorted(self.own_graphs(), key=_place_in_dump):
-                for predicates in self._slices(graph):
-                    quads = self.quads("store/quads.rq", graph=graph, predicates=predicates)
-                    pyoxigraph.serialize(quads, output, RdfFormat.N_QUADS)
+            self._dump(output)
+
+    def _dump(self, output: IO[bytes]) -> None:
+        for graph in sorted(self.own_graphs(), key=lambda graph: _DUMP_ORDER.get(_role(graph), 0)):
+            for predicates in self._slices(graph):
+                pyoxigraph.serialize(self._read(graph, predicates), output, RdfFormat.N_QUADS)
+
+    def _read(self, graph: NamedNode, predicates: list[NamedNode]) -> list[Quad]:
+        return self.quads("store/quads.rq", graph=graph, predicates=predicates)
 
     def _slices(self, graph: NamedNode) -> list[list[NamedNode]]:
         """Predicates to read together, so that a large graph need not fit in one response. An empty list is all."""
-        if not graph.value.endswith((":provenance", ":content")):
+        if _role(graph) != "provenance":
             return [[]]
         found = {row["p"] for row in self.select("store/predicates.rq", graph=graph)}
         return [_PARTS, *([predicate] for predicate in sorted(found - {*_PARTS}, key=str))]
@@ -170,8 +198,8 @@ def _blaming(template: str) -> Iterator[None]:
         raise StoreError(f"{error} (for the SPARQL template {template})") from None
 
 
-def _place_in_dump(graph: NamedNode) -> tuple[bool, bool]:
-    return not graph.value.endswith(":seals"), not graph.value.endswith(":traces")
+def _role(graph: NamedNode) -> str:
+    return graph.value.rpartition(":")[2]
 
 
 def _requests(quads: Sequence[Quad]) -> Iterator[list[Quad]]:

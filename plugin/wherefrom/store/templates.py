@@ -76,6 +76,7 @@ class Templates:
             lstrip_blocks=True,
         )
         del self.environment.filters["safe"]
+        self.environment.filters["variable"] = Variable
         self.environment.globals.update(
             triple_terms=self.triple_terms, meta=META, server=SERVER, var=Variable, is_reifier=is_reifier
         )

@@ -1,6 +1,7 @@
 """The whole store as N-Quads, and back."""
 
 import gzip
+import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -73,6 +74,8 @@ def drop_all(store: Store) -> int:
         count = _empty(store)
         store.flush()
     store.release()
+    if store.cache_folder and store.cache_folder.exists():
+        shutil.rmtree(store.cache_folder)
     return count
 
 

@@ -112,28 +112,33 @@ class _Stay(urllib.request.HTTPRedirectHandler):
 
 
 class _Digest(urllib.request.HTTPDigestAuthHandler):
-    """Virtuoso's /sparql-auth takes no other scheme."""
-
-    def http_error_401(self, req, fp, code, msg, headers):  # type: ignore[no-untyped-def]
-        if self.retried or not headers.get("WWW-Authenticate", "").lower().startswith("digest"):
-            return None
-        return super().http_error_401(req, fp, code, msg, headers)
+    """Virtuoso's /sparql-auth takes no other scheme, and names it only to a request without credentials."""
 
     retried = 0
 
+    def http_error_401(self, req, fp, code, msg, headers):  # type: ignore[no-untyped-def]
+        challenge = headers.get("WWW-Authenticate", "")
+        if not challenge and req.headers.get("Authorization", "").startswith("Basic"):
+            req.remove_header("Authorization")
+            return self.parent.open(req, timeout=req.timeout)
+        if self.retried or not challenge.lower().startswith("digest"):
+            return None
+        return super().http_error_401(req, fp, code, msg, headers)
 
-@dataclass(frozen=True)
+
+@dataclass
 class Transport:
     url: str = field(repr=False)
     credentials: Credentials
     timeout: float
+    _takes_digest: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
         check_url(self.url)
 
     def say(self, what: str) -> str:
-        line = " ".join(self.credentials.hidden_in(what).split())
-        return f"the endpoint {shown(self.url)} {''.join(filter(str.isprintable, line))[:400]}"
+        words = "".join(c if c.isprintable() else " " for c in self.credentials.hidden_in(what)).split()
+        return f"the endpoint {shown(self.url)} {' '.join(words)[:400]}"
 
     def send(
         self,
@@ -147,7 +152,7 @@ class Transport:
         """Tries again after a PassingError, which `read` may raise too. So an update must be idempotent."""
         wrapper = _Wrapper(self.url, agent=f"wherefrom/{__version__}")
         wrapper.addCustomHttpHeader("Accept", accept)
-        if self.credentials.secret:
+        if self.credentials.secret and not self._takes_digest:
             scheme = "Bearer" if self.credentials.token else "Basic"
             wrapper.addCustomHttpHeader("Authorization", f"{scheme} {self.credentials.secret}")
         for name, value in parameters:
@@ -174,6 +179,7 @@ class Transport:
                     raise self._refusal(
                         error.code, error.reason, Reply(error.headers, error.read(4000))
                     ) from None
+            self._takes_digest |= request.unredirected_hdrs.get("Authorization", "").startswith("Digest")
             with response:
                 pieces = []
                 while piece := response.read1(1 << 20):
