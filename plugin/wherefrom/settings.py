@@ -27,6 +27,7 @@ class Settings:
 
     update_url: str = _setting("", "The update URL of a remote store. Default: the query URL.")
     dialect: str = _setting("auto", "The RDF version of a remote store.", choices=("auto", "1.1", "1.2"))
+    cache: str = _setting("", "A folder for a remote store's search indexes. Default: memory only.")
     store_timeout: int = _setting(300, "Seconds to wait for a busy or remote store.")
     store_user: str = _setting("", "The user name for a remote store.", secret=True)
     store_password: str = _setting("", "The password for a remote store.", secret=True)
