@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
@@ -72,13 +72,22 @@ def edges_in(collection: Collection, chunks: Sequence[NamedNode], labels: Labels
     evidence of each."""
     sources = sources_of(collection, chunks)
     wholes = {sources[chunk]: Span(0, len(sources[chunk].text)) for chunk in chunks if chunk in sources}
-    return edges_at(collection, wholes, labels)
+    return edges_at(collection, wholes, labels, with_mentions=wholes)
 
 
-def edges_at(collection: Collection, stretches: Mapping[Source, Span], labels: Labels) -> list[Edge]:
+def edges_at(
+    collection: Collection,
+    stretches: Mapping[Source, Span],
+    labels: Labels,
+    *,
+    with_mentions: Container[Source],
+) -> list[Edge]:
     """Only the edges whose evidence starts in these stretches. Takes one query, and one for new labels."""
     sources = {source.chunk: (place, source) for place, source in enumerate(stretches)}
-    items = [(source.chunk, span.start, span.end) for source, span in stretches.items()]
+    items = [
+        (source.chunk, span.start, span.end, int(source in with_mentions))
+        for source, span in stretches.items()
+    ]
     rows = sorted(
         collection.select_each("catalog/edges.rq", items),
         key=lambda row: (sources[row["chunk"]][0], int(row["offset"].value), row["evidence"].value),

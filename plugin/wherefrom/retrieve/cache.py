@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from math import prod
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,11 +53,14 @@ class Cache:
         """Replaces the file in one step. A process that has the old one mapped goes on reading it."""
         if self._file is None:
             return
-        # The lock keeps other savers out, and the check keeps an erased document from coming back.
+        # The lock and the check keep an erased document from coming back.
         with self._collection.store.writing():
             if self._collection.state() != state:
                 return
             try:
+                if self._collection.store.sole_writer:  # so any draft is a killed process's
+                    for draft in self._file.parent.glob("*.draft"):
+                        draft.unlink()
                 _write(self._file, {"revision": state.revision, "made": self._made(state)}, arrays)
             except OSError as error:
                 log.warning("cannot save the search index, so each command builds it again: %s", error)
@@ -68,8 +72,8 @@ class Cache:
 def _write(file: Path, header: dict[str, Any], arrays: Arrays) -> None:
     """One line of JSON, then each array's bytes."""
     shapes = {name: (array.dtype.str, array.shape) for name, array in arrays.items()}
-    file.parent.mkdir(exist_ok=True)
-    draft = file.with_suffix(".draft")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_suffix(f".{uuid4().hex}.draft")
     try:
         with draft.open("wb") as output:
             output.write(json.dumps(header | {"arrays": shapes}).encode() + b"\n")

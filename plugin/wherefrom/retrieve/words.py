@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 
 from wherefrom.extract.english import words
 
-_ENGLISH = words("""a about after all also am an and any are as at be been before being between both but by can could
-    did do does doing during each for from had has have having he her here hers him his how i if in into is it
-    its many may me might much must my of on or our s shall she should so some such t than that the their them
-    then there these they this those to upon us was we were what when where whether which while who whom whose
-    why will with would you your""")
+_ENGLISH = words("""a about after all also am an and any are as at be been before being between both but by
+    can could did do does doing during each for from had has have having he her here hers him his how i if in
+    into is it its many may me might much must my of on or our s shall she should so some such t than that
+    the their them then there these they this those to upon us was we were what when where whether which
+    while who whom whose why will with would you your""")
 # Only words that are not also English words or common names.
-_OTHERS = words("""cual cuales cuando cuanta cuantas cuanto cuantos como donde que quien quienes de del el en es esta
-    fue la las los para por se una y
+_OTHERS = words("""cual cuales cuando cuanta cuantas cuanto cuantos como donde que quien quienes de del
+    el en es esta fue la las los para por se una y
     ما ماذا من متي اين كيف كم هل في علي الي عن هو هي التي الذي
     什么 哪里 哪个 多少 怎么 如何 是 的 了 吗 谁 哪""")
 STOP_WORDS = _ENGLISH | _OTHERS
@@ -40,11 +40,18 @@ _PLAIN_LETTERS = str.maketrans(
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _DOER = re.compile(r"([a-z]{3,}[ts](?=or)|[a-z]{4,}(?=er)|own|buy|pay)[eo]rs?")
 # A stemmer joins "directed" to "directs", but not "born" to "birth".
-_IRREGULAR = {
-    form: forms.split()[0]
-    for forms in ["die died dies dying dead death", " birth born", " child children", " man men", " woman women", "\n    person people", " wife wives", " life lives", " foot feet", " tooth teeth", " mouse mice", " begin began begun", "\n    become became", " break broke broken", " bring brought", " build built", " buy bought", " catch caught", " choose chose chosen", "\n    come came", " draw drew drawn", " drive drove driven", " eat ate eaten", " fall fell fallen", " feed fed", " fight fought", "\n    fly flew flown", " forbid forbade forbidden", " get got gotten", " give gave given", " go goes went gone", "\n    grow grew grown", " hear heard", " hide hid hidden", " hold held", " keep kept", " know knew known", " lead led", " lose lost", "\n    make made", " mean meant", " meet met", " pay paid", " run ran", " say said", " see seen", " seek sought", " sell sold", " send sent", "\n    shoot shot", " sing sang sung", " sink sank sunk", " speak spoke spoken", " spend spent", " steal stole stolen", "\n    take took taken", " teach taught", " tell told", " think thought", " wear wore worn", " win won", " write wrote written", "\n    bury burial"]
-    for form in forms.split()
-}
+_FAMILIES = """die died dies dying dead death, birth born, child children, man men, woman women,
+    person people, wife wives, life lives, foot feet, tooth teeth, mouse mice, begin began begun,
+    become became, break broke broken, bring brought, build built, buy bought, catch caught,
+    choose chose chosen, come came,
+    draw drew drawn, drive drove driven, eat ate eaten, fall fell fallen, feed fed, fight fought,
+    fly flew flown, forbid forbade forbidden, get got gotten, give gave given, go goes went gone,
+    grow grew grown, hear heard, hide hid hidden, hold held, keep kept, know knew known, lead led, lose lost,
+    make made, mean meant, meet met, pay paid, run ran, say said, see seen, seek sought, sell sold, send sent,
+    shoot shot, sing sang sung, sink sank sunk, speak spoke spoken, spend spent, steal stole stolen,
+    take took taken, teach taught, tell told, think thought, wear wore worn, win won, write wrote written,
+    bury burial"""
+_IRREGULAR = {form: family.split()[0] for family in _FAMILIES.split(",") for form in family.split()}
 
 
 def fold(text: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 from pyoxigraph import Triple
@@ -20,8 +19,9 @@ from wherefrom.retrieve.text.sentences import Sentence, Sentences
 from wherefrom.retrieve.words import terms
 from wherefrom.vocab import SKOS, WF
 
-USUAL = 50  # candidates; each costs time in the trace, and room in a model's context
-
+_USUAL = 50  # candidates; each costs time in the trace, and room in a model's context
+# The kinds of edge that one sentence may have, the most telling first.
+_LINKS, _BEARS, _NAMES_LINK, _STATES, _OTHER, _UNWANTED = range(6)
 _MOST_SENTENCES = 26
 _LIKELY = 0.03  # a chunk with less chance offers its best sentence only
 
@@ -61,7 +61,7 @@ class Candidates:
                 # The evidence that was found leads, because an answer quotes the first.
                 evidence = (item, *(other for other in edge.evidence if other is not item))
                 self._edges[item.found_in, item.span and item.span.start].append(
-                    replace(edge, evidence=evidence)
+                    Edge(edge.triple, edge.labels, evidence)
                 )
 
     def of(self, sentences: Sequence[Sentence], picks: Sequence[Pick], limit: int) -> tuple[Candidate, ...]:
@@ -87,7 +87,7 @@ class Candidates:
                 found[edge.triple] = spare, Candidate(edge, score, self._reasons.of(sentence, pick), place)
                 seen.add(sentence.row)
                 place = None
-        kept = set(sorted(found, key=lambda triple: found[triple][0])[: min(limit, max(USUAL, len(picks)))])
+        kept = set(sorted(found, key=lambda triple: found[triple][0])[: min(limit, max(_USUAL, len(picks)))])
         return tuple(candidate for triple, (_, candidate) in found.items() if triple in kept)
 
     def _stating(self, sentence: Sentence, pick: Pick | None) -> Iterator[Edge]:
@@ -96,17 +96,21 @@ class Candidates:
         step = pick.leads_to if pick else None
         link = int(self._asked.index.keys[step.key]) if step else None
 
+        wanted = self._terms.intersection(terms(sentence.text)) if len(edges) > 1 else set()
+
         def rank(edge: Edge) -> tuple[int, int]:
             subject, relation, value = edge.labels
             predicate = edge.triple.predicate
             if predicate == WF.statement:
-                return 3, 0
+                return _STATES, 0
             links = link is not None and any(key == link for key, _, _ in keys_of(value))
             if predicate == WF.mentions:
-                return (2 if links else 5), 0
+                return (_NAMES_LINK if links else _UNWANTED), 0
             asked_for = self._terms.intersection(terms(subject if predicate == SKOS.definition else relation))
             defines_other = predicate == SKOS.definition and (step or self._terms - asked_for)
-            return (0 if links else 1 if asked_for and not defines_other else 4), -len(asked_for)
+            says_all = not step and wanted and wanted.issubset(terms(" ".join(edge.labels)))
+            bears = says_all or (asked_for and not defines_other)
+            return (_LINKS if links else _BEARS if bears else _OTHER), -len(asked_for)
 
         ranked = sorted(((rank(edge), edge) for edge in edges), key=lambda pair: (pair[0], pair[1].labels))
-        return (edge for (grade, _), edge in ranked if grade < 5)
+        return (edge for (grade, _), edge in ranked if grade != _UNWANTED)

@@ -19,7 +19,9 @@ from wherefrom.retrieve.text.steps import Anchoring, Steps, steps_to
 from wherefrom.retrieve.text.weights import Features, Weights, score
 
 _BEAM = 4
-_BESIDE = 3  # chunks
+_LINK_MERIT = 0.1
+_BESIDE = 3  # chunks of one document that are this near mostly say the same
+_ROUGH = 8  # about what the full score gives for a cosine, or for words, of 1
 _NEGLIGIBLE = 0.06  # a chain that is less likely is not grown further
 
 
@@ -51,6 +53,20 @@ class Found:
     ends: dict[int, float]  # that each chunk ends a branch of the right chain
     likeliest: dict[int, tuple[Step, ...]]  # the steps of the best chain that has each chunk
 
+    @classmethod
+    def of(
+        cls, chains: list[Chain], chances: dict[int, float], reached: dict[int, tuple[Step, ...]]
+    ) -> "Found":
+        chains = sorted(chains, key=lambda chain: -chain.chance)
+        ends = dict(chances)
+        for chain in chains:
+            for source in {step.source for step in chain.steps if step.source is not None}:
+                ends[source] = max(ends[source] - chain.chance, 0)
+        ranked = dict(sorted(chances.items(), key=lambda item: (-item[1], item[0])))
+        return cls(
+            chains, ranked, ends, reached | (dict.fromkeys(chains[0].rows, chains[0].steps) if chains else {})
+        )
+
     def path_to(self, row: int) -> list[Step]:
         """The links that lead to a chunk, from one that the question found by itself."""
         steps = {step.row: step for step in self.likeliest[row]}
@@ -60,7 +76,7 @@ class Found:
         return path
 
     def arrival(self, index: Index, row: int) -> tuple[Role, int]:
-        """What the name that led to a chunk is to it, and the sentence that has it: 0 for its title, or none."""
+        """What the name that led to a chunk is to it, and the sentence that has it, or else 0."""
         key = self.path_to(row)[-1].key
         return (key is not None and index.name_in(row, key)) or (Role.MENTION, 0)
 
@@ -92,29 +108,16 @@ class Search:
                     chance, rows = chain.chance * step.chance, frozenset((*chain.rows, step.row))
                     chances[step.row] += chance
                     sums[rows] += chance
-                    if step.row not in reached or chance > reached[step.row][0]:
-                        reached[step.row] = chance, (*chain.steps, step)
+                    # A link from a likely chain explains a chunk better than a faint match of its own.
+                    merit = chance + _LINK_MERIT * chain.chance * (step.source is not None)
+                    if step.row not in reached or merit > reached[step.row][0]:
+                        reached[step.row] = merit, (*chain.steps, step)
                     if rows not in grown or chance > grown[rows][0]:
                         grown[rows] = chance, chain, steps, place, step
             kept = sorted(sums, key=lambda rows: -sums[rows])[:_BEAM]
-            if ended:
-                kept = [rows for rows in kept if sums[rows] >= _NEGLIGIBLE]
-            else:
-                kept = [rows for rows in kept if sums[rows] >= _NEGLIGIBLE * sums[kept[0]]]
-            beam = [self.extended(*grown[rows][1:], sums[rows]) for rows in kept]
-        chains = sorted([*ended, *beam], key=lambda chain: -chain.chance)
-        ends = dict(chances)
-        for chain in chains:
-            for source in {step.source for step in chain.steps if step.source is not None}:
-                ends[source] = max(ends[source] - chain.chance, 0)
-        likeliest = {row: steps for row, (_, steps) in reached.items()}
-        likeliest |= dict.fromkeys(chains[0].rows, chains[0].steps) if chains else {}
-        return Found(
-            chains,
-            dict(sorted(chances.items(), key=lambda item: (-item[1], item[0]))),
-            ends,
-            likeliest,
-        )
+            least = _NEGLIGIBLE * (1 if ended else max(sums.values(), default=1))
+            beam = [self.extended(*grown[rows][1:], sums[rows]) for rows in kept if sums[rows] >= least]
+        return Found.of([*ended, *beam], chances, {row: steps for row, (_, steps) in reached.items()})
 
     def extended(self, chain: Chain, steps: Steps, place: int, step: Step, chance: float) -> Chain:
         covered = np.maximum(steps.together[place], 0.7 * steps.present[place])
@@ -196,7 +199,7 @@ class Search:
             chosen = best_of_each(links.rows, scores)
             rows = links.rows[chosen]
             beyond = (asked.weight * (asked.strength[:, source] == 0)) @ asked.strength[:, rows]
-            rough = scores[chosen] + 8 * (asked.cosine[rows] + beyond)
+            rough = scores[chosen] + _ROUGH * (asked.cosine[rows] + beyond)
             links = links.take(chosen[best(rough.round(6), self.limits.triple_limit)])
             self._linked[source] = steps_to(asked, self.anchoring, links.rows, source, links)
         return self._linked[source]

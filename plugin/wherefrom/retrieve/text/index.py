@@ -53,7 +53,7 @@ class Index:
         return iris.child(version, "chunk", self.passages.number[row])
 
     def name_in(self, row: int, key: int) -> tuple[Role, int] | None:
-        """What a name is to a chunk, and the sentence where it is first written. `key` is a position in `keys`."""
+        """What a name is to a chunk, and the sentence that has it. `key` is a position in `keys`."""
         passages = self.passages
         names = slice(*passages.name_starts[row : row + 2])
         place = names.start + int(passages.name_key[names].searchsorted(self.keys[key]))

@@ -61,6 +61,8 @@ class Indexes:
         """`versions` come each after its document."""
         wanted = [version for _, version in sorted(versions, key=lambda pair: (pair[0].value, pair[1].value))]
         held = set(earlier.passages.version.tolist()) if earlier else set()
+        if earlier and held == {version.value.encode() for version in wanted}:
+            return earlier
         missing = [version for version in wanted if version.value.encode() not in held]
         parts = [earlier.passages] if earlier else []
         parts += (read_passages(self._collection, batch) for batch in batches(missing, _VERSIONS_AT_ONCE))

@@ -6,6 +6,7 @@ import numpy as np
 
 from wherefrom.retrieve.text.arrays import Array, best_of_each, find, ranges
 from wherefrom.retrieve.text.asked import Asked
+from wherefrom.retrieve.text.index import Index
 from wherefrom.retrieve.text.names import Form, phrases
 from wherefrom.retrieve.text.passages import Role
 from wherefrom.retrieve.text.weights import Features
@@ -27,81 +28,107 @@ class Links:
         return Links(self.rows[chosen], self.keys[chosen], self.places[chosen], features)
 
 
+@dataclass(frozen=True)
+class _Names:
+    """Those of one chunk that the index has, each once."""
+
+    key: Array
+    form: Array
+    role: Array
+    place: Array  # where it is written nearest to the question's words
+    length: Array  # in words, or 0 for a form that is not written
+
+
 def links_from(asked: Asked, source: int) -> Links:
     index, passages = asked.index, asked.index.passages
     words = slice(*passages.word_starts[source : source + 2])
-    names = slice(*passages.name_starts[source : source + 2])
-    capital = passages.word_capital[words]
     near, beside = _context(asked, passages.word_term[words], passages.word_sentence[words])
+    names = _names_of(index, source, near + beside)
 
-    # Any phrase may be what another chunk is about: a term of art, or a name in a script with no capitals.
-    phrase_keys, phrase_places, phrase_lengths = phrases(passages.word_form[words], _LONGEST_PHRASE)
-    keys = find(index.keys, np.concatenate((passages.name_key[names], phrase_keys)))
-    places = np.concatenate((passages.name_place[names], phrase_places))
-    forms = np.concatenate((passages.name_form[names], np.full(len(phrase_keys), _UNMARKED)))
-    roles = np.concatenate((passages.name_role[names], np.zeros(len(phrase_keys), np.uint8)))
-    lengths = np.concatenate((np.zeros(names.stop - names.start, int), phrase_lengths))
-    known = np.flatnonzero((keys >= 0) & (places < len(capital)))
-    keys, places, forms, roles, lengths = (each[known] for each in (keys, places, forms, roles, lengths))
-    own = best_of_each(keys, -forms)
-    lengths = lengths[best_of_each(keys, lengths)]
-    places = places[best_of_each(keys, near[places] + beside[places])]
-    keys, forms, roles = keys[own], forms[own], roles[own]
-
-    # "Linden" is not the name in "Linden, Kent", if a chunk is about the whole of that.
-    first = index.key_starts[keys]
-    whole = (index.key_role[first] == Role.SUBJECT) & (index.key_form[first] == Form.FULL) & (lengths > 1)
-    starts, ends = places[whole, None], (places + lengths)[whole, None]
-    nested = (
-        (starts <= places) & (places + lengths <= ends) & (ends - starts > lengths) & (lengths > 0)
-    ).any(axis=0)
-
-    counts = index.key_starts[keys + 1] - index.key_starts[keys]
-    postings, name = ranges(index.key_starts[keys], np.minimum(counts, _MOST_POSTINGS))
+    counts = index.key_starts[names.key + 1] - index.key_starts[names.key]
+    postings, name = ranges(index.key_starts[names.key], np.minimum(counts, _MOST_POSTINGS))
     rows, form, role = index.key_row[postings], index.key_form[postings], index.key_role[postings]
-    ours = forms[name]
-    meet = (ours == Form.FULL) | ((form == Form.FULL) & ((ours != _UNMARKED) | (role > Role.MENTION)))
-    meet |= (ours >= Form.PART) & (form != Form.WORD) & (role == Role.SUBJECT)
-    kept = np.flatnonzero(meet & (rows != source))
-    rows, form, role, name, ours = rows[kept], form[kept], role[kept], name[kept], ours[kept]
+    kept = np.flatnonzero(_meet(names.form[name], form, role) & (rows != source))
+    rows, form, role, name = rows[kept], form[kept], role[kept], name[kept]
 
+    keys, ours, places = names.key[name], names.form[name], names.place[name]
     subject, spread = role == Role.SUBJECT, np.log(counts)[name]
-    # Other rare names in common tell a namesake from the one that is meant.
-    sharing = (ours == Form.FULL) * (form == Form.FULL) / counts[name]
-    _, target = np.unique(rows, return_inverse=True)
-    also_shared = np.minimum(np.bincount(target, sharing)[target] - sharing, 1)
-    phrase = (ours == _UNMARKED) & (lengths > 1)[name]
-    in_question = (keys[:, None] == np.array([anchor.key for anchor in asked.anchors])).any(axis=1)
+    phrase, capital = (ours == _UNMARKED) & (names.length[name] > 1), passages.word_capital[words][places]
+    qualified = find(np.sort(name * len(index) + rows), _qualifiers(names)[name] * len(index) + rows) >= 0
     features = {
         "link": np.ones(len(rows)),
         "spread": spread,
         "to_subject": subject,
         "subject_spread": subject * spread,
-        "rivals": subject * np.log(np.maximum(index.key_rivals[keys], 1))[name],
+        "rivals": subject * np.log(np.maximum(index.key_rivals[keys], 1)),
         "to_topic": (role == Role.TOPIC) | (role == Role.CONTEXT),
-        "from_subject": (roles >= Role.CONTEXT)[name],
+        "from_subject": names.role[name] >= Role.CONTEXT,
         "to_short": form == Form.SHORT,
         "from_short": ours == Form.SHORT,
         "one_word": (form == Form.WORD) | (ours == Form.WORD),
         "part": (form == Form.PART) | (ours == Form.PART),
         "plain_word": (ours == _UNMARKED) & ~phrase,
         "phrase": phrase,
-        "nested": nested[name],
-        "also_shared": also_shared,
-        "lower_case": ~capital[places][name],
-        "term_of_art": phrase & ~capital[places][name] & (form == Form.FULL),
-        "plainness": index.key_plainness[keys][name],
-        "in_question": in_question[name],
-        "near_question": near[places][name],
-        "beside_question": beside[places][name],
-        "late": np.log1p(passages.word_sentence[words][places])[name],
+        "nested": _nested(index, names)[name],
+        "qualified": qualified & subject,
+        "lower_case": ~capital,
+        "term_of_art": phrase & ~capital & (form == Form.FULL),
+        "plainness": index.key_plainness[keys],
+        "in_question": (keys[:, None] == np.array([anchor.key for anchor in asked.anchors])).any(axis=1),
+        "near_question": near[places],
+        "beside_question": beside[places],
+        "late": np.log1p(passages.word_sentence[words][places]),
     }
-    return Links(rows, keys[name], places[name], features)
+    return Links(rows, keys, places, features)
+
+
+def _names_of(index: Index, row: int, nearness: Array) -> _Names:
+    """Any phrase may be what another chunk is about: a term of art, or a name without capitals."""
+    passages = index.passages
+    names = slice(*passages.name_starts[row : row + 2])
+    forms = passages.word_form[slice(*passages.word_starts[row : row + 2])]
+    keys, places, lengths = phrases(forms, _LONGEST_PHRASE)
+    columns = (
+        find(index.keys, np.concatenate((passages.name_key[names], keys))),
+        np.concatenate((passages.name_form[names], np.full(len(keys), _UNMARKED))),
+        np.concatenate((passages.name_role[names], np.zeros(len(keys), np.uint8))),
+        np.concatenate((passages.name_place[names], places)),
+        np.concatenate((np.zeros(names.stop - names.start, int), lengths)),
+    )
+    known = np.flatnonzero((columns[0] >= 0) & (columns[3] < len(forms)))
+    key, form, role, place, length = (column[known] for column in columns)
+    fullest, nearest = best_of_each(key, -form), best_of_each(key, nearness[place])
+    return _Names(
+        key[fullest], form[fullest], role[fullest], place[nearest], length[best_of_each(key, length)]
+    )
+
+
+def _meet(ours: Array, theirs: Array, role: Array) -> Array:
+    """Whether two forms with one key may be one name. Two shortened ones may not."""
+    in_full = (ours == Form.FULL) | ((theirs == Form.FULL) & ((ours != _UNMARKED) | (role > Role.MENTION)))
+    return np.asarray(in_full | ((ours >= Form.PART) & (theirs != Form.WORD) & (role == Role.SUBJECT)))
+
+
+def _nested(index: Index, names: _Names) -> Array:
+    """True of "Perth" in "Perth, Ontario", if a chunk is about the whole of that."""
+    first = index.key_starts[names.key]
+    whole = (index.key_role[first] == Role.SUBJECT) & (index.key_form[first] == Form.FULL)
+    start, end = names.place, names.place + names.length
+    inside = (start[whole, None] <= start) & (end <= end[whole, None])
+    return np.asarray((inside & (names.length[whole, None] > names.length) & (names.length > 0)).any(axis=0))
+
+
+def _qualifiers(names: _Names) -> Array:
+    """The name that is written straight after each, or -1. A chunk that has both is no mere namesake."""
+    end = names.place + names.length
+    starting = np.full(int(end.max(initial=0)) + 1, -1)
+    starting[names.place[names.form == Form.FULL]] = np.flatnonzero(names.form == Form.FULL)
+    return np.where(names.length > 0, starting[end], -1)
 
 
 def _context(asked: Asked, terms: Array, sentences: Array) -> tuple[Array, Array]:
     """For each word of a chunk: how closely it follows a word of the question, as a name follows "made by";
-    and how much of the question its sentence has. The question's own names count for neither."""
+    and how much of the question its sentence has. The question's own names do not count for the first."""
     term = find(asked.terms, terms)
     hits = np.flatnonzero((term >= 0) & (sentences > 0))
     if not len(hits):

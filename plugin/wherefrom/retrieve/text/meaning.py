@@ -12,7 +12,7 @@ from wherefrom.retrieve.words import is_foreign
 _CLEAR = 0.4  # the share of the question's words from which the best sentence needs no second opinion
 _FAINT = 0.1  # of the best sentence's chance
 _MOST_EMBEDDED = 6
-_WEIGHT = 8  # log odds for a cosine of 1
+_WEIGHT = 13  # log odds for a cosine of 1
 
 
 def understands(embedder: Embedder, text: str) -> bool:

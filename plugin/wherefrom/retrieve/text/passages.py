@@ -19,7 +19,7 @@ from wherefrom.retrieve.text.arrays import Array, members, starts_of
 from wherefrom.retrieve.text.names import Form, keys_of, word
 from wherefrom.retrieve.words import written_words
 
-# Vectors are whole numbers whose dot products a 32-bit float holds exactly, in whatever order they are summed.
+# Vectors are whole numbers whose dot products a 32-bit float holds exactly, in any order of summing.
 SCALE = 2048
 
 _LONGEST_CONTEXT = 100  # words

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -79,6 +79,9 @@ class Reading:
         for row in sorted(self._chunks, key=lambda row: -found.ends[row]):
             if found.chances[row] >= _BRANCH and self._is_another_branch(row):
                 self._take_with_path(self._best_in(row, chances), Why.ANSWER)
+        while onward := self._onward(chances):
+            if not self._take([*self._bridges(onward), Pick(onward, Why.ANSWER)]):
+                break
         for pick in list(self._picks.values()):
             self._take_companions(pick)
         least = chances[top] * (_RIVAL_WHEN_SETTLED if self._is_settled() else _RIVAL)
@@ -90,6 +93,25 @@ class Reading:
         return sorted(
             self._picks.values(), key=lambda pick: (self._order[pick.sentence.row], pick.sentence.number)
         )
+
+    def _onward(self, chances: Array) -> Sentence | None:
+        """A sentence with a word of the question that is still missing, about a name that a pick has."""
+        scored, index = self._scored, self._asked.index
+        missing = scored.terms @ (self._asked.weight * ~self._covered())
+        for place in best(missing * chances, _MOST_RIVALS).tolist():
+            sentence = scored.listed[place]
+            role, arrival = self._found.arrival(index, sentence.row)
+            is_about = role == Role.SUBJECT or (role == Role.TOPIC and arrival == sentence.number)
+            if missing[place] and is_about and not self._is_namesake(sentence.row):
+                bridges = self._bridges(sentence)
+                if bridges and all(bridge.sentence.text in self._picks for bridge in bridges):
+                    return sentence
+        return None
+
+    def _covered(self) -> Array:
+        """Which of the question's terms the picks have."""
+        picked = [sentence.text in self._picks for sentence in self._scored.listed]
+        return np.asarray(self._scored.terms[picked].any(axis=0))
 
     def _strays(self, place: int) -> bool:
         """Whether a sentence only stands near the one that a link leads to, and has a subject of its own."""
@@ -126,7 +148,7 @@ class Reading:
         """Whether the picks have every word of the question, and the kind of thing that it asks for."""
         scored = self._scored
         picked = [sentence.text in self._picks for sentence in scored.listed]
-        return bool(scored.terms[picked].any(axis=0).all() and scored.fits[picked].any())
+        return bool(self._covered().all() and scored.fits[picked].any())
 
     def _take_with_path(self, sentence: Sentence, why: Why) -> None:
         """As much of the path as there is room for. The very first sentence is taken whatever its length."""
@@ -156,8 +178,10 @@ class Reading:
         if not always and (words > self._words or len(fresh) > self._edges):
             return False
         self._words, self._edges = self._words - words, self._edges - len(fresh)
-        for pick in fresh:
-            self._picks[pick.sentence.text] = pick
+        self._picks |= {pick.sentence.text: pick for pick in fresh}
+        for bridge in (pick for pick in picks if pick.leads_to):
+            taken = self._picks[bridge.sentence.text]
+            self._picks[bridge.sentence.text] = replace(taken, why=Why.BRIDGE, leads_to=bridge.leads_to)
         self._place([pick.sentence.row for pick in fresh])
         return True
 
@@ -203,7 +227,7 @@ class Reading:
         return bridges
 
     def _antecedent(self, sentence: Sentence) -> list[Pick]:
-        """The earlier sentence without which this one would seem to be about something else, if there is one."""
+        """The earlier sentence without which this one would seem to be about something else."""
         earlier = self._chunk(sentence.row)[: sentence.number - 1]
         if _ITEM.match(sentence.text):
             return [Pick(each, Why.LEAD_IN) for each in earlier if each.text.endswith(":")][-1:]
@@ -217,6 +241,5 @@ class Reading:
     def _is_unnamed(self, row: int) -> bool:
         """Whether a chunk opens with a name of the question that no pick has."""
         scored = self._scored
-        picked = scored.terms[[sentence.text in self._picks for sentence in scored.listed]].any(axis=0)
         opening = scored.terms[int(np.argmax(self._rows == row))] > 0
-        return bool((opening & ~picked & (self._asked.named > SURE)).any())
+        return bool((opening & ~self._covered() & (self._asked.named > SURE)).any())

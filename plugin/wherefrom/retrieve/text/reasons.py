@@ -1,23 +1,23 @@
-"""Says in plain words why a sentence was retrieved: the name matched, the link followed, the words covered."""
+"""Says why a sentence was retrieved: the name matched, the link followed, the words covered."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from wherefrom.catalog.edges import Source
-from wherefrom.model.edges import Edge
+from wherefrom.extract.mentions import mentions
+from wherefrom.extract.sentences import plainly_spaced
 from wherefrom.retrieve.text.arrays import Array
 from wherefrom.retrieve.text.asked import SURE, Asked
 from wherefrom.retrieve.text.chains import Found, Step
 from wherefrom.retrieve.text.names import LONGEST, key, keys_of
 from wherefrom.retrieve.text.passages import Role, section_name
 from wherefrom.retrieve.text.reading import Pick, Why
-from wherefrom.retrieve.text.sentences import Sentence, Sentences
+from wherefrom.retrieve.text.sentences import Sentence, Sentences, sentences_in
 from wherefrom.retrieve.words import is_unspaced, written_words
 
-_LONGEST_NAME = 200
 _COMPANIONS = {
     Why.PIECE: "Is the other part of a selected sentence, which runs over a page or chunk break.",
     Why.LIMIT: "Qualifies the selected sentence before it.",
@@ -35,10 +35,9 @@ class Reasons:
         scored: Sentences,
         cosines: Array,
         sources: Mapping[int, Source],
-        edges: Sequence[Edge],
         refusal: str | None,
     ) -> None:
-        self._asked, self._found, self._sources, self._edges = asked, found, sources, edges
+        self._asked, self._found, self._sources = asked, found, sources
         self._terms = dict(zip(scored.listed, scored.terms, strict=True))
         self._cosines = dict(zip(scored.listed, cosines.tolist(), strict=True))
         self._refusal = refusal
@@ -93,16 +92,18 @@ class Reasons:
         runs = (words[place : place + count] for count in range(1, LONGEST + 1) if place >= 0)
         if run := next((run for run in runs if key(run) == wanted), None):
             return f"“{as_written(run, source.text)}”"
-        labels = (
-            label
-            for edge in self._edges
-            if edge.evidence[0].found_in == source.chunk
-            for label in edge.labels[::2]
-        )
-        for name in (source.origin.title, section_name(source.origin.section or ""), *labels):
-            if len(name) < _LONGEST_NAME and any(each == wanted for each, _, _ in keys_of(name)):
+        for name in self._names(step.source, step.place):
+            if any(each == wanted for each, _, _ in keys_of(name)):
                 return f"“{name}”"
         return "a shared name"
+
+    def _names(self, row: int, place: int) -> Iterator[str]:
+        """The names that a link with a short form may stand for."""
+        source, index = self._sources[row], self._asked.index
+        yield from (source.origin.title, section_name(source.origin.section or ""))
+        number = int(index.passages.word_sentence[index.passages.word_starts[row] + place])
+        text = plainly_spaced(sentences_in(index, row, source)[max(number - 1, 0)].text)
+        yield from (span.of(text) for span in mentions(text))
 
     def _words(self, row: int) -> list[str]:
         if row not in self._written:

@@ -59,8 +59,10 @@ class TextRetriever:
         picks = [] if verdict.refusal else reading.picks(chances)
 
         sentences = offered(found, scored, chances, picks)
-        edges = edges_at(self.collection, stretches(sentences, sources), spelled_labels(self.collection))
-        reasons = Reasons(asked, found, scored, cosines, sources, edges, verdict.refusal)
+        bridges = {sources[pick.sentence.row] for pick in picks if pick.leads_to}
+        labels = spelled_labels(self.collection)
+        edges = edges_at(self.collection, stretches(sentences, sources), labels, with_mentions=bridges)
+        reasons = Reasons(asked, found, scored, cosines, sources, verdict.refusal)
         candidates = Candidates(asked, found, sources, edges, reasons)
         limit = question.limits.max_subgraph_size
         return Retrieval(candidates.of(sentences, picks, limit), confidence=verdict.share)

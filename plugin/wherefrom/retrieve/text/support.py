@@ -1,5 +1,6 @@
 """Decides whether the store supports an answer at all."""
 
+import re
 from dataclasses import dataclass
 from math import log
 
@@ -16,6 +17,8 @@ from wherefrom.retrieve.words import is_unspaced, written_words
 _MOST_CHUNKS = 40  # in which a name's words are looked for side by side
 _SLACK = 2  # other words that may stand among a name's
 _FAINTEST = 0.12  # the cosine of unrelated texts is seldom above it
+_CLEAR_MARGIN = 0.15
+_INITIALS = re.compile("[A-Z]{2,3}s?")
 _PLAIN_SHARE = 0.75  # of the question in one chunk, which is support whatever the embedder makes of it
 _SHARE_BY_WORDS, _SHARE_WITH_A_NAME = 0.4, 0.25  # the least, without an embedder
 
@@ -27,7 +30,8 @@ class Support:
 
 
 def has_anything_in_common(asked: Asked) -> bool:
-    return bool(asked.counts.any() or asked.cosine.max(initial=0) >= _FAINTEST)
+    is_near = len(asked.index.terms) > 0 and asked.cosine.max() >= _FAINTEST
+    return bool(asked.counts.any() or is_near)
 
 
 def support(asked: Asked, chain: Chain, nearest: float) -> Support:
@@ -40,15 +44,18 @@ def support(asked: Asked, chain: Chain, nearest: float) -> Support:
             tied.append(step.row)
     present = asked.strength[:, tied] > 0
     share = round(float(weight @ present.any(axis=1)), 4)
-    if name := _unknown_name(asked, chain):
-        return Support(share, f"no document mentions “{name}”")
     if asked.vector is None:
-        supported = share >= (_SHARE_WITH_A_NAME if asked.is_anchored(tied[0]) else _SHARE_BY_WORDS)
+        margin = share - (_SHARE_WITH_A_NAME if asked.is_anchored(tied[0]) else _SHARE_BY_WORDS)
     else:
         # The more chunks there are, the nearer the best of them comes to a question by chance.
         needed = min(0.16 + 0.038 * log(len(asked.index)), 0.46)
-        near = max(asked.cosine[chain.rows].max(), nearest - 0.05) + share / 4 + 0.04 * (len(tied) > 1)
-        supported = near >= needed or weight @ present[:, 0] >= _PLAIN_SHARE
+        cosine = max(float(asked.cosine[chain.rows].max()), nearest - 0.05)
+        margin = cosine + share / 4 + 0.04 * (len(tied) > 1) - needed
+    for name in _unknown_names(asked, chain):
+        # Initials are as often an everyday word, like "PC", as a name.
+        if not (_INITIALS.fullmatch(name) and asked.vector is not None and margin >= _CLEAR_MARGIN):
+            return Support(share, f"no document mentions “{name}”")
+    supported = margin >= 0 or weight @ present[:, 0] >= _PLAIN_SHARE
     return Support(share, None if supported else "no passage is near enough to the question")
 
 
@@ -62,13 +69,13 @@ def _weights(asked: Asked) -> Array:
     return weight / (float(weight.sum()) or 1)
 
 
-def _unknown_name(asked: Asked, chain: Chain) -> str | None:
-    """The first name in the question that the store never mentions."""
+def _unknown_names(asked: Asked, chain: Chain) -> list[str]:
+    """The names in the question that the store never mentions."""
     if not asked.cased:
-        return None
+        return []
     text = plainly_spaced(asked.text)
     names = (span.of(text) for span in mentions(text) if span.start > 0 or " " in span.of(text))
-    return next((name for name in names if not _is_known(asked, chain, name)), None)
+    return [name for name in names if not _is_known(asked, chain, name)]
 
 
 def _is_known(asked: Asked, chain: Chain, name: str) -> bool:
