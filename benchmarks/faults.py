@@ -49,14 +49,14 @@ class Outcome:
 
 def child(arguments: list[str], pipe: Connection, largest_file: int | None) -> None:
     """Output goes to a pipe, which a full disk does not touch."""
-    os.dup2(pipe.fileno(), 1)
+    sys.stdout = sys.stderr = os.fdopen(pipe.fileno(), "w", buffering=1, encoding="utf-8", closefd=False)
     os.dup2(pipe.fileno(), 2)
     if largest_file is not None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
     signal.signal(signal.SIGINT, signal.default_int_handler)
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a kill would leak
     sys.argv = ["wherefrom", *arguments]
-    os.write(1, b"\n")
+    print()
     cli.main()
 
 

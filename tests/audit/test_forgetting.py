@@ -8,6 +8,7 @@ from auditing import GRAPH, MARKER, PUBLIC, SECRET, SHARED, holders, messages, m
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import servers
 from chat_server import ChatServer, Failure, jsonl
 from support import WHEREFROM, all_quads, rows, run, tamper
 from wherefrom import Wherefrom
@@ -16,6 +17,8 @@ from wherefrom.audit.erasure import forget as erasing
 from wherefrom.audit.erasure.phrases import Phrases
 from wherefrom.errors import NotFoundError, StoreError
 from wherefrom.model.trace import QuestionError
+from wherefrom.store.endpoint import Endpoint
+from wherefrom.vocab import RDFS
 
 QUESTION = "Where was the owner of the works in Hull founded?"
 
@@ -77,17 +80,19 @@ def test_a_redacted_trace_keeps_its_shape_and_the_other_documents_edges(app, sec
     before = app.ask(f"Where was the owner of {MARKER} Works founded?")
     elsewhere = app.ask("Which canal reaches Liverpool?", documents=[secret.with_name("public.md")])
     head = app.verify().head
-    assert app.forget(secret).sessions == (before.session,)
+    quoting = app.ask("Who makes anchors?")
+    assert set(app.forget(secret).sessions) == {before.session, quoting.session}
+    assert app.explain(quoting.session).answer.startswith("[redacted] [1]")
     after = app.explain(before.session)
     assert after.to_json()["redacted"] and after.status == "answered"
     assert after.question.text == "Where was the owner of [redacted] [redacted] founded?"
     assert (len(after.edges), len(after.candidates)) == (len(before.edges), len(before.candidates))
-    assert "[redacted] [" in after.answer and SHARED in after.answer
+    assert SHARED in after.answer
     assert [source["title"] for source in after.sources] == ["Leeds"]
     assert after.ranking == tuple(iri for iri in before.ranking if iri != secret.as_uri())
     assert app.explain(elsewhere.session) == elsewhere
     found = app.verify(head=head)
-    assert (found.problems, found.sealed, found.redacted) == ((), 2, 1)
+    assert (found.problems, found.sealed, found.redacted) == ((), 3, 2)
 
 
 def test_a_trace_can_be_redacted_again_and_again(app, secret):
@@ -130,6 +135,17 @@ def test_a_loaded_file_goes_with_the_labels_that_it_gave_to_anothers_edges(tmp_p
         assert left(app) == [] and messages(app) == []
         assert app.explain(trace.session).edges[0].edge.labels[0] == "Aurora"
         assert app.ask("What is the berth of Aurora?").values == ("dock7",)
+
+
+def test_an_attached_endpoint_goes_with_its_index_of_labels(tmp_path, write):
+    with servers.oxigraph(tmp_path / "server") as server, opened(tmp_path / "store") as app:
+        ship = f'<urn:example:ship7> <{RDFS.base}label> "{MARKER}" ; <urn:example:tonnage> 12'
+        Endpoint(server.url, update_url=server.update_url).update(f"INSERT DATA {{ {ship} }}")
+        app.attach(server.url)
+        assert app.ask(f"What is the tonnage of {MARKER}?").values == ("12",)
+        assert messages(app) == []
+        app.forget(server.url)
+        assert left(app) == [] and left(app, "ship7") == [] and messages(app) == []
 
 
 def test_one_line_of_a_jsonl_file_goes_by_its_id_and_all_by_the_path(tmp_path, write):
@@ -248,7 +264,8 @@ def test_in_a_callers_store_a_rerun_finishes_from_any_update_and_their_graphs_st
             cut.forget(secret)
             break
         except StopIteration:
-            assert messages(opened(database)) == []
+            found = opened(database).verify()
+            assert (found.problems, found.erasing) == ((), (secret.as_uri(),) if allowed else ())
             assert not opened(database).forget(secret).reaches_files
         assert not [quad for quad in database if MARKER in str(quad)]
         assert theirs in database and messages(opened(database)) == []

@@ -28,6 +28,7 @@ class Verification:
     redacted: int
     unsealed: int  # still running, or killed
     spans: int
+    erasing: tuple[str, ...]  # documents that `forget` has hidden, and not yet erased
 
     @property
     def ok(self) -> bool:

@@ -18,10 +18,14 @@ from rdflib.namespace import SH
 
 from wherefrom import resources
 from wherefrom.audit.problems import Problem
-from wherefrom.vocab import RDF, TG, WF, XSD
+from wherefrom.vocab import PROV, RDF, TG, WF, XSD
 
 _SHA256 = re.compile("[0-9a-f]{64}")
 _CODES = {WF.kind, WF.method, WF.status}  # the shapes list the values of these
+_TWINS = (
+    (WF.inTrace, PROV.wasGeneratedBy),
+    (WF.inVersion, PROV.wasDerivedFrom),
+)  # and compare those of these
 
 
 class Shapes:
@@ -53,6 +57,7 @@ def _outlines(triples: list[tuple[Any, Any, Any]]) -> dict[object, object]:
     classes = {node: frozenset(properties.get(RDF.type, ())) for node, properties in values.items()}
     features: dict[object, set[object]] = {node: {found} for node, found in classes.items()}
     for node, properties in values.items():
+        features[node].add(tuple(properties.get(one) == properties.get(other) for one, other in _TWINS))
         for predicate, found in properties.items():
             for value in found:
                 if value in classes:

@@ -32,12 +32,16 @@ def verify(store: Store, head: str | None, progress: Progress) -> Verification:
     checks: list[Check] = [partial(_chain_problems, store, kept)]
     checks += (partial(_session_problems, store, session, shapes) for session in sessions)
     spans: dict[object, int] = {}
+    erasing: set[str] = set()
     for collection in collections_of(store):
         versions = [row["version"] for row in collection.select("verify/versions.rq")]
         checks += (
             partial(_source_problems, collection, batch, shapes, spans)
             for batch in batches(versions, _VERSIONS_AT_ONCE)
         )
+        erasing |= {
+            row["document"].value for row in collection.select("forget/versions.rq") if not row["job"]
+        }
         checks.append(partial(fact_problems, collection))
     problems = confirmed(store, *checks, progress=progress)
     return Verification(
@@ -47,6 +51,7 @@ def verify(store: Store, head: str | None, progress: Progress) -> Verification:
         redacted=len(store.select("verify/redacted.rq")),
         unsealed=len(sessions) - len(sealed),
         spans=sum(spans.values()),
+        erasing=tuple(sorted(erasing)),
     )
 
 

@@ -32,7 +32,9 @@ def verify(app: Wherefrom, head: str | None, as_json: bool) -> int:
         return int(not found.ok)
     for problem in found.problems:
         say(one_line(str(problem)))
-    kinds = {"redacted": found.redacted, "more unsealed, being running or killed": found.unsealed}
+    for document in found.erasing:
+        note(f"`forget` is erasing {document}, or was cut short; if so, run it again.")
+    kinds = {"redacted": found.redacted, "more running or killed, and so unsealed": found.unsealed}
     aside = "; ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
     traces = plural(found.sealed, "sealed trace") + (f" ({aside})" if aside else "")
     checked = f"{traces} and {plural(found.spans, 'span')}"

@@ -140,7 +140,7 @@ class FolderStore(OxigraphStore):
 def _open(folder: Path) -> pyoxigraph.Store:
     try:
         swap.finish(folder)
-        return pyoxigraph.Store(folder)
+        database = pyoxigraph.Store(folder)
     except OSError as error:
         if "LOCK" in str(error):
             raise StoreError(
@@ -150,3 +150,6 @@ def _open(folder: Path) -> pyoxigraph.Store:
         raise StoreError(f"cannot open the store {folder}: {error}") from error
     except RuntimeError as error:
         raise StoreError(f"the store {folder} is damaged ({error}); restore it from an export") from error
+    for file in folder.glob("bulk-*.sst"):  # of a load that was killed, or that filled the disk
+        file.unlink()
+    return database

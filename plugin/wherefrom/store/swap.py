@@ -13,7 +13,7 @@ _DERIVED = ("cache", "snapshots")
 _ROCKSDB_FILE = re.compile(
     r"CURRENT|IDENTITY|LOCK|LOG(\.old\.\d+)?|MANIFEST-\d+|OPTIONS-\d+(\.dbtmp)?"
     r"|\d+\.(sst|log|blob|dbtmp)(\.trash)?"
-    r"|(bulk-)?\d{20,}(\.sst)?"  # the bulk loader's, which a kill leaves behind
+    r"|bulk-\d+\.sst"
 )
 
 
