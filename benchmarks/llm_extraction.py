@@ -1,14 +1,16 @@
 """Scores `extract-with-ontologies` on Text2KGBench, with the model that WHEREFROM_LLM_URL names.
 
-python benchmarks/llm_extraction.py DATA/text2kgbench [--sentences 25] [--log replies.jsonl]
+python benchmarks/llm_extraction.py DATA/text2kgbench/space.ttl [--sentences 50] [--log replies.jsonl]
 
-The folder holds NAME.ttl and NAME.jsonl, whose lines have `sent` and `triples` (`sub`, `rel`, `obj`).
+Beside each NAME.ttl is NAME.jsonl, whose lines have `sent` and `triples` (`sub`, `rel`, `obj`).
 """
 
 import argparse
 import json
 import random
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from wherefrom.extract.llm import extractors
@@ -48,7 +50,7 @@ def score(extractor, row, log):
     if log:
         replies = [call.reply for call in found.work.calls]
         entry = {**row, "replies": replies, "predicted": triples, "dropped": found.work.dropped}
-        print(json.dumps(entry, ensure_ascii=False), file=log, flush=True)
+        print(json.dumps(entry, ensure_ascii=False) + "\n", end="", file=log, flush=True)
     return counts
 
 
@@ -60,18 +62,20 @@ def report(name, counts):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--sentences", type=int, default=25, help="for each ontology")
+    parser.add_argument("ontologies", type=Path, nargs="+")
+    parser.add_argument("--sentences", type=int, default=50, help="for each ontology")
     parser.add_argument("--skip", type=int, default=0, help="start later in the shuffle, to try prompts")
+    parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--log", type=argparse.FileType("w", encoding="utf-8"))
     options = parser.parse_args()
     model, overall = Model(Settings.from_environment()), Counter()
-    for ontology in sorted(options.folder.glob("*.ttl")):
+    for ontology in options.ontologies:
         (extractor,) = extractors(model, ontology=ontology)
         rows = [json.loads(line) for line in ontology.with_suffix(".jsonl").read_bytes().splitlines()]
         random.Random(0).shuffle(rows)
         sample = rows[options.skip : options.skip + options.sentences]
-        counts = sum((score(extractor, row, options.log) for row in sample), Counter())
+        with ThreadPoolExecutor(options.jobs) as pool:
+            counts = sum(pool.map(partial(score, extractor, log=options.log), sample), Counter())
         report(ontology.stem, counts)
         overall += counts
     report("all", overall)

@@ -159,6 +159,11 @@ def test_no_stream_ever_shows_a_false_citation(pieces):
     assert set(map(int, re.findall(r"\[(\d+)\]", shown))) == set(check.cited) <= {1, 2}
 
 
+def test_a_long_list_of_ids_that_is_never_closed_ends():
+    check = Citations(edges=2)
+    assert check.feed("It sails [" + "12345678, " * 60 + "and so on.") + check.close()
+
+
 def test_a_checked_sentence_is_shown_before_the_reply_ends(model, server):
     def blocks():
         yield frame({"content": "Aurora sails [1]. Vesta is moored in the"})

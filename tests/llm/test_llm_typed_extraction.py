@@ -91,7 +91,9 @@ def test_facts_use_the_ontologys_iris_and_datatypes(extract, server, syntax):
         (iris.entity("Vesta"), RDF.type, EX.Vessel),
     }
     assert (found.labels[EX.C7], found.ontology) == ("shipyard", NamedNode("http://example.org/ships"))
-    assert "builder (Vessel -> Navy or shipyard)" in server.requests[0].prompt
+    assert (
+        '"builder", "subject_type": "Vessel", "object_type": "Navy or shipyard"' in server.requests[0].prompt
+    )
 
 
 @pytest.mark.parametrize(

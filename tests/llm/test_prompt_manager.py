@@ -110,7 +110,7 @@ def test_the_command_prints_records_and_reports_what_it_dropped(server, tmp_path
     assert 'cut short: {"entity": "As' in done.stderr and "Text: a=b" in server.requests[0].prompt
     assert not list(tmp_path.iterdir())
 
-    (tmp_path / "in.txt").write_text("café", "cp1252")
+    (tmp_path / "in.txt").write_text("café", "utf-16")
     assert json.loads(prompt("extract-definitions", "--file", "text=in.txt", "--stream").stdout) == OAK
     assert "Text: café" in server.requests[1].prompt
     wrong = prompt("no-such")

@@ -10,8 +10,9 @@ from wherefrom.llm.jsonl import excerpt
 
 UNSUPPORTED = "[unsupported]"
 
-_ITEM = r"(?:(?:edges?|ids?|sources?)[ :_-]*)?[#^]?(?:[0-9a-f]{8}(?:-\d+)?|-?\d+(?:\.\d+)?)(?:†[\w-]*)?"
-_CITATION = re.compile(rf"(?i)( ?)[\[【［]\s*({_ITEM}(?:(?:[\s,;，、–-]|and|&)+{_ITEM})*)[\s,]*[\]】］]")
+# Atomic, or a long list that is never closed would take exponential time.
+_ITEM = r"(?>(?:(?:edges?|ids?|sources?)[ :_-]*)?[#^]?(?:[0-9a-f]{8}\b|-?\d+(?:\.\d+)?)(?:†[\w-]*)?)"
+_CITATION = re.compile(rf"(?i)( ?)[\[【［]\s*({_ITEM}(?:(?:[\s,;，、–-]|and|&)++{_ITEM})*)[\s,]*[\]】］]")
 _NUMBERS = re.compile(
     r"(?i)(?P<other>[0-9a-f]{8,}(?:-\d+)?|^-\d+|\d+\.\d+)|†[\w-]*|(\d+)(?:\s*[–-]\s*(\d{1,7}))?"
 )

@@ -31,13 +31,12 @@ def prompt(
 ) -> None:
     """Run one prompt and print its text, or its JSON. It needs no store."""
     from wherefrom.llm.model import Model
-    from wherefrom.llm.prompts import Prompts, read_bytes
-    from wherefrom.read.text import decode
+    from wherefrom.llm.prompts import Prompts, read_text
 
     given = {name: value for name, value in flags.items() if value is not None}
     settings = Settings.from_environment(**(before_command or {}) | given)
     variables = dict(map(_split, assignments))
-    variables |= {name: decode(read_bytes(Path(path))) for name, path in map(_split, files)}
+    variables |= {name: read_text(Path(path)) for name, path in map(_split, files)}
     request = Prompts(settings.prompts).render(prompt_id, variables)
     if show:
         say(f"{request.system}\n\n{request.text}")

@@ -133,9 +133,13 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), name=path)
+
+
 def read_definition(path: Path) -> Any:
     """A prompt or a row schema, in TOML or JSON."""
-    toml, text = path.suffix.lower() == ".toml", decode(read_bytes(path))
+    toml, text = path.suffix.lower() == ".toml", read_text(path)
     try:
         return tomllib.loads(text) if toml else json.loads(text)
     except (ValueError, RecursionError) as error:

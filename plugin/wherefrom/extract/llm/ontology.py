@@ -19,7 +19,7 @@ from wherefrom.llm.jsonl import excerpt
 from wherefrom.llm.prompts import read_bytes
 from wherefrom.read.text import decode
 
-_XML = re.compile(r"\s*<(?:\?xml|!|[\w:]+\s+xml)")
+_XML = re.compile(rb"[^\w#<]*<(?:\?xml|!|[\w:]+\s+xml)")
 _ANYTHING = {OWL.Thing, RDFS.Resource, RDFS.Literal}
 _SCHEMA_ORG = ("http://schema.org/", "https://schema.org/")
 
@@ -145,8 +145,8 @@ class Ontology:
 
 def _parse(path: Path, data: bytes) -> Graph:
     # By content, because Protégé saves every syntax as .owl.
-    text = decode(data)
-    source, syntax = (data, "xml") if _XML.match(text) else (text, "turtle")
+    is_xml = _XML.match(data[:400].replace(b"\0", b""))
+    source, syntax = (data, "xml") if is_xml else (decode(data, name=path), "turtle")
     try:
         return Graph().parse(data=source, format=syntax, publicID=path.resolve().as_uri())
     except Exception as error:  # rdflib's parsers raise anything from IndexError to AssertionError

@@ -46,7 +46,7 @@ class TypedRecords(Records):
         self.fingerprint = iris.digest(ontology.sha256, language)
 
     def variables(self) -> Mapping[str, object]:
-        def signatures(values: bool) -> list[str]:
+        def signatures(values: bool) -> list[dict[str, str]]:
             return [self._signature(item) for item in self._properties if item.takes_values == values]
 
         return {
@@ -106,14 +106,21 @@ class TypedRecords(Records):
             raise Rejected(f"{name} is outside the {role}")
         return kind
 
-    def _signature(self, item: "Property") -> str:
+    def _signature(self, item: "Property") -> dict[str, str]:
+        """In the records' own keys, which small models copy where they would reword a list of names."""
+
         def names(bounds: Bounds) -> str:
             groups = (sorted(self._classes.by_node[node].name for node in group) for group in bounds)
-            return " and ".join(map(" or ".join, groups)) or "anything"
+            return " and ".join(map(" or ".join, groups)) or "any class"
 
+        if not item.takes_values:
+            return {
+                "relation": item.name,
+                "subject_type": names(item.domain),
+                "object_type": names(item.range),
+            }
         forms = [_SHOWN_AS.get(name, name) for name in map(_xsd_name, item.datatypes)] or ["text"]
-        range_ = " or ".join(forms) if item.takes_values else names(item.range)
-        return f"{item.name} ({names(item.domain)} -> {range_})"
+        return {"attribute": item.name, "entity_type": names(item.domain), "value": " or ".join(forms)}
 
 
 def _typed(found: Found, name: str, kind: "Class", span: Span) -> Found:
