@@ -15,13 +15,14 @@ from wherefrom.errors import NotFoundError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 AWKWARD = 'Zürich "Ost" } > \\u0041 \\ 東京 𝔸 %s {{ x }} #'
-FERRY = "# Ferries\n\nAurora was built by Ardent Yards.\n\n# Routes\n\nThe flag shows 𝔸. Aurora sails to Tromsø.\n"
+FERRY = "# Yard\nAurora was built by Ardent Yards.\n# Routes\nThe flag shows 𝔸. Aurora sails to Tromsø.\n"
 SECRET = "Aurora was built by Ardent Yards. Minerva carries qzjxvk to Cadiz."
 REGISTER = f"""{TURTLE}
 :harbours {{ :vesta :homePort :bergen ; rdfs:label "Vesta" . :bergen rdfs:label "Bergen"@en-GB }}
 :vesta :latitude 60.3912634e0 ; :insured true ; :tonnage 4100.50 ; :departs "07:45:00"^^xsd:time ;
   :launched "1998-04-02"^^xsd:date ; :engine [ :maker :wartsila ] .
 :wartsila rdfs:label "Wärtsilä" .
+:vesta :colour "red"@en, "teal"@en . :juno :colour "red"@en ; rdfs:label "Juno Star"@en .
 :odd rdfs:label {json.dumps(AWKWARD, ensure_ascii=False)} ; :twin :vesta .
 """
 QUESTIONS = {
@@ -31,8 +32,8 @@ QUESTIONS = {
     "Who is the supplier of Kestrel Hill Station owned by?": "Ostrel Holdings",
     "Who built Aurora?": "Ardent Yards",
     "What is the latitude of Vesta?": "60.3912634",
-    "What is the tonnage of Vesta?": "4100.5",
     "Is Vesta insured?": "true",
+    "Which ship has the same colour as Vesta?": "Juno Star",
     "Vesta departs when?": "07:45:00",
     "Who is the maker of the engine of Vesta?": "Wärtsilä",
     f"What is the twin of {AWKWARD}?\n": "Vesta",
@@ -209,8 +210,21 @@ def test_users_sparql_sees_the_union_of_the_graphs(history):
         return [row[0].value for row in history.app.sparql(query)]
 
     assert column("SELECT ?x { ?ship <urn:example:latitude> ?x FILTER(?x > 60.39126) }") == ["60.3912634"]
-    spelt = "SELECT DISTINCT ?title { ?subgraph tg:contains << ?s <urn:example:twin> ?o >> ; prov:wasDerivedFrom/dc:title ?title }"
+    spelt = """SELECT DISTINCT ?title {
+        ?subgraph tg:contains << ?s <urn:example:twin> ?o >> ; prov:wasDerivedFrom/dc:title ?title }"""
     assert column(spelt) == ["register.trig"]
+
+
+def test_an_endpoint_can_be_attached(history, back_ends):
+    """The oxigraph server holds the graph, whichever back end holds the trace."""
+    other, graph = back_ends("oxigraph"), "urn:example:lights"
+    other.update(
+        f"INSERT DATA {{ GRAPH <{graph}> {{ <urn:example:Skerry> <urn:example:keeper> 'Trust'@en }} }}"
+    )
+    history.app.attach(other.home.url, collection="lights")
+    trace = history.app.ask("Who is the keeper of Skerry?", collection="lights")
+    assert trace.values == ("Trust",) and trace.edges[0].edge.evidence[0].graph == graph
+    assert history.app.explain(trace.session).to_json() == trace.to_json()
 
 
 def test_a_trace_exports_for_protege_and_for_an_auditor(history, tmp_path):

@@ -20,7 +20,8 @@ VALUES = r"""
 123456789012345678901234567890, "junk"^^xsd:integer, 0.123456789012345678, 1.23456789012345e0, 2.5e0, 1e30,
 "NaN"^^xsd:double, "1.2345678"^^xsd:float, "2026-01-02T03:04:05.12+00:00"^^xsd:dateTime,
 "2026-01-02T03:04:05.123456789+02:00"^^xsd:dateTime, "-0044-03-15"^^xsd:date, "1582-10-10"^^xsd:date,
-"2026-02-30"^^xsd:date, "2026-01-02"^^xsd:date, "1999"^^xsd:gYear, "12:00:00"^^xsd:time, "P1Y2M"^^xsd:duration,
+"2026-02-30"^^xsd:date, "2026-01-02"^^xsd:date, "1999"^^xsd:gYear,
+"12:00:00"^^xsd:time, "P1Y2M"^^xsd:duration,
 "<br></br>"^^rdf:XMLLiteral, "POINT(1.10 2)"^^<http://www.opengis.net/ont/geosparql#wktLiteral>,
 "x"^^<urn:wherefrom:datatype:term>, "3"^^:unit, <<( :a :b <<( :c :d 1.50 )>> )>>
 """
@@ -37,7 +38,7 @@ def test_an_export_goes_round_every_dialect_unchanged_with_its_seals(back_ends, 
         app.load(write("gauge.ttl", GRAPH))
         app.ingest(write("aurora.txt", "Aurora was built by Ardent Yards."))
         traces = [app.ask(READING, edge_limit=50), app.ask(BUILT)]
-        assert len(traces[0].edges) > 25
+        assert len(traces[0].edges) >= 30
         head, first = app.verify().head, exported(app, tmp_path / "all.nq")
     for name, dialect in ("oxigraph", "1.2"), ("oxigraph", "1.1"), ("embedded", "auto"), ("virtuoso", "auto"):
         with back_ends(name).emptied().open(dialect=dialect) as app:

@@ -3,20 +3,28 @@
 import json
 import os
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from itertools import cycle
 
 import pytest
 from back_ends import TURTLE, exported, problems, quotes
 from proxy import Response, proxy
 
-from support import WHEREFROM, run
+from support import run
 from wherefrom.errors import StoreError
 
-OLD = "# Hull\n\nAurora was built in Leith.\n\n# Route\n\nAurora sails to Tromsø.\n\n# Flag\n\nAurora flies a red flag."
+OLD = "# Hull\nAurora is steel.\n# Route\nAurora sails to Tromsø.\n# Flag\nAurora flies a red flag."
 NEW = OLD.replace("Tromsø", "Narvik").replace("red", "blue")
 ASKED = "Aurora sails to where, and flies which flag?"
 THEIRS = '<urn:example:s> rdf:subject <urn:example:a> ; wf:formatVersion 7 ; rdfs:label "theirs"'
+WORKER = """import sys, wherefrom
+with wherefrom.Wherefrom() as app:
+    app.ingest(sys.argv[1])
+    for _ in range(3):
+        assert "Leith" in app.ask("Where was Aurora built?").answer
+"""
 
 
 def through(front):
@@ -39,15 +47,13 @@ def test_processes_see_each_others_documents_and_seal_at_once(place, write):
         assert watcher.ask("Ceres tows what?").status == "no-evidence"
 
         def work(ship):
-            batch = write(f"{ship}.jsonl", (json.dumps({"question": "Where was Aurora built?"}) + "\n") * 4)
-            commands = ("ingest", write(f"{ship}.txt", f"{ship} tows barges.")), ("ask", "--batch", batch)
-            return [run(*command, env=place.environment) for command in commands]
+            command = [sys.executable, "-c", WORKER, write(f"{ship}.txt", f"{ship} tows barges.")]
+            subprocess.run(command, env=os.environ | place.environment, check=True, timeout=600)
 
         with ThreadPoolExecutor() as pool:
-            results = [result for both in pool.map(work, ["Ceres", "Juno", "Vesta"]) for result in both]
-        assert [result.stderr for result in results if result.returncode] == []
+            list(pool.map(work, ["Ceres", "Juno", "Vesta"]))
         assert "Ceres tows barges." in watcher.ask("Ceres tows what?").answer
-        assert len(watcher.documents()) == 4 and len(watcher.sessions()) == 14
+        assert len(watcher.documents()) == 4 and len(watcher.sessions()) == 11
         assert problems(watcher) == []
 
 
@@ -72,9 +78,9 @@ def test_rival_revisions_of_one_document_leave_one_current(remote, write):
 
 
 def test_the_lock_keeps_others_out_until_its_holder_dies(remote, monkeypatch):
-    hold = "import sys, wherefrom\nwith wherefrom.Wherefrom().store.exclusive(): print(flush=True); sys.stdin.read()"
+    hold = "import wherefrom\nwith wherefrom.Wherefrom().store.exclusive(): input("held\\n")"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "env": os.environ | remote.environment}
-    with subprocess.Popen([WHEREFROM[0], "-c", hold], **pipes) as holder:
+    with subprocess.Popen([sys.executable, "-c", hold], **pipes) as holder:
         assert holder.stdout.readline()
         with pytest.raises(StoreError, match="another process is writing"):
             remote.open(store_timeout=1).drop()
@@ -105,8 +111,8 @@ def test_writes_that_are_all_sent_twice_duplicate_nothing(remote, write, tmp_pat
 
 @pytest.mark.usefixtures("no_pauses")
 def test_a_write_cut_at_any_step_shows_a_whole_version_and_a_rerun_finishes_it(remote, write, monkeypatch):
-    monkeypatch.setattr("wherefrom.store.remote._MOST_QUADS", 60)
-    steps_left, shown = 0, []
+    monkeypatch.setattr("wherefrom.store.remote._MOST_QUADS", 80)
+    steps_left, shown = 0, set()
 
     def failing(request):
         """As a server does that runs each step of a request in a transaction of its own."""
@@ -119,21 +125,33 @@ def test_a_write_cut_at_any_step_shows_a_whole_version_and_a_rerun_finishes_it(r
         return reply if steps_left >= 0 else Response(b"the disk is full", 507)
 
     with remote.open() as app, proxy(remote.home, failing) as front:
-        app.ingest(write("aurora.md", NEW))
-        expected = facts(app)
-        for allowed in range(1, 100):
-            app.ingest(write("aurora.md", OLD))
-            steps_left = allowed
+        expected = {}
+        for text in NEW, OLD:
+            app.ingest(write("aurora.md", text))
+            expected[text] = facts(app)
+        for allowed, text in enumerate(cycle([NEW, OLD]), 1):
+            steps_left, path = allowed, write("aurora.md", text)
             try:
-                remote.open(**through(front)).ingest(write("aurora.md", NEW))
+                remote.open(**through(front)).ingest(path)
                 break
             except StoreError as error:
                 assert "the disk is full" in str(error)
-            shown.append(route_and_flag(remote.open()))
-            app.ingest(write("aurora.md", NEW))
-            assert facts(app) == expected and route_and_flag(app) == {"Narvik", "blue"}
-        assert set(map(frozenset, shown)) == {frozenset({"Tromsø", "red"}), frozenset({"Narvik", "blue"})}
-        assert problems(app) == []
+            words = route_and_flag(remote.open())
+            assert words in ({"Tromsø", "red"}, {"Narvik", "blue"})
+            shown.add(all(word in text for word in words))
+            app.ingest(path)
+            assert facts(app) == expected[text]
+        assert shown == {False, True} and problems(app) == []
+
+
+def test_a_cache_folder_saves_reading_the_collection_and_is_cleared_by_forget(back_ends, write, tmp_path):
+    remote, cache = back_ends("oxigraph").emptied(), tmp_path / "cache"
+    remote.open(cache=str(cache)).ingest(write("aurora.md", OLD))
+    cached, plain = remote.open(cache=str(cache)), remote.open()
+    assert cached.ask(ASKED).answer == plain.ask(ASKED).answer
+    assert cached.store.requests < plain.store.requests and list(cache.rglob("*.*"))
+    cached.forget(tmp_path / "aurora.md")
+    assert not list(cache.rglob("*.*"))
 
 
 def test_other_graphs_are_neither_read_nor_written_nor_dropped(remote, write, tmp_path):

@@ -78,6 +78,7 @@ def _handed_on(store: "RemoteStore", query: Query) -> Result:
         "password": settings.store_password,
         "token": settings.store_token,
         "timeout": settings.store_timeout,
+        "templates": settings.templates,
     }
     confined = replace(query, default_graphs=default or _NO_GRAPH, named_graphs=named or _NO_GRAPH)
     return in_worker(

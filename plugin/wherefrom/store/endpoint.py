@@ -57,6 +57,7 @@ class Endpoint:
         password: str = "",
         token: str = "",
         timeout: float = 300,
+        templates: str = "",
     ) -> None:
         credentials = Credentials(user, password, token)
         self._reader = Transport(url, credentials, timeout)
@@ -64,7 +65,7 @@ class Endpoint:
         self.name = shown(url)  # for messages and provenance: holds no credentials
         self.requests = 0
         self.watch: Callable[[str], object] | None = None  # is given each query and update before it is sent
-        self._templates = Templates()
+        self._templates = Templates(templates)
         self._most_seen = 1  # the most rows that the server has been seen to send at once
         self._capped = False  # whether that is its limit
 

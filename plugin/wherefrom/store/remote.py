@@ -1,6 +1,5 @@
 """All of wherefrom's state in named graphs of a SPARQL endpoint, which others may share."""
 
-import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -57,6 +56,7 @@ class RemoteStore(Store):
             password=settings.store_password,
             token=settings.store_token,
             timeout=settings.store_timeout,
+            templates=settings.templates,
         )
         self.name = self.endpoint.name
         self._plain = Templates(settings.templates)  # for what is the same in every dialect
@@ -84,12 +84,14 @@ class RemoteStore(Store):
 
     @cached_property
     def cache_folder(self) -> Path | None:  # type: ignore[override]
-        """Without one, every command would read the whole collection to build its search index."""
-        try:
-            home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "wherefrom")
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except (OSError, RuntimeError):  # no home, or a read-only one
+        """Only if asked for, since `forget` cannot reach the caches of other machines."""
+        if not self.settings.cache:
             return None
+        home = Path(self.settings.cache).expanduser().resolve()
+        try:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"cannot make the cache folder {home}: {error.strerror}") from error
         return home / iris.digest(self.settings.store)
 
     def holds_wrapped_literals(self) -> bool:
@@ -147,7 +149,7 @@ class RemoteStore(Store):
         return self.quads("store/quads.rq", graph=graph, predicates=predicates)
 
     def _slices(self, graph: NamedNode) -> list[list[NamedNode]]:
-        """Predicates to read together, so that a large graph need not fit in one response. An empty list is all."""
+        """Predicates to read together (none means all), so that no one response is very large."""
         if _role(graph) != "provenance":
             return [[]]
         found = {row["p"] for row in self.select("store/predicates.rq", graph=graph)}
