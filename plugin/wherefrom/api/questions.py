@@ -18,7 +18,7 @@ from wherefrom.errors import UsageError
 from wherefrom.ingest.report import Progress, no_progress
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Answerer, Limits, Question, Selector
-from wherefrom.model.trace import Trace
+from wherefrom.model.trace import REDACTED, Trace
 from wherefrom.select.local import select_locally
 from wherefrom.trace.read import read_trace
 from wherefrom.trace.sessions import SessionSummary, list_sessions
@@ -69,6 +69,8 @@ class Questions(Base):
     def replay(self, session: str) -> Comparison:
         """Asks again, from today's versions, as a new trace that names the old one."""
         old = self.explain(session)
+        if old.redacted and REDACTED in old.question.text:
+            raise UsageError("words of this session's question were erased, so it cannot be asked again")
         pipeline = self.pipeline(old.collection, old.explain_collection)
         new = answered(pipeline.ask(replace(old.question, as_of=None), replay_of=old.iris.session))
         return compare(self.store, old, new)

@@ -10,7 +10,7 @@ from wherefrom.audit.staleness import Staleness
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, versions_by
 from wherefrom.model.edges import Edge, Evidence
-from wherefrom.model.trace import Trace, terms
+from wherefrom.model.trace import REDACTED_NODE, Trace, terms
 from wherefrom.store import Store
 
 
@@ -103,6 +103,8 @@ class _History:
 
     def explain(self, edge: Edge, *, removed: bool) -> EdgeChange:
         """Why only one of the two traces has this edge."""
+        if edge.triple.subject == REDACTED_NODE:
+            return EdgeChange(edge, "its document was erased")
         changes = [self._change(edge, item, removed) for item in edge.evidence]
         if changes and changes[0] and (all(changes) or edge.triple in self._in_both):
             return EdgeChange(edge, str(changes[0]), changes[0])
@@ -151,7 +153,10 @@ def _setting_changes(old: Trace, new: Trace) -> tuple[str, ...]:
         }
 
     before, after = settings(old), settings(new)
-    return tuple(
+    redacted = (
+        "the old trace is redacted, so its erased parts and any limit to an erased document are lost",
+    )
+    return (redacted if old.redacted else ()) + tuple(
         f"the {name} was {before[name]}, and is now {after[name]}"
         for name in before
         if before[name] and after[name] and before[name] != after[name]
