@@ -1,15 +1,19 @@
 """An answer made of the values that paths through a graph end in, and of the facts that lead to them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from pyoxigraph import Triple
 
+from wherefrom.catalog.labels import UNNAMED, is_blank
+from wherefrom.extract.english import PREPOSITIONS
 from wherefrom.model.edges import Answer, Question, Retrieval, Selection, Value
-from wherefrom.retrieve.graph.terms import is_blank
-from wherefrom.retrieve.graph.verdict import FACTS
-from wherefrom.retrieve.graph.wording import COMPARISON, COUNT, NEGATION, PREPOSITIONS, YES_OR_NO, is_english
+from wherefrom.model.tasks import COMPARISON, COUNT, FACTS, NEGATION, YES_OR_NO
 
+_ENGLISH = re.compile(
+    r"\b(?:wh(?:o|om|at|ich|en|ere)|how|the|of|is|are|does|did|list|tell|describe)\b", re.IGNORECASE
+)
 _NOT_WORKED_OUT = {
     COUNT: "No count was worked out",
     COMPARISON: "Nothing was compared or ranked",
@@ -22,7 +26,7 @@ _LONGEST_LABEL = 60  # words
 def values_answer(question: Question, retrieval: Retrieval, selection: Selection) -> Answer:
     """The most values that fit in `max_words`, and their facts too where all of those fit."""
     values, room = retrieval.values_in(selection), question.limits.max_words
-    writer = _Writer(selection, is_english(question.text), min(_LONGEST_LABEL, max(room // 2, 1)))
+    writer = _Writer(selection, bool(_ENGLISH.search(question.text)), min(_LONGEST_LABEL, max(room // 2, 1)))
     for count in range(len(values), 0, -1):
         shown, cut = values[:count], retrieval.cut or count < len(retrieval.values)
         needed = writer.opening(shown, retrieval.unworked, cut)
@@ -68,7 +72,7 @@ class _Writer:
         triples = list(dict.fromkeys(triple for value in values for triple in value.path))
         subjects = {triple.subject for triple in triples}
         inlets = {each.object: each for each in triples if each.object in subjects and is_blank(each.object)}
-        inlets = {node: each for node, each in inlets.items() if self._labels[each][2].startswith("(unnamed")}
+        inlets = {node: each for node, each in inlets.items() if self._labels[each][2].startswith(UNNAMED)}
         groups: dict[object, list[Triple]] = {}
         for triple in triples:
             if triple not in inlets.values() or triple.subject in inlets:

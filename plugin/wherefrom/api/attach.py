@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from wherefrom.api.questions import Questions
+from wherefrom.api.base import Base
+from wherefrom.catalog.collection import Collection
 from wherefrom.errors import UsageError
 from wherefrom.ingest.report import Progress, no_progress
 from wherefrom.store.embedded import EmbeddedStore
 
 if TYPE_CHECKING:
-    from wherefrom.ask import Messages
     from wherefrom.attach.register import Attached
 
 
-class Attach(Questions):
+class Attach(Base):
     """Without a URL, each operation is about the application's own graphs in the pyoxigraph store it passed in."""
 
     _host_is_known = False
@@ -62,22 +62,13 @@ class Attach(Questions):
         from wherefrom.attach import register
         from wherefrom.retrieve.graph.live.reader import location_of
 
-        register.detach(self.collection(collection), location_of(url))
-        self.retriever(self.collection(collection).name).warm()
+        source = self.collection(collection)
+        register.detach(source, location_of(url))
+        self.retriever(source.name).warm()  # which removes the cached names
 
-    def events(self, question: str, **options: Any) -> Messages:
+    def collection(self, name: str | None = None) -> Collection:
         if isinstance(self.store, EmbeddedStore) and not self._host_is_known:
-            self._attach_host()
-        return super().events(question, **options)
+            from wherefrom.attach.register import attach_host
 
-    def _attach_host(self) -> None:
-        """On the first question, unless the application has attached or detached its graphs itself."""
-        from wherefrom.catalog.versions import versions_by
-        from wherefrom.retrieve.graph.live.attachment import HOST
-        from wherefrom.retrieve.graph.live.host import own_quads
-
-        with self.store.writing():
-            if own_quads(self.store, 1):
-                if not versions_by(self._writable(None), "document", [HOST]):
-                    self.attach()
-                self._host_is_known = True
+            self._host_is_known = attach_host(self._writable(None))
+        return super().collection(name)

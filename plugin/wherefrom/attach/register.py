@@ -11,7 +11,7 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import versions_by
 from wherefrom.errors import NotFoundError, UsageError
 from wherefrom.ingest.commit import Draft, commit, draft, latest, pending
-from wherefrom.ingest.report import Progress
+from wherefrom.ingest.report import Progress, no_progress
 from wherefrom.retrieve.graph.live import pages
 from wherefrom.retrieve.graph.live.attachment import (
     DEFAULT_GRAPH,
@@ -20,6 +20,7 @@ from wherefrom.retrieve.graph.live.attachment import (
     attachments,
     graphs_named,
 )
+from wherefrom.retrieve.graph.live.host import own_quads
 from wherefrom.retrieve.graph.live.reader import Reader, origin
 from wherefrom.store import format
 from wherefrom.store.describe import describe
@@ -85,6 +86,16 @@ def attach(collection: Collection, attachment: Attachment, *, refresh: bool, pro
         for graphs in (attachment.include, attachment.exclude)
     )
     return Attached(location.value, changed, include, exclude)
+
+
+def attach_host(collection: Collection) -> bool:
+    """Attaches an application's own graphs, unless it has done so or detached them. False while it has none."""
+    with collection.store.writing():
+        if not own_quads(collection.store, 1):
+            return False
+        if not versions_by(collection, "document", [HOST]):
+            attach(collection, wanted(collection, HOST, (), ()), refresh=False, progress=no_progress)
+        return True
 
 
 def detach(collection: Collection, location: NamedNode) -> None:

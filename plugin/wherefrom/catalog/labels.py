@@ -7,8 +7,12 @@ from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode, Triple
 
+from wherefrom import iris
 from wherefrom.catalog.collection import Collection
 from wherefrom.vocab import PREDICATE_LABELS
+
+BLANK = iris.BASE + "genid:"
+UNNAMED = "(unnamed "  # how the label of a blank node begins, if the graph gives it none
 
 _MOST_KEPT = 200_000
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -46,6 +50,11 @@ def extracted_labels(collection: Collection) -> Labels:
         return {row["node"]: row["label"].value for row in sorted(rows, key=lambda row: row["label"].value)}
 
     return Labels(fetch)
+
+
+def is_blank(term: object) -> bool:
+    """Whether it stands for a blank node."""
+    return isinstance(term, NamedNode) and term.value.startswith(BLANK)
 
 
 def local_name(node: NamedNode) -> str:

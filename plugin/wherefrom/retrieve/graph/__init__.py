@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.embedder import Embedder
 from wherefrom.model.edges import Question, Retrieval
+from wherefrom.model.tasks import FACTS
 from wherefrom.retrieve.graph.choosing import choose
 from wherefrom.retrieve.graph.current import Current
 from wherefrom.retrieve.graph.fitting import Fits
 from wherefrom.retrieve.graph.linking import link
 from wherefrom.retrieve.graph.scoring import Reading
 from wherefrom.retrieve.graph.search import Search
-from wherefrom.retrieve.graph.verdict import FACTS, Judge
+from wherefrom.retrieve.graph.verdict import Judge
 from wherefrom.retrieve.graph.wording import words_of
 
 
@@ -60,7 +61,10 @@ def _description(readings: Sequence[Reading]) -> list[Reading]:
 def _near_ties(readings: Sequence[Reading]) -> list[Reading]:
     """Where a word fits several predicates only loosely, the answer gives each of them, the best first."""
     best = readings[0]
-    if not _is_one_step(best) or not 0 < best.asks[0].support < 0.5:
+    if (
+        not (_is_one_step(best) and (best.asked.wants_a_kind or best.asked.wants_description))
+        or not 0 < best.asks[0].support < 0.5
+    ):
         return [best]
     return [
         each

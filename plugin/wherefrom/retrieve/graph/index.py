@@ -119,22 +119,26 @@ def open_index(folder: Path | None, owner: str, key: str, build: Callable[[], In
         return _read(path)
     builder, draft = build(), path.with_suffix(f".{uuid4().hex}")
     try:
-        folder.mkdir(exist_ok=True)
-        remove_indexes(folder, owner)
+        folder.mkdir(parents=True, exist_ok=True)
+        remove_indexes(folder, owner, but=path.stem)
         with closing(sqlite3.connect(draft)) as database:
             database.execute("PRAGMA journal_mode = OFF")
             builder.write(database)
         draft.replace(path)
         return _read(path)
+    except FileNotFoundError:  # a process that has seen a later revision swept the folder
+        return open_index(None, owner, key, lambda: builder)
     except (OSError, sqlite3.OperationalError) as error:
         draft.unlink(missing_ok=True)
         raise StoreError(f"cannot write the graph index in {folder}: {error}") from error
 
 
-def remove_indexes(folder: Path | None, owner: str) -> None:
+def remove_indexes(folder: Path | None, owner: str, but: str = "") -> None:
+    """`but` spares an index and its drafts, which another process may be writing at this moment."""
     for old in folder.glob(f"graph-{owner}-*") if folder else ():
-        with suppress(PermissionError):  # on Windows, while another process reads it
-            old.unlink(missing_ok=True)
+        if old.stem != but:
+            with suppress(PermissionError):  # on Windows, while another process reads it
+                old.unlink(missing_ok=True)
 
 
 def _read(path: Path) -> Index:

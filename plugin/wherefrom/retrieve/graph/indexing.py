@@ -8,9 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pyoxigraph import Literal, NamedNode
 
-from wherefrom.catalog.labels import local_name
+from wherefrom.catalog.labels import BLANK, local_name
 from wherefrom.retrieve.graph.terms import (
-    BLANK,
     LONGEST_NAME,
     WIDEST,
     Name,
@@ -161,9 +160,9 @@ class IndexBuilder:
         return sample
 
 
-def is_nameable(node: Node) -> bool:
-    if isinstance(node, NamedNode):
-        return True
+def is_nameable(node: object) -> bool:
+    if not isinstance(node, Literal):
+        return isinstance(node, NamedNode)
     return len(node.value) <= LONGEST_NAME and node.datatype in _NAMEABLE
 
 

@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Triple
 
-from wherefrom import iris
 from wherefrom.vocab import RDF, RDFS, SKOS
 
 Node = NamedNode | Literal
 
 WIDEST = 100  # a node with more edges than this along one step is a hub there, and is sampled
 LONGEST_NAME = 120  # a longer literal is prose: it can be an answer, but no question names it
-BLANK = iris.BASE + "genid:"
 
 _SCHEMA = ("https://schema.org/", "http://schema.org/")
 _FOAF = "http://xmlns.com/foaf/0.1/"
@@ -107,10 +105,6 @@ def preferred(names: Iterable[Name], languages: Sequence[str]) -> str | None:
 
     best = min((name for name in names if name.rank != HIDDEN and name.text.strip()), key=order, default=None)
     return best.text if best else None
-
-
-def is_blank(node: object) -> bool:
-    return isinstance(node, NamedNode) and node.value.startswith(BLANK)
 
 
 def key_of(node: Node) -> str:

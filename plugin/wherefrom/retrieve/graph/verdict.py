@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from wherefrom.model.tasks import COUNT, FACTS, YES_OR_NO
 from wherefrom.retrieve.graph.detours import is_reversed, takes_detour
 from wherefrom.retrieve.graph.ends import are_numbers
 from wherefrom.retrieve.graph.fitting import Fits
@@ -10,9 +11,7 @@ from wherefrom.retrieve.graph.linking import Mention
 from wherefrom.retrieve.graph.reasons import quoted
 from wherefrom.retrieve.graph.scoring import Reading
 from wherefrom.retrieve.graph.view import View
-from wherefrom.retrieve.graph.wording import COUNT, YES_OR_NO, Word
-
-FACTS = "facts"  # in place of a task: the edges themselves are the answer, and no one value is
+from wherefrom.retrieve.graph.wording import Word
 
 _MATCHED = 0.33
 _SYNONYM = 0.45  # the fit that "the N of X" needs: a noun that is only related names another relation
@@ -73,7 +72,7 @@ class Judge:
             and self._last.step.forward
             and not (self._tasks or self._walk.branches)
         ):
-            return None if self._last.word and (self._asked.asking or self._last.support > 0.5) else FACTS
+            return None if self._last.word and (self._asked.asking or not self._last.word.is_vague) else FACTS
         return next(iter(self._tasks), None)
 
     def _share(self, word: Word, fit: float) -> float:
@@ -133,7 +132,8 @@ class Judge:
             if fit < _MATCHED and not by_verb:
                 yield "it does not end in a place"
         elif asked.focus and (asked.wants_a_kind or not all(map(self._fits.is_background, asked.focus))):
-            if fit < (_SYNONYM if asked.names_a_relation(asked.focus[-1]) else _MATCHED / 2):
+            least = _SYNONYM if asked.names_a_relation(asked.focus[-1]) else _MATCHED / 2
+            if fit < least:
                 yield f"it does not end in {quoted(asked.focus)}"
 
     def _is_unmet_condition(self, word: Word) -> bool:

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 
 from pyoxigraph import Literal, NamedNode, Triple
 
-from wherefrom.catalog.labels import local_name
+from wherefrom.catalog.labels import UNNAMED, is_blank, local_name
 from wherefrom.model.edges import Edge, Evidence
 from wherefrom.retrieve.graph.index import Index
 from wherefrom.retrieve.graph.source import Source
-from wherefrom.retrieve.graph.terms import Move, Node, Outline, is_blank, key_of, preferred
+from wherefrom.retrieve.graph.terms import Move, Node, Outline, key_of, preferred
 
 _CODE = re.compile(r"\d")
 
@@ -75,7 +75,7 @@ class View:
         closest = max(
             kinds, key=lambda kind: (len(self.index.with_superclasses([kind])), kind.value), default=None
         )
-        return f"(unnamed {self.label(closest) if closest else 'node'})"
+        return f"{UNNAMED}{self.label(closest) if closest else 'node'})"
 
     def edges(self, triples: Sequence[Triple]) -> dict[Triple, Edge]:
         """Without those that a live source has lost since they were walked."""

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from wherefrom.model.tasks import COMPARISON, COUNT, NEGATION, YES_OR_NO
 from wherefrom.retrieve.graph.indexing import spelt_out
 from wherefrom.retrieve.words import STOP_WORDS, fold, stem, written_words
 
@@ -43,7 +44,6 @@ _STANDS_FOR = {"when": "date", "where": "place", "about": "topic"} | dict.fromke
     _set("kind kinds sort sorts type types"), "category"
 )
 
-COUNT, COMPARISON, NEGATION, YES_OR_NO = "count", "comparison", "negation", "yes or no"
 _TASKS = {
     COUNT: re.compile(
         r"\b(?:how many|(?<=the )number of|count|total|sum of|average|percentage|cuant[oa]s)\b"
@@ -233,14 +233,6 @@ class Asked:
         after = next((word for word in self.free if word.place > name.place), None)
         opens = not any(map(self.token, range(start, name.place))) and not self.wants_someone
         return bool(after and (after.token == "s" or (opens and after in self.content)))
-
-
-def is_english(question: str) -> bool:
-    """Unless another language's small words or letters show that it is not."""
-    tokens = {word.token for word in words_of(question)}
-    return bool(tokens & (_ASKING | _AUXILIARIES | {"the", "of"}) - {"was"}) or (
-        question.isascii() and not tokens & _GERMAN
-    )
 
 
 def words_of(question: str) -> tuple[Word, ...]:

@@ -73,7 +73,7 @@ class PageReader:
         pairs, nodes = set(), set()
         for row in self._fetch(page):
             subject, value = (row["s"], row["o"]) if page.side == "pairs" else (None, row[page.side[0]])
-            if isinstance(subject, NamedNode):
+            if isinstance(subject, NamedNode) and isinstance(value, NamedNode | Literal):
                 pairs.add((subject.value, key_of(value)))
             elif is_nameable(value) and (page.side != "pairs" or isinstance(value, Literal)):
                 nodes.add(key_of(value))  # a blank node can be reached only through its name

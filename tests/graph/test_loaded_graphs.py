@@ -1,0 +1,183 @@
+"""Names, hubs, limits, versions and the index, over loaded files."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+
+import pyoxigraph
+import pytest
+from graph_support import GRAPHS, PREFIXES, questions, retrieved, terms
+from hypothesis import given
+from hypothesis import strategies as st
+from pyoxigraph import Literal
+
+from wherefrom import Wherefrom
+from wherefrom.model.edges import Question
+from wherefrom.retrieve.graph.terms import key_of, node_of
+
+
+@pytest.fixture
+def app(tmp_path):
+    with Wherefrom(tmp_path / "store", embedder="none") as opened:
+        yield opened
+
+
+@pytest.fixture
+def load(app, write):
+    return lambda text, name="graph.ttl": app.load(write(name, PREFIXES + text))
+
+
+@pytest.fixture(scope="module")
+def hub(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("hub")
+    items = "".join(f":depot :stocks :i{number:05} .\n" for number in range(20_000))
+    others = "".join(f":shop :sells :i{number:05} .\n" for number in range(19_998, 20_200))
+    last = """:depot rdfs:label "Central Depot" ; :stocks :z ; :owner :tarn . :tarn rdfs:label "Tarn Holdings" .
+        :z rdfs:label "Zephyr Pump" ; :recalledBy :agency ; :maker :ostrel . :agency rdfs:label "Safety Agency" .
+        :ostrel rdfs:label "Ostrel" . :shop rdfs:label "Corner Shop" ."""
+    (folder / "hub.ttl").write_text(PREFIXES + items + others + last)
+    with Wherefrom(folder / "store", embedder="none") as opened:
+        opened.load(folder / "hub.ttl")
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("question", "values"),
+    [
+        ("Who is the owner of the Central Depot?", ["Tarn Holdings"]),
+        ("Who recalled something that the Central Depot stocks?", ["Safety Agency"]),
+        ("What does the Central Depot stock whose maker is Ostrel?", ["Zephyr Pump"]),
+        ("What does the Corner Shop sell that the Central Depot stocks?", ["i19998", "i19999"]),
+    ],
+)
+def test_the_last_of_a_hubs_20000_edges_is_found_in_a_few_requests(hub, question, values):
+    retrieved(hub, question)
+    before = hub.store.requests
+    assert retrieved(hub, question) == values
+    assert hub.store.requests - before <= 6
+
+
+def test_a_cut_list_says_so_and_a_whole_one_does_not(hub):
+    trace = hub.ask("What does the Central Depot stock?")
+    assert len(trace.edges) == 25
+    assert trace.answer.startswith("Partial list")
+    assert "Partial" not in hub.ask("What does the Central Depot stock whose maker is Ostrel?").answer
+
+
+def test_a_sample_is_not_given_as_a_count(hub):
+    trace = hub.ask("How many items does the Central Depot stock?")
+    assert trace.answer.startswith("No count was worked out; some of the related matches")
+    assert trace.values == ()
+
+
+def test_limits_cut_the_list_and_the_answer(hub):
+    question = "What does the Central Depot stock?"
+    assert len(hub.ask(question, triple_limit=3).values) == 3
+    assert len(hub.ask(question, edge_limit=40, triple_limit=40).values) == 40
+    assert len(hub.ask(question, max_words=20).answer.split()) <= 20
+    assert not hub.ask("Who recalled something that the Central Depot stocks?", max_path_length=1).values
+
+
+def test_two_people_with_one_name_stay_two(app, load):
+    load(""":a foaf:name "Ana Silva" ; :employer :port ; :city "Porto" .
+        :b foaf:name "Ana Silva" ; :employer :port ; :city "Recife" . :port rdfs:label "Port Authority" .""")
+    trace = app.ask("Who is the employer of Ana Silva?")
+    assert {edge[0] for edge in terms(trace)} == {"<https://example.org/a>", "<https://example.org/b>"}
+    assert "2 different things are called Ana Silva" in trace.answer
+    assert terms(app.ask("Who is the employer of Ana Silva from Recife?"))[0][0] == "<https://example.org/b>"
+
+
+def test_names_that_differ_only_in_signs_stay_apart(app, load):
+    load(
+        ':a rdfs:label "C" ; :year 1972 . :b rdfs:label "C++" ; :year 1985 . :c rdfs:label "C#" ; :year 2000 .'
+    )
+    assert [retrieved(app, f"What is the year of {name}?") for name in ("C", "C++", "C#")] == [
+        ["1972"],
+        ["1985"],
+        ["2000"],
+    ]
+
+
+def test_a_given_and_a_family_name_make_one_name(app, load):
+    load(
+        ':n1 foaf:givenName "Ada" ; foaf:familyName "Lovelace" ; :tutor :n2 . :n2 skos:prefLabel "De Morgan" .'
+    )
+    assert app.ask("Who was Ada Lovelace's tutor?").edges[0].edge.labels == (
+        "Ada Lovelace",
+        "tutor",
+        "De Morgan",
+    )
+
+
+def test_a_path_crosses_files_and_each_edge_cites_its_own_file_and_graph(app, load):
+    load(':g { :mill rdfs:label "Old Mill" ; :owner :trust . }', "a.trig")
+    load(':trust :seat "York" .', "b.ttl")
+    trace = app.ask("What is the seat of the owner of the Old Mill?")
+    assert trace.values == ("York",)
+    assert [chosen.edge.evidence[0].source_chain for chosen in trace.edges] == [
+        "Graph https://example.org/g → a.trig",
+        "b.ttl",
+    ]
+    assert not app.verify().problems
+
+
+def test_a_reloaded_file_answers_as_it_is_now_and_as_it_was(app, load, tmp_path):
+    load(':mill rdfs:label "Old Mill" ; :owner :Trust .')
+    then = datetime.now(UTC)
+    load(':mill rdfs:label "Old Mill" ; :owner :Council .')
+    load(":mill :owner :Bank .", "other.ttl")
+    question = "Who is the owner of the Old Mill?"
+    assert app.ask(question).values == ("Bank", "Council")
+    assert app.ask(question, as_of=then).values == ("Trust",)
+    assert app.ask(question, documents=tmp_path / "graph.ttl").values == ("Council",)
+
+
+def test_another_collections_graph_is_not_read(app, load, write):
+    load(":Mill :owner :Trust .")
+    app.load(write("other.ttl", PREFIXES + ":Mill :owner :Bank ."), collection="other")
+    assert app.ask("Who is the owner of the Mill?").values == ("Trust",)
+
+
+def test_a_label_cannot_pass_for_a_citation(app, load):
+    load(':Mill :owner "Trust [7]\\nLtd" .')
+    assert app.ask("Who is the owner of the Mill?").answer.startswith("Trust (7) Ltd [1].")
+
+
+def test_the_same_edges_come_without_the_cache_with_a_damaged_one_and_in_memory(app, tmp_path):
+    def edges(opened):
+        found = (opened.retriever("default")(Question(question)) for _, question, _ in questions("bare"))
+        return [[(each.edge.triple, each.place) for each in one.candidates] for one in found]
+
+    app.load(GRAPHS / "bare.ttl")
+    expected, cache = edges(app), app.store.cache_folder
+    app.close()
+    (index,) = cache.glob("graph-*")
+    for spoil in (lambda: index.write_bytes(b"junk"), lambda: shutil.rmtree(cache)):
+        spoil()
+        with Wherefrom(tmp_path / "store", embedder="none") as again:
+            assert edges(again) == expected
+    in_memory = Wherefrom(pyoxigraph.Store(), embedder="none")
+    in_memory.load(GRAPHS / "bare.ttl")
+    assert edges(in_memory) == expected
+
+
+def test_questions_may_be_asked_from_several_threads(app):
+    app.load(GRAPHS / "bare.ttl")
+    asked = questions("bare") * 2
+    with ThreadPoolExecutor(6) as pool:
+        found = list(pool.map(lambda each: retrieved(app, each[1]), asked))
+    assert found == [gold for _, _, gold in asked]
+
+
+def test_a_collection_without_a_graph_costs_no_query(app, write):
+    app.ingest(write("note.txt", "The mill is old."))
+    graph, state = app.retriever("default").graph, app.collection().state()
+    graph(Question("What is old?"), state, None)
+    before = app.store.requests
+    assert not graph(Question("What is old?"), state, None).candidates
+    assert app.store.requests == before
+
+
+@given(st.text(), st.sampled_from([None, "en", "de-ch"]))
+def test_any_literal_survives_the_index(text, language):
+    assert node_of(key_of(Literal(text, language=language))) == Literal(text, language=language)
