@@ -78,7 +78,7 @@ def test_rival_revisions_of_one_document_leave_one_current(remote, write):
 
 
 def test_the_lock_keeps_others_out_until_its_holder_dies(remote, monkeypatch):
-    hold = "import wherefrom\nwith wherefrom.Wherefrom().store.exclusive(): input("held\\n")"
+    hold = "import wherefrom\nwith wherefrom.Wherefrom().store.exclusive(): print(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "env": os.environ | remote.environment}
     with subprocess.Popen([sys.executable, "-c", hold], **pipes) as holder:
         assert holder.stdout.readline()
