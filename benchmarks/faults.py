@@ -36,7 +36,7 @@ PRELOADED = [
     f"wherefrom.{name}"
     for name in ("cli", "api", "ingest.documents", "ingest.rdf", "retrieve", "audit.erasure.forget")
 ]
-QUESTIONS = [f"Who owns Depot {number}?" for number in range(5)]
+QUESTIONS = [f"Who owns Depot {number}?" for number in range(12)]
 
 
 @dataclass(frozen=True)
@@ -122,16 +122,19 @@ class Bench:
         theirs.close()
         with ours, open(ours.fileno(), "rb", closefd=False) as output:
             output.readline()
+            # The first question spends most of its time on indexes, before it has a session to cut short.
+            first = output.readline() if command == "ask" else b""
             began = time.monotonic()
             if sent:
                 process.join(self.random.uniform(0, self.seconds[command]))
                 if process.pid and process.is_alive():
                     os.kill(process.pid, sent)
-            lines = output.read().decode().splitlines(keepends=True)
+            lines = (first + output.read()).decode().splitlines(keepends=True)
+            ended = time.monotonic()
         process.join()
         results = [line for line in lines if line.startswith("{")]
         notes = [line for line in lines if not line.startswith("{")]
-        return Outcome(process.exitcode, time.monotonic() - began, "".join(results), "".join(notes))
+        return Outcome(process.exitcode, ended - began, "".join(results), "".join(notes))
 
     def fault(self, kind: str, command: str, small_disk: bool) -> Outcome | None:
         """None if the command was not disturbed."""
@@ -211,6 +214,7 @@ def main() -> None:
     parser.add_argument("--interrupts", type=int, default=20)
     parser.add_argument("--full-disks", type=int, default=20)
     parser.add_argument("--small-disk", type=Path, metavar="FOLDER")
+    parser.add_argument("--commands", nargs="+", choices=COMMANDS, default=COMMANDS)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     if options.small_disk and shutil.disk_usage(options.small_disk).total > 256 << 20:
@@ -220,7 +224,7 @@ def main() -> None:
         bench = Bench(Path(folder), Path(disk, "store"), options.seed)
         rounds = {"kill": options.kills, "Ctrl-C": options.interrupts, "full disk": options.full_disks}
         for kind, number in rounds.items():
-            for _, command in zip(range(number), cycle(COMMANDS)):
+            for _, command in zip(range(number), cycle(options.commands)):
                 try:
                     tries = (bench.fault(kind, command, bool(options.small_disk)) for _ in count())
                     state = bench.check(command, next(filter(None, tries)))
