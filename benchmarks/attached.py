@@ -62,9 +62,7 @@ def main() -> None:
         with patch.object(Transport, "send", autospec=True, side_effect=Transport.send) as send:
             attached.attach(server.url)
         print(f"The label index took {send.call_count} requests.\n")
-        print(
-            "| hops | Hits@1 embedded | attached | answer recall embedded | attached | requests, mean | most |"
-        )
+        print("| hops | Hits@1 embedded | attached | recall embedded | attached | requests, mean | most |")
         print("| --- | --- | --- | --- | --- | --- | --- |")
         for hops in (1, 2, 3):
             questions = folder / f"questions-{hops}hop.jsonl"

@@ -20,7 +20,7 @@ from proxy import Request, Response, proxy
 
 PUBLIC, SECRET, HUB = (f"https://example.org/{name}" for name in ("public", "secret", "hub"))
 DATA = {
-    PUBLIC: """:mill rdfs:label "Old Mill" ; :owner :x7 ; :town :york ; :county "Ridings"^^<http://www.w3.org/2001/XMLSchema#string> .
+    PUBLIC: """:mill rdfs:label "Old Mill" ; :owner :x7 ; :town :york ; :county "Ridings" ; :colour "red"@en .
         :york rdfs:label "York" .""",
     SECRET: ':x7 rdfs:label "Nightjar Fund" . :mill rdfs:label "Nightjar Site" ; :price 900 .',
     HUB: ':depot rdfs:label "Central Depot" ; :stocks :z . :z :recalledBy :Agency .'
@@ -92,6 +92,7 @@ def test_an_excluded_graph_shows_nowhere_not_even_as_a_label(app, server, tmp_pa
     app.attach(server.url, exclude=[SECRET])
     assert app.ask("Who is the owner of the Old Mill?").values == ("x7",)
     assert app.ask("Which mill is in the county Ridings?").values == ("Old Mill",)
+    assert app.ask("Which mill has colour red?").values == ("Old Mill",)
     assert app.ask("What is the price of the Old Mill?").status == "no-evidence"
     assert "Nightjar" not in str(all_quads(app))
     assert not any(b"Nightjar" in file.read_bytes() for file in app.store.cache_folder.iterdir())

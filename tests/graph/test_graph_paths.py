@@ -36,7 +36,8 @@ def test_a_refused_question_keeps_its_near_edges_for_a_model_to_choose_from(styl
 def test_the_reason_names_the_entity_the_steps_and_the_words(styles):
     trace = styles.ask("Where was the spouse of Marie Curie born?", collection="opaque")
     assert trace.edges[0].reasoning == (
-        "'Marie Curie' names Marie Curie; followed 'spouse' (for 'spouse'), then 'place of birth' (for 'born')."
+        "'Marie Curie' names Marie Curie; followed 'spouse' (for 'spouse'), "
+        "then 'place of birth' (for 'born')."
     )
     assert trace.answer == (
         "Paris [1][2]. Marie Curie has spouse Pierre Curie [1]. Pierre Curie has place of birth Paris [2]."

@@ -32,8 +32,10 @@ def hub(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hub")
     items = "".join(f":depot :stocks :i{number:05} .\n" for number in range(20_000))
     others = "".join(f":shop :sells :i{number:05} .\n" for number in range(19_998, 20_200))
-    last = """:depot rdfs:label "Central Depot" ; :stocks :z ; :owner :tarn . :tarn rdfs:label "Tarn Holdings" .
-        :z rdfs:label "Zephyr Pump" ; :recalledBy :agency ; :maker :ostrel . :agency rdfs:label "Safety Agency" .
+    last = """:depot rdfs:label "Central Depot" ; :stocks :z ; :owner :tarn .
+        :tarn rdfs:label "Tarn Holdings" .
+        :z rdfs:label "Zephyr Pump" ; :recalledBy :agency ; :maker :ostrel .
+        :agency rdfs:label "Safety Agency" .
         :ostrel rdfs:label "Ostrel" . :shop rdfs:label "Corner Shop" ."""
     (folder / "hub.ttl").write_text(PREFIXES + items + others + last)
     with Wherefrom(folder / "store", embedder="none") as opened:
@@ -89,7 +91,8 @@ def test_two_people_with_one_name_stay_two(app, load):
 
 def test_names_that_differ_only_in_signs_stay_apart(app, load):
     load(
-        ':a rdfs:label "C" ; :year 1972 . :b rdfs:label "C++" ; :year 1985 . :c rdfs:label "C#" ; :year 2000 .'
+        ':a rdfs:label "C" ; :year 1972 . :b rdfs:label "C++" ; :year 1985 .'
+        ' :c rdfs:label "C#" ; :year 2000 .'
     )
     assert [retrieved(app, f"What is the year of {name}?") for name in ("C", "C++", "C#")] == [
         ["1972"],
@@ -100,7 +103,8 @@ def test_names_that_differ_only_in_signs_stay_apart(app, load):
 
 def test_a_given_and_a_family_name_make_one_name(app, load):
     load(
-        ':n1 foaf:givenName "Ada" ; foaf:familyName "Lovelace" ; :tutor :n2 . :n2 skos:prefLabel "De Morgan" .'
+        ':n1 foaf:givenName "Ada" ; foaf:familyName "Lovelace" ; :tutor :n2 .'
+        ' :n2 skos:prefLabel "De Morgan" .'
     )
     assert app.ask("Who was Ada Lovelace's tutor?").edges[0].edge.labels == (
         "Ada Lovelace",

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Attach(Base):
-    """Without a URL, each operation is about the application's own graphs in the pyoxigraph store it passed in."""
+    """Without a URL, each is about the application's own graphs, in the pyoxigraph store it passed in."""
 
     _host_is_known = False
 

@@ -89,7 +89,7 @@ def attach(collection: Collection, attachment: Attachment, *, refresh: bool, pro
 
 
 def attach_host(collection: Collection) -> bool:
-    """Attaches an application's own graphs, unless it has done so or detached them. False while it has none."""
+    """Attaches an application's own graphs, unless it did so or detached them. False if it has none."""
     with collection.store.writing():
         if not own_quads(collection.store, 1):
             return False

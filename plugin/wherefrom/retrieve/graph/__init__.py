@@ -1,4 +1,4 @@
-"""Retrieval over loaded and attached graphs: link the names in a question, then rank the paths that leave them."""
+"""Retrieval over graphs: link the names in a question, rank the paths that leave them."""
 
 from collections.abc import Sequence
 

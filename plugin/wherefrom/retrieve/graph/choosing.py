@@ -63,7 +63,7 @@ def choose(
 def _paths(answers: Sequence[Reading], view: View, most: int) -> dict[object, list[_Path]]:
     """The ways to each value. Values that more routes reach come first."""
     ends: dict[tuple[Node, Node | None], list[Route]] = {}
-    turn = {}
+    turn: dict[object, int] = {}
     for number, reading in enumerate(answers):
         # Each of several starts gets its own value, even where they agree.
         apart = len(answers) > 1 or (len(reading.walk.mention.nodes) > 1 and len(reading.walk.routes) <= 3)
@@ -108,7 +108,7 @@ def _details(nodes: Sequence[Node], view: View) -> dict[Node, tuple[Hop, ...]]:
 
 
 def _cover(paths: dict[object, list[_Path]], most: int, widest: int) -> list[_Path]:
-    """Takes next the value that needs the fewest new edges, and of those the one that opens the most others."""
+    """Takes next the value that needs the fewest new edges; of those, the one that opens most others."""
     popularity = Counter(hop for ways in paths.values() for hop in {hop for way in ways for hop in way.hops})
     waiting = [(key, way, frozenset(way.hops)) for key, ways in paths.items() for way in ways]
     waiting.sort(key=lambda each: -min((popularity[hop] for hop in each[1].hops[-2:-1]), default=0))

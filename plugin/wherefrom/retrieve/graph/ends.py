@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"[-+]?\d[\d.,]*(?:[eE][-+]?\d+)?")
 
 
 def fit_of_ends(walk: Walk, asked: Asked, fits: Fits, view: View) -> float:
-    """Below 0 if they cannot be what is wanted. A walk whose edges are not fetched yet is judged by its steps."""
+    """Below 0 if they cannot be what is wanted. A walk that is only planned is judged by its steps."""
     if not walk.steps:
         return 0.0
     ends_in_a_name = walk.met_at == len(walk.steps) and any(not branch.steps for branch in walk.branches)

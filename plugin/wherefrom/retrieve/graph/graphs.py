@@ -25,7 +25,7 @@ _ROWS_IN_PROCESS = 1_000_000
 
 
 class Graphs:
-    """`rows` come from graph/sources.rq. Only the index of a whole collection as it is now is kept on disk."""
+    """`rows` come from graph/sources.rq. Only the index of a whole, current collection is kept on disk."""
 
     def __init__(self, collection: Collection, rows: Sequence[Row], *, whole: bool, superseded: bool) -> None:
         self.key = key_of(rows)

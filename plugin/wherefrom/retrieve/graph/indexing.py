@@ -29,7 +29,7 @@ CREATE TABLE vocabulary (json TEXT);
 CREATE TABLE node (key TEXT PRIMARY KEY, names TEXT, steps TEXT, classes TEXT) WITHOUT ROWID;
 CREATE TABLE hub (key TEXT, step INTEGER, sample TEXT, PRIMARY KEY (key, step)) WITHOUT ROWID;
 CREATE TABLE name (stems TEXT, text TEXT, key TEXT);
-CREATE VIRTUAL TABLE word USING fts5(stems, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '+#'");
+CREATE VIRTUAL TABLE word USING fts5(stems, content='', detail=none, columnsize=0, tokenize=ascii);
 """
 _NAMEABLE = (XSD.string, RDF.langString, XSD.integer, XSD.decimal, XSD.date, XSD.gYear)
 _SIGNED = re.compile(r"(?<!\w)([^\W\d_])(\+\+|#)")

@@ -148,7 +148,7 @@ class Search:
 
 
 def _in_turns(ranked: Sequence[T], walk_of: Callable[[T], Walk]) -> list[T]:
-    """The best from each name, then the second best from each: two walks must both go on if they are to meet."""
+    """The best from each name, then the second best from each: walks must both go on to meet."""
     seen: Counter[frozenset[int]] = Counter()
 
     def turn(item: T) -> int:

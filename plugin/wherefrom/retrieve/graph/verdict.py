@@ -137,7 +137,7 @@ class Judge:
                 yield f"it does not end in {quoted(asked.focus)}"
 
     def _is_unmet_condition(self, word: Word) -> bool:
-        """Whether the word names a value that such things can have and these do not: "green" in "green cars"."""
+        """Whether it names a value that such things can have and these do not, as in "green cars"."""
         after_article = self._asked.token(word.place - 1) in ("the", "a", "an")
         qualifies = any(other.place == word.place + 1 for other in self._asked.content)
         if after_article and (self._asked.wants_someone or not qualifies):

@@ -20,9 +20,9 @@ PREPOSITIONS = _set("about as at by for from in into of on to under with within"
 SHARING = _set("same share shares shared sharing also co together too common alongside other else fellow")
 _PEOPLE = _set("person people persons")
 _FILLERS = _set(
-    """anyone anything called came come comes currently describe described describes describing dr each every everyone
-    exactly few find get give go goes got know let list listed look mr mrs ms name named names need now one ones
-    out please prof show someone something tell thing things up want
+    """anyone anything called came come comes currently describe described describes describing dr each
+    every everyone exactly few find get give go goes got know let list listed look mr mrs ms name named names
+    need now one ones out please prof show someone something tell thing things up want
     der das den dem des ein eine einer ist sind hat haben von vom im zu mit und wer wen wem wie wo wann
     welche welcher welches welchem welchen wurde le les un une du est sont qui quel quelle quels quelles ou
     quand dans par ce qu l d al con quem qual quais onde em na da di il chi"""
@@ -49,8 +49,8 @@ _TASKS = {
         r"\b(?:how many|(?<=the )number of|count|total|sum of|average|percentage|cuant[oa]s)\b"
     ),
     COMPARISON: re.compile(
-        r"\b(?:most|least|best|worst|first|last|top \d+|m(?:ax|in)(?:imum)?|than|more|fewer|less|exceeds?|before"
-        r"|after|(?:over|under|above|below|between|since) \d+|(?:is|was|came) \w+er(?= _[ _]* or _)"
+        r"\b(?:most|least|best|worst|first|last|top \d+|m(?:ax|in)(?:imum)?|than|more|fewer|less|exceeds?"
+        r"|before|after|(?:over|under|above|below|between|since) \d+|(?:is|was|came) \w+er(?= _[ _]* or _)"
         r"|(?!(?:inter|for|requ|harv|prot|cont|inv|sugg|dig|manif|arr|conqu|pri|(?:mid|north|south)w)est\b)\w{3,}est)\b"
     ),
     NEGATION: re.compile(r"\b(?:not|no|never|without|except|neither|nobody|\w+n t)\b"),

@@ -1,4 +1,4 @@
-"""Reads the label index of an attached graph in pages, each of which can be stored and need not be read again."""
+"""Reads the label index of an attached graph in pages, so that a stored one need not be read again."""
 
 import json
 from collections.abc import Iterable, Iterator

@@ -26,6 +26,7 @@ class Reader:
                 user=settings.attach_user,
                 password=settings.attach_password,
                 token=settings.attach_token,
+                templates=store.settings.templates,
                 timeout=store.settings.store_timeout,
             )
 
@@ -43,8 +44,9 @@ def location_of(url: str | None) -> NamedNode:
     url = url.strip()
     if "@" in url.partition("//")[2].partition("/")[0] or "?" in url:
         raise UsageError(
-            "an attached URL is stored, so it must hold no credentials or parameters; set WHEREFROM_ATTACH_USER "
-            "and WHEREFROM_ATTACH_PASSWORD, or WHEREFROM_ATTACH_TOKEN, and choose graphs with --include"
+            "an attached URL is stored, so it must hold no credentials or parameters; "
+            "set WHEREFROM_ATTACH_USER and WHEREFROM_ATTACH_PASSWORD, or WHEREFROM_ATTACH_TOKEN, "
+            "and choose graphs with --include"
         )
     try:
         if not url.lower().startswith(("http://", "https://")):
