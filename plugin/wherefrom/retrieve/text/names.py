@@ -14,7 +14,7 @@ from zlib import crc32
 import numpy as np
 
 from wherefrom.extract import english
-from wherefrom.retrieve.text.arrays import Array
+from wherefrom.retrieve.text.arrays import Array, ranges
 from wherefrom.retrieve.words import STOP_WORDS, fold, stem, written_words
 
 LONGEST = 12  # words in a name
@@ -69,8 +69,8 @@ def phrases(forms: Array, longest: int = LONGEST) -> tuple[Array, Array, Array]:
     for length in range(1, min(longest, len(forms))):
         keys.append(keys[-1][:-1] * np.uint64(_BASE) + wide[length:])
     counts = np.array([len(each) for each in keys])
-    length = np.arange(len(keys)).repeat(counts)
-    return np.concatenate(keys), np.arange(len(length)) - (counts.cumsum() - counts)[length], length + 1
+    starts, extra = ranges(np.zeros_like(counts), counts)
+    return np.concatenate(keys), starts, extra + 1
 
 
 @lru_cache(maxsize=50_000)

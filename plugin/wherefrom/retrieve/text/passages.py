@@ -101,8 +101,10 @@ def read_passages(collection: Collection, versions: Sequence[NamedNode]) -> Pass
         sentence = sentences[row["chunk"]].setdefault(offset, Sentence(topic, []))
         sentence.names.append(spelled_name(row["name"]) or "")
     tables: dict[str, list[list[tuple[int, ...]]]] = {group: [] for group in _COLUMNS}
-    for before, stored in pairwise([None, *chunks]):
-        opens = not before or (before.version, before.chunk.heading) != (stored.version, stored.chunk.heading)
+    section = None
+    for stored in chunks:
+        before, section = section, (stored.version, stored.chunk.heading)
+        opens = section != before
         for group, rows in zip(_COLUMNS, _analysed(stored, sentences[stored.iri], opens), strict=True):
             tables[group].append(rows)
     arrays: dict[str, Array] = {}
@@ -131,7 +133,7 @@ def _analysed(
     context = written_words(f"{chunk.title or ''} {chunk.heading or ''}")[:_LONGEST_CONTEXT]
     words: list[tuple[int, ...]] = [(*word(each), 0) for each in context]
     named = [(name, role, 0) for name, role in _subjects(stored, sentences.get(0), opens)]
-    for number, (start, end) in enumerate(pairwise([*offsets, None]), 1):
+    for number, (start, end) in enumerate(pairwise([*offsets, len(chunk.text)]), 1):
         sentence, written = sentences[start], written_words(chunk.text[start:end])
         for name in sorted(set(sentence.names)):
             first = next(iter(written_words(name)), "")

@@ -99,7 +99,7 @@ class Reading:
         scored, index = self._scored, self._asked.index
         missing = scored.terms @ (self._asked.weight * ~self._covered())
         for place in best(missing * chances, _MOST_RIVALS).tolist():
-            sentence = scored.listed[place]
+            sentence = scored.listed[int(place)]
             role, arrival = self._found.arrival(index, sentence.row)
             is_about = role == Role.SUBJECT or (role == Role.TOPIC and arrival == sentence.number)
             if missing[place] and is_about and not self._is_namesake(sentence.row):

@@ -66,7 +66,7 @@ def _weights(asked: Asked) -> Array:
         # Most pairs of ideographs straddle two words, so it means little that one is missing.
         if term >= 0 and not asked.counts[term] and is_unspaced(written):
             weight[term] = 0.4
-    return weight / (float(weight.sum()) or 1)
+    return np.asarray(weight / (weight.sum() or 1))
 
 
 def _unknown_names(asked: Asked, chain: Chain) -> list[str]:

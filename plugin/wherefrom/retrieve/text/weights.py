@@ -27,7 +27,7 @@ class Weights:
 def score(features: Features, weights: Mapping[str, float]) -> Array:
     counted = np.array([weights.get(name, 0.0) for name in features])
     # Rounded, so that equals stay equal whatever the order in which their parts were summed.
-    return np.round(counted @ np.array(list(features.values()), float), 6)
+    return np.asarray(counted @ np.array(list(features.values()), float)).round(6)
 
 
 def chances(scores: Array) -> Array:

@@ -1,0 +1,113 @@
+import pytest
+from passages import POLICY, answer, retrieve, write_lines
+
+from wherefrom import Wherefrom
+from wherefrom.model.text import Document, Part
+
+
+@pytest.fixture(scope="module")
+def handbook(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("handbook")
+    (folder / "handbook.md").write_text(POLICY)
+    with Wherefrom(folder / "store") as app:
+        app.ingest(folder / "handbook.md")
+        yield app
+
+
+def test_a_plain_question_gets_its_one_sentence(handbook):
+    assert answer(handbook, "How often are laptops replaced?") == "Laptops are replaced every four years. [1]"
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("how much holiday do workers get", "25 days"),
+        ("Can I fly business?", "economy class"),
+        ("What should I do if my computer goes missing?", "lost laptop"),
+        ("Who gets a mobile?", "field staff"),
+    ],
+)
+def test_a_paraphrase_is_answered(handbook, question, wanted):
+    assert wanted in answer(handbook, question)
+
+
+@pytest.mark.parametrize(
+    "question", ["What is the capital of Peru?", "how do volcanoes form", "who won the cup final"]
+)
+def test_a_small_store_refuses_what_it_is_not_about(handbook, question):
+    assert handbook.ask(question).status == "no-evidence"
+
+
+def test_a_chain_crosses_sections_with_no_name_in_it(handbook):
+    said = answer(handbook, "what are the opening hours of the place where a lost laptop is reported?")
+    assert said.index("must be reported to the service desk") < said.index("7 am to 6 pm")
+
+
+def test_an_exception_comes_with_its_rule(handbook):
+    assert "does not apply during probation" in answer(handbook, "How many days may employees carry over?")
+
+
+def test_a_list_comes_with_the_sentence_that_introduces_it(handbook):
+    said = answer(handbook, "When is a claim valid?")
+    assert (
+        said.index("only if it includes")
+        < said.index("original receipt")
+        < said.index("name of the approver")
+    )
+
+
+def test_a_sentence_longer_than_the_limit_is_not_cut(handbook):
+    said = answer(handbook, "How much are hotel stays reimbursed?", max_words=3)
+    assert said == "Hotel stays are reimbursed up to 140 euros a night. [1]"
+
+
+def test_a_footnote_mark_does_not_pass_for_a_citation(app, write):
+    app.ingest(write("a.txt", "Basalt [7] is a dark [2, 3] volcanic rock."))
+    assert answer(app, "What is basalt?") == "Basalt (7) is a dark (2, 3) volcanic rock. [1]"
+
+
+@pytest.mark.parametrize("question", ["May drivers use the loading bay?", "Who signs the permit?"])
+@pytest.mark.parametrize("max_words", [5, 120])
+def test_a_sentence_over_a_page_break_is_given_whole(app, write, monkeypatch, question, max_words):
+    path = write("rules.txt", "replaced below")
+    pages = (
+        Part("Gates close at dusk. Drivers may use the loading bay at any time", page=1),
+        Part("for which the warden has signed a permit. Dogs are not allowed.", page=2, continued=True),
+    )
+    document = Document(path.as_uri(), "Rules", pages, "application/pdf", "0" * 64, str(path))
+    monkeypatch.setattr("wherefrom.ingest.documents.read", lambda _: [document])
+    app.ingest(path)
+    trace = app.ask(question, max_words=max_words)
+    assert "at any time [1] for which the warden has signed a permit. [2]" in trace.answer
+    assert [chosen.edge.evidence[0].page for chosen in trace.edges[:2]] == [1, 2]
+
+
+def test_a_term_is_explained_by_its_definition_among_many_uses(app, write):
+    uses = [f"## Step {n}\n\nSend form {n} to the LRO before the LRO closes the file." for n in range(12)]
+    defined = "## Offices\n\nPlots are recorded by the Land Registry Office (LRO), which charges a fee."
+    app.ingest(write("forms.md", "\n\n".join(["# Forms", defined, *uses])))
+    assert "Land Registry Office" in answer(app, "What does LRO stand for?")
+
+
+def test_other_languages_are_found_by_their_words(app, tmp_path):
+    texts = {
+        "zh1": "长江是中国最长的河流，全长约六千三百公里。",
+        "zh2": "泰山位于山东省，海拔一千五百四十五米。",
+        "zh3": "故宫位于北京，建成于一四二零年。",
+        "ar1": "يبلغ طول نهر النيل ستة آلاف كيلومتر.",
+        "ar2": "تقع المكتبة الوطنية في وسط الرباط.",
+        "es1": "La biblioteca municipal abre los sábados por la mañana.",
+        "es2": "El museo del ferrocarril cierra en agosto.",
+        "en": "The harbour closes in a storm.",
+    }
+    app.ingest(write_lines(tmp_path / "l.jsonl", texts, titled=False))
+    for question, wanted in {
+        "泰山的海拔是多少？": "zh2",
+        "故宫是什么时候建成的？": "zh3",
+        "أين تقع مكتبة الرباط؟": "ar2",
+        "ما طول النيل؟": "ar1",
+        "¿Cuándo cierra el museo?": "es2",
+        "¿Abre la biblioteca el sabado?": "es1",
+    }.items():
+        assert answer(app, question) == f"{texts[wanted]} [1]"
+    assert not retrieve(app, "熊猫吃什么？").candidates

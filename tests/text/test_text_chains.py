@@ -1,0 +1,116 @@
+import pytest
+from passages import COMPANIES, answer, iri, retrieve, write_lines
+
+from wherefrom import Wherefrom
+from wherefrom.vocab import WF
+
+FOUR_HOPS = (
+    "What is the population of the town with the head office of the owner of the builder of the Kite Ferry?"
+)
+
+
+@pytest.fixture(scope="module", params=["titled", "untitled", "words only"])
+def companies(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("companies")
+    with Wherefrom(folder / "store", embedder="none" if request.param == "words only" else "") as app:
+        app.ingest(write_lines(folder / "c.jsonl", COMPANIES, titled=request.param != "untitled"))
+        yield app
+
+
+@pytest.mark.parametrize("spelling", [str, str.lower, str.upper, str.title])
+def test_a_second_hop_is_followed_however_the_question_is_typed(companies, spelling):
+    said = answer(companies, spelling("Who owns the company that built the Kite Ferry?"))
+    assert said.index("built by Orrin Yards") < said.index("owned by Maro Holdings")
+    assert "Dunmore" not in said
+
+
+def test_four_hops_come_in_chain_order(companies):
+    said = answer(companies, FOUR_HOPS)
+    places = [
+        said.index(words) for words in ("by Orrin Yards", "by Maro Holdings", "in Velden Quay", "41,200")
+    ]
+    assert places == sorted(places)
+
+
+def test_a_question_about_two_things_gets_a_branch_for_each(companies):
+    said = answer(companies, "Which was built first, the Kite Ferry or the Tern Ferry?")
+    assert "1998" in said
+    assert "2004" in said
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("On which river is the mill that Cafe Zoe gets its flour from?", "River Senn"),
+        ("Where does the body that detained the Gull Barge sit?", "Corran Hall"),
+    ],
+)
+def test_accents_and_initials_do_not_break_a_link(companies, question, wanted):
+    assert wanted in answer(companies, question)
+
+
+def test_namesakes_stay_apart(companies):
+    said = answer(companies, "When was the church consecrated in the village where Pike Brewery is based?")
+    assert "1822" in said
+    assert "1410" not in said
+
+
+def test_reasons_name_the_match_the_link_and_the_words(companies):
+    reasons = [
+        chosen.reasoning for chosen in companies.ask("Who owns the company that built the Kite Ferry?").edges
+    ]
+    bridge = next(reason for reason in reasons if "leads on through “Orrin Yards”" in reason)
+    assert "“Kite Ferry”, which the question names" in bridge
+    assert "built" in bridge
+    assert any("“Orrin Yards”, a link" in reason and "owns" in reason for reason in reasons)
+
+
+def test_the_ranking_starts_with_the_chain(companies):
+    ranking = companies.ask("Who owns the company that built the Tern Ferry?").ranking
+    assert set(ranking[:2]) == {iri("Tern Ferry"), iri("Halse Marine")}
+
+
+def test_candidates_are_distinct_and_mention_only_links_that_were_followed(companies):
+    candidates = retrieve(companies, FOUR_HOPS).candidates
+    assert len({each.edge.triple for each in candidates}) == len(candidates) > 8
+    assert all(each.place is not None for each in candidates if each.edge.triple.predicate == WF.mentions)
+    quotes = [each.edge.quotes[0] for each in candidates if each.place is not None]
+    assert len(set(quotes)) == len(quotes)
+
+
+def test_every_limit_is_honoured(companies):
+    def placed(**limits):
+        return [
+            each for each in retrieve(companies, FOUR_HOPS, **limits).candidates if each.place is not None
+        ]
+
+    def documents(**limits):
+        return {
+            each.edge.evidence[0].document for each in retrieve(companies, FOUR_HOPS, **limits).candidates
+        }
+
+    assert len(retrieve(companies, FOUR_HOPS, max_subgraph_size=3).candidates) == 3
+    assert len(placed(edge_limit=2)) == 2
+    assert not any("a link from" in each.reason for each in placed(max_path_length=1))
+    assert len(documents(entity_limit=1, max_path_length=1)) == 1
+    assert len(documents(entity_limit=1, triple_limit=1, max_path_length=2)) == 2
+    assert len(answer(companies, FOUR_HOPS, max_words=20).split()) <= 20
+
+
+@pytest.mark.parametrize(
+    "question", ["Who built the Albatross Ferry?", "Who owns Orrin Capital?", "how do bees make honey"]
+)
+def test_a_question_about_something_else_is_refused(companies, question):
+    assert answer(companies, question) is None
+
+
+def test_a_refusal_keeps_the_nearest_candidates_and_says_why(companies):
+    candidates = retrieve(companies, "Who built the Albatross Ferry?").candidates
+    assert "no document mentions “Albatross Ferry”" in candidates[0].reason
+
+
+@pytest.mark.parametrize(
+    "question", ["?", "the", "🙂", "ferry " * 1500, " ".join(map(str, range(2000))), "What is (?"]
+)
+def test_an_odd_question_is_no_error(companies, question):
+    assert 0 <= retrieve(companies, question).confidence <= 1

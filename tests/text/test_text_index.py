@@ -1,0 +1,154 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from passages import COMPANIES, iri, retrieve, write_lines
+
+from wherefrom import Wherefrom
+from wherefrom.model.edges import Question
+from wherefrom.retrieve import words
+from wherefrom.retrieve.text import indexes, names
+
+QUESTIONS = [
+    "Who owns the company that built the Kite Ferry?",
+    "Which town is a port?",
+    "What is a shipbuilder?",
+]
+
+
+def results(app):
+    return [
+        [
+            (each.edge.labels, each.score, each.reason, each.place)
+            for each in retrieve(app, question).candidates
+        ]
+        for question in QUESTIONS
+    ]
+
+
+def opened(folder):
+    return Wherefrom(folder, embedder="none")
+
+
+@pytest.fixture
+def store(tmp_path):
+    with opened(tmp_path / "store") as app:
+        app.ingest(write_lines(tmp_path / "c.jsonl", COMPANIES))
+    return tmp_path / "store"
+
+
+@pytest.fixture
+def versions_read(monkeypatch):
+    read, real = [], indexes.read_passages
+    monkeypatch.setattr(
+        indexes, "read_passages", lambda source, versions: read.extend(versions) or real(source, versions)
+    )
+    return read
+
+
+def test_results_do_not_depend_on_the_order_or_history_of_ingest(tmp_path):
+    with Wherefrom(tmp_path / "once") as once, Wherefrom(tmp_path / "piecemeal") as piecemeal:
+        once.ingest(write_lines(tmp_path / "all.jsonl", COMPANIES))
+        backwards = list(COMPANIES.items())[::-1]
+        for part in ({"Orrin Yards": "Orrin Yards has closed."}, dict(backwards[:7]), dict(backwards[7:])):
+            piecemeal.ingest(write_lines(tmp_path / "part.jsonl", part))
+            results(piecemeal)
+        assert results(piecemeal) == results(once)
+
+
+@pytest.mark.parametrize("damage", ["deleted", "emptied", "cut", "garbled"])
+def test_a_lost_or_damaged_cache_changes_no_result(store, damage):
+    with opened(store) as app:
+        before = results(app)
+    (file,) = (store / "cache").glob("text-*")
+    content = file.read_bytes()
+    shutil.rmtree(store / "cache")
+    if damage != "deleted":
+        file.parent.mkdir()
+        file.write_bytes(
+            {"emptied": b"", "cut": content[: len(content) // 2], "garbled": b"[1]\n\xff"}[damage]
+        )
+    with opened(store) as app:
+        assert results(app) == before
+    assert file.read_bytes() == content
+
+
+def test_a_new_process_reads_only_the_versions_that_changed(store, tmp_path, versions_read):
+    with opened(store) as app:
+        results(app)
+        assert not versions_read
+        app.ingest(
+            write_lines(tmp_path / "new.jsonl", {"Orrin Yards": "Orrin Yards is owned by Sable Trust."})
+        )
+        said = app.ask(QUESTIONS[0]).answer
+    assert len(versions_read) == 1
+    assert "Sable Trust" in said
+    assert "owned by Maro" not in said
+    assert len(list((store / "cache").glob("text-*"))) == 1
+
+
+def test_a_scoped_question_is_answered_as_by_a_store_of_those_versions(store, tmp_path):
+    with opened(store) as app:
+        before, then = app.ask(QUESTIONS[0]), datetime.now(UTC)
+        app.ingest(
+            write_lines(tmp_path / "new.jsonl", {"Orrin Yards": "Orrin Yards is owned by Sable Trust."})
+        )
+        again = app.ask(QUESTIONS[0], as_of=then)
+        assert (again.answer, again.ranking) == (before.answer, before.ranking)
+        assert app.ask("Who built the Kite Ferry?", documents=[iri("Kite Ferry")]).ranking == (
+            iri("Kite Ferry"),
+        )
+        assert app.ask(QUESTIONS[0], as_of="2001-01-01").status == "no-evidence"
+
+
+def test_threads_that_ask_at_once_agree(store):
+    shutil.rmtree(store / "cache")
+    with opened(store) as app, ThreadPoolExecutor(6) as pool:
+        first, *others = pool.map(results, [app] * 6)
+    assert first[0]
+    assert all(other == first for other in others)
+
+
+def test_retrieval_takes_two_queries(store):
+    with opened(store) as app:
+        collection, text = app.collection(), app.retriever("default").text
+        state, before = collection.state(), app.store.requests
+        assert text(Question(QUESTIONS[0]), state, None).candidates
+        assert app.store.requests - before == 2
+
+
+def test_a_document_with_no_words_is_no_error(tmp_path):
+    with opened(tmp_path / "store") as app:
+        app.ingest(
+            write_lines(
+                tmp_path / "c.jsonl", {"a": "?!", "b": "The and of.", "c": "Cats purr."}, titled=False
+            )
+        )
+        assert app.ask("Do cats purr?").answer == "Cats purr. [1]"
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Łódź", "LODZ"),
+        ("directed", "director"),
+        ("born", "birth"),
+        ("1,200", "1200"),
+        ("ﬁlter", "filters"),
+        ("المكتبة", "مكتبة"),
+    ],
+)
+def test_spellings_of_one_word_meet(one, other):
+    assert words.terms(one) == words.terms(other) != []
+
+
+@given(st.text())
+def test_any_text_has_the_same_name_keys_as_a_phrase_and_as_a_name(text):
+    written = words.written_words(text)[: names.LONGEST]
+    keys, _, _ = names.phrases(np.array([names.word(each).form for each in written], np.uint32))
+    assert not written or keys[-1] == names.key(written)
+    assert all(0 <= key < 2**64 for key, _, _ in names.keys_of(text))
