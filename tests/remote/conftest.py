@@ -5,7 +5,7 @@ from back_ends import NAMES, BackEnd, Folder
 
 import servers
 
-ROW_CAP = 150  # far below Virtuoso's usual 10,000, so that small stores are read in pages too
+ROW_CAP = 500  # far below Virtuoso's usual 10,000, so that small stores are read in pages too
 
 
 @pytest.fixture(scope="module")

@@ -130,7 +130,7 @@ def test_virtuosos_row_cap_is_paged_past_or_named(back_ends):
     endpoint = Endpoint(back_ends("virtuoso").home.url)
     many = f"WHERE {{ VALUES ?a {DIGITS} VALUES ?b {DIGITS} VALUES ?c {DIGITS} }}"
     assert len({tuple(row) for row in endpoint.select(f"SELECT ?a ?b ?c {many}")}) == 1000
-    with pytest.raises(StoreError, match="caps results at 150 rows"):
+    with pytest.raises(StoreError, match="caps results at 500 rows"):
         endpoint.query("CONSTRUCT { ?s ?p ?o } WHERE { ?s ?p ?o }")
 
 

@@ -87,7 +87,8 @@ class Endpoint:
         form = _form(query)[1].upper()
         if form == "SELECT":
             table = self._whole(query, dataset)
-            lines = ["\t".join(map(_cell, row)) + "\n" for row in (table.variables, *table.rows)]
+            lines = ["\t".join(map(str, table.variables)) + "\n"]
+            lines += ("\t".join(map(_cell, row)) + "\n" for row in table.rows)
             return pyoxigraph.parse_query_results("".join(lines), QueryResultsFormat.TSV)
         self._count(query)
         if form == "ASK":
