@@ -93,6 +93,8 @@ class _Linker:
         for start, first in enumerate(self._words):
             if first.token in EMPTY or (self._has_capitals and start and not self._stands_out(first)):
                 continue
+            if start and self._words[start - 1].token in ("which", "what") and not self._stands_out(first):
+                continue  # "which mill" asks for a mill, and names none
             best = None
             for end in range(start + 1, len(self._words) + 1):
                 span = self._words[start:end]

@@ -51,7 +51,8 @@ _TASKS = {
     COMPARISON: re.compile(
         r"\b(?:most|least|best|worst|first|last|top \d+|m(?:ax|in)(?:imum)?|than|more|fewer|less|exceeds?"
         r"|before|after|(?:over|under|above|below|between|since) \d+|(?:is|was|came) \w+er(?= _[ _]* or _)"
-        r"|(?!(?:inter|for|requ|harv|prot|cont|inv|sugg|dig|manif|arr|conqu|pri|(?:mid|north|south)w)est\b)\w{3,}est)\b"
+        r"|(?!(?:inter|for|requ|harv|prot|cont|inv|sugg|dig|manif|arr|conqu|pri|(?:mid|north|south)w)est\b)"
+        r"\w{3,}est)\b"
     ),
     NEGATION: re.compile(r"\b(?:not|no|never|without|except|neither|nobody|\w+n t)\b"),
 }
