@@ -9,7 +9,7 @@ from datetime import timedelta
 from itertools import cycle
 
 import pytest
-from back_ends import TURTLE, exported, problems, quotes
+from back_ends import TURTLE, exported, problems
 from proxy import Response, proxy
 
 from support import run
@@ -37,7 +37,7 @@ def facts(app):
 
 
 def route_and_flag(app):
-    said = " ".join(quotes(app.ask(ASKED)))
+    said = " ".join(candidate.label for candidate in app.ask(ASKED).candidates)
     return {word for word in ("Tromsø", "red", "Narvik", "blue") if word in said}
 
 
