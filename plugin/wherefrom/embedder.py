@@ -106,6 +106,6 @@ def _from_hub(name: str, choices: Sequence[str]) -> str | None:
                 continue
     except (OSError, ValueError) as error:
         raise EmbedderError(
-            f"cannot download the embedder {name} from Hugging Face; check the name and the network, or {_ADVICE}"
+            f"cannot download the embedder {name} from Hugging Face; check the name and network, or {_ADVICE}"
         ) from error
     return None

@@ -1,4 +1,4 @@
-"""The local answer, which is made of the evidence itself: a graph's values, or sentences as they were written."""
+"""The local answer is the evidence itself: a graph's values, or sentences as they were written."""
 
 from collections.abc import Generator
 from dataclasses import replace

@@ -44,7 +44,7 @@ class Questions(Base):
         streaming: bool = False,
         **limits: int,
     ) -> Messages:
-        """Answers, as GraphRagResponse messages that arrive as each step ends. `limits` are those of Limits."""
+        """Answers, as messages that arrive as each step ends. `limits` are the fields of Limits."""
         source = self.collection(collection)
         chosen = [node for name in listed(documents) for node in versions.documents_named(source, name)]
         asked = Question(question, Limits(**limits), _moment(as_of), tuple(chosen))

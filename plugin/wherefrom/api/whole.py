@@ -18,7 +18,7 @@ class Whole(Base):
         return status(self.store)
 
     def export(self, path: PathName, *, form: str = "nquads", session: str | None = None) -> None:
-        """Writes the whole store as `nquads`, a trace or else the collection as `owl`, or a trace's `report`."""
+        """Writes the store as `nquads`, a trace or the collection as `owl`, or a trace's `report`."""
         if form == "nquads" and not session:
             transfer.export(self.store, Path(path))
         elif form == "owl":

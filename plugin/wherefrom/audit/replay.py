@@ -1,4 +1,4 @@
-"""Compares a replay with the trace that it repeats, and ties each difference to the document that caused it."""
+"""Compares a replay with the trace that it repeats, and ties each difference to its document."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -9,7 +9,7 @@ from pyoxigraph import NamedNode
 
 from wherefrom.catalog.chunks import chunks_of
 from wherefrom.catalog.collection import Collection
-from wherefrom.catalog.labels import local_name
+from wherefrom.catalog.labels import is_blank, local_name
 from wherefrom.catalog.versions import Version, versions_by
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Edge, Evidence
@@ -90,8 +90,8 @@ def stale_sessions(store: Store) -> set[str]:
 
 
 def _relabelled(collection: Collection, edge: Edge) -> bool:
-    """Whether a loaded node no longer has the name that the answer showed: the same triple is then another fact."""
-    from wherefrom.retrieve.graph.terms import Name, is_blank, naming_rank, whole_names
+    """Whether a node has lost the name that the answer showed, which makes its triple another fact."""
+    from wherefrom.retrieve.graph.terms import Name, naming_rank, whole_names
 
     ends = {edge.triple.subject: edge.labels[0], edge.triple.object: edge.labels[2]}
     shown = {node: label for node, label in ends.items() if isinstance(node, NamedNode)}

@@ -30,7 +30,7 @@ class WhyNot:
 
 
 class _Fact:
-    """The user's words. An edge states the fact if it has all of its names and numbers, and most of the rest."""
+    """The user's words. An edge states it if it has all of the names and numbers, and most of the rest."""
 
     def __init__(self, text: str) -> None:
         self._written = {term: word for word in words.written_words(text) for term in words.terms(word)}
@@ -76,7 +76,7 @@ def why_not(retriever: Retriever, trace: Trace, text: str) -> WhyNot:
 
 
 def _known_edges(retriever: Retriever, trace: Trace, text: str) -> Iterator[tuple[str, WhyNot]]:
-    """The trace's edges, and those that the fact's own words find: each with its wording, and what became of it."""
+    """The wording and the fate of the trace's edges, and of those that the fact's own words find."""
     assert trace.synthesis
     traced: dict[Triple | None, WhyNot] = {}
     for candidate in trace.candidates or ():

@@ -43,7 +43,7 @@ def setting_options(*shown: str) -> Callable[[Command], Command]:
 
 
 def with_app(*shown: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Adds the settings as flags, and calls the command with a `Wherefrom` first and its own options after."""
+    """Adds the settings as flags, and calls the command with a `Wherefrom` and its own options."""
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @setting_options(*shown)

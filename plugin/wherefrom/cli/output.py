@@ -1,4 +1,4 @@
-"""All that a command prints goes through here, so that a document's control characters never reach a terminal."""
+"""All that a command prints goes through here, so that control characters never reach a terminal."""
 
 import json
 import re

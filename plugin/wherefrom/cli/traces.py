@@ -35,9 +35,8 @@ def sessions(app: Wherefrom, stale: bool, as_json: bool) -> None:
             state = ", ".join(
                 [found.status, *(mark for mark in ("stale", "redacted") if getattr(found, mark))]
             )
-            say(
-                f"{found.asked.astimezone():%Y-%m-%d %H:%M:%S}  {found.session}  {state}  {one_line(found.question)}"
-            )
+            asked = f"{found.asked.astimezone():%Y-%m-%d %H:%M:%S}"
+            say(f"{asked}  {found.session}  {state}  {one_line(found.question)}")
 
 
 @click.command()
@@ -58,9 +57,8 @@ def explain(app: Wherefrom, session: str, why_not: str | None, as_json: bool) ->
     else:
         say(layout.stored(trace, marks))
     if stale := {index for (index, _), mark in marks.items() if mark.stale}:
-        note(
-            f"Stale: the evidence of {plural(len(stale), 'edge')} has changed. See: wherefrom replay {trace.session}"
-        )
+        changed = plural(len(stale), "edge")
+        note(f"Stale: the evidence of {changed} has changed. See: wherefrom replay {trace.session}")
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""Adds a model's extractions to stored chunks. Each is stored as it arrives, so a rerun pays only for the rest."""
+"""Adds a model's extractions to stored chunks. Each is stored at once, so a rerun pays only for the rest."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""`load`: stores RDF files as knowledge. Each graph of a file is a subgraph, with a reifier for every triple."""
+"""`load`: each graph of an RDF file becomes a subgraph, with a reifier for every triple."""
 
 import hashlib
 from collections.abc import Iterator, Sequence

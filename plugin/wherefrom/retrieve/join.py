@@ -1,7 +1,7 @@
 """Makes one retrieval out of a graph's and a text's, crossing from one to the other by a shared name.
 
-The two score on scales of their own, so they are compared by what can be checked in both: which of the question's
-words their edges have.
+The two score on scales of their own, so they are compared by what can be checked in both: which of the
+question's words their edges have.
 """
 
 import re

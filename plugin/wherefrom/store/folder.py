@@ -1,7 +1,8 @@
 """The default store: a pyoxigraph database in a folder, which any number of processes may share."""
 
+import os
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from wherefrom.store.lease import OWNER_FILE, Lease
 
 _DATABASE_FILE = "CURRENT"
 _BYTES_PER_QUAD = 250
+_LONGEST_LOG = 8_000_000  # bytes; the next process to open the store has to replay it
 
 
 class FolderStore(OxigraphStore):
@@ -69,6 +71,22 @@ class FolderStore(OxigraphStore):
         super().stage(quads)
         self._staged += len(quads)
 
+    def flush(self) -> None:
+        """Syncs the write-ahead log, which is as durable as writing the tables out. That would leave a file
+        in each index after every question, and cost more to compact than the question did."""
+        with self.writing(), self.using():
+            logs = list(self.folder.glob("[0-9]*.log"))
+            if os.name != "posix" or not logs or sum(map(_size, logs)) > _LONGEST_LOG:
+                super().flush()
+                return
+            for path in (*logs, self.folder):
+                with suppress(FileNotFoundError):  # deleted, so its writes are in synced tables
+                    descriptor = os.open(path, os.O_RDONLY)
+                    try:
+                        os.fsync(descriptor)
+                    finally:
+                        os.close(descriptor)
+
     def tidy(self) -> None:
         """Compaction speeds queries up several times but rewrites all, so it waits for a large share."""
         staged, self._staged = self._staged, 0
@@ -78,13 +96,7 @@ class FolderStore(OxigraphStore):
 
     def size(self) -> int:
         """Bytes on disk."""
-        total = 0
-        for file in self.folder.rglob("*"):
-            try:
-                total += file.stat().st_size
-            except FileNotFoundError:  # compacted away just now
-                continue
-        return total
+        return sum(map(_size, self.folder.rglob("*")))
 
     @contextmanager
     def running(self, job: str) -> Iterator[None]:
@@ -135,6 +147,13 @@ class FolderStore(OxigraphStore):
 
     def close(self) -> None:
         self.lease.release()
+
+
+def _size(file: Path) -> int:
+    try:
+        return file.stat().st_size
+    except FileNotFoundError:  # compacted away just now
+        return 0
 
 
 def _open(folder: Path) -> pyoxigraph.Store:

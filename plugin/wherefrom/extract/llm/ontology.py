@@ -150,7 +150,8 @@ def _parse(path: Path, data: bytes) -> Graph:
     try:
         return Graph().parse(data=source, format=syntax, publicID=path.resolve().as_uri())
     except Exception as error:  # rdflib's parsers raise anything from IndexError to AssertionError
-        raise InputError(f"{path}: not Turtle or RDF/XML: {excerpt(str(error))}") from None
+        cause = excerpt(str(error).partition(" at ^ in:")[0].replace(" of <>", ""))
+        raise InputError(f"{path}: not Turtle or RDF/XML: {cause}") from None
 
 
 def _nodes(nodes: Iterable[Node]) -> frozenset[NamedNode]:

@@ -122,5 +122,5 @@ def as_written(words: Sequence[str], text: str) -> str:
         word[1:] if is_unspaced(word) and before.endswith(word[0]) else word
         for before, word in pairwise(["", *words])
     ]
-    found = re.search(r"[\W_]*".join(map(re.escape, pieces)), text)
+    found = re.search(r"\W*".join(map(re.escape, pieces)), text)
     return " ".join(found[0].split() if found else words)
