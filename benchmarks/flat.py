@@ -65,7 +65,9 @@ class FlatSearch:
     def hybrid(self, question: str) -> list[Unit]:
         """BM25, scaled so that the best is 1, plus cosine."""
         words = self._word_scores(question)
-        return self._best(words / (words.max() or 1) + self._vectors @ self._embedder.embed_one(question))
+        return self._best(
+            words / (words.max() or 1) + np.vecdot(self._vectors, self._embedder.embed_one(question))
+        )
 
     def _word_scores(self, question: str) -> embedder.Vectors:
         (tokens,) = self._tokens([question])

@@ -2,7 +2,7 @@
 
 python benchmarks/retrieval.py DATA WORK
 
-DATA holds 2wiki/, musique/, metaqa/ and ck25/. The stores are built in WORK, and used again if they are there.
+DATA holds 2wiki/, musique/, metaqa/ and ck25/. The stores are built in WORK, or reused from there.
 """
 
 import argparse
@@ -12,7 +12,6 @@ from pathlib import Path
 from statistics import fmean
 
 from flat import FlatSearch, Unit, chunk_units, edge_units, embedded
-
 from wherefrom import Wherefrom
 from wherefrom.evaluation import contains_answer, recall_at_5
 from wherefrom.questions import QuestionLine

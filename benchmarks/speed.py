@@ -17,11 +17,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-import growth
 import numpy as np
 import pyoxigraph
-from flat import FlatSearch, Unit, chunk_units, edge_units
 
+import growth
+from flat import FlatSearch, Unit, chunk_units, edge_units
 from wherefrom import Trace, Wherefrom, embedder
 
 Row = tuple[str, str, str]  # the measure, the result, and the figures behind it

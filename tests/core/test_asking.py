@@ -78,7 +78,8 @@ def test_each_step_is_stored_before_its_message_arrives(example):
             graph = "<urn:wherefrom:graph:audit:traces>"
             steps = rows(
                 example,
-                f"SELECT ?step {{ GRAPH {graph} {{ ?step a ?type FILTER(?type IN (prov:Activity, prov:Entity)) }} FILTER(STRSTARTS(STR(?step), 'urn:trustgraph:')) }}",
+                f"""SELECT ?step {{ GRAPH {graph} {{ ?step a ?type }}
+                  FILTER(?type IN (prov:Activity, prov:Entity) && STRSTARTS(STR(?step), "urn:trust")) }}""",
             )
             assert {step for (step,) in steps} == {each.explain_id for each in seen}
             assert message.explain_collection == "audit" and message.explain_triples

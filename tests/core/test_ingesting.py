@@ -34,7 +34,7 @@ def test_the_specifications_query_leads_from_an_edge_to_chunk_page_and_document(
         f"""SELECT ?number {{
           ?subgraph tg:contains << {fact} >> ; prov:wasDerivedFrom ?chunk .
           ?chunk a tg:Chunk ; prov:wasDerivedFrom ?page .
-          ?page a tg:Page ; tg:pageNumber ?number ; prov:wasDerivedFrom ?document . ?document a tg:Document }}""",
+          ?page a tg:Page ; tg:pageNumber ?number ; prov:wasDerivedFrom [ a tg:Document ] }}""",
     )
     assert found == [("2",)]
 

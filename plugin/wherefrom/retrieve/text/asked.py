@@ -59,7 +59,8 @@ class Asked:
         self.strength, self.bm25 = self._matches()
         self.cosine = np.zeros(len(index), np.float32)
         if vector is not None:
-            self.cosine = index.passages.vector @ whole(vector) / SCALE**2
+            # Not `@`: BLAS would start threads that cost more than the product, and spin on afterwards.
+            self.cosine = np.vecdot(index.passages.vector, whole(vector)) / SCALE**2
 
         self.anchors = self._anchors(opening=0 if thing else 1)
         self.named = np.zeros(len(self.terms))  # how surely each term is part of a name
