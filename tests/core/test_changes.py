@@ -7,8 +7,10 @@ import pytest
 
 from wherefrom import Wherefrom
 
-POLICY = "# Travel\n\nStaff may book first class on night trains.\n\n"
+POLICY = (
+    "# Travel\n\nStaff may book first class on night trains.\n\n"
     "## Meals\n\nThe dinner allowance is 30 euros.\n"
+)
 CLASS, DINNER = "May staff book first class on night trains?", "What is the dinner allowance?"
 GRAPH = """@prefix : <urn:t:> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 :a rdfs:label "Ely Kiln" ; :fuel :peat ; :owner :b . :b rdfs:label "Fenland Brick" .
