@@ -7,6 +7,7 @@ A step may also be a function from the user's prompt to a step. The last step re
 """
 
 import json
+import re
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,7 +22,10 @@ def jsonl(*records):
 
 def offered(prompt):
     """The edges in a selection or synthesis prompt, without the worked example's."""
-    return [json.loads(line) for line in prompt.rpartition("Edges:\n")[2].split("\n") if line.startswith("{")]
+    lines = prompt.rpartition("Edges:\n")[2].split("\n")
+    sentences = filter(None, (re.fullmatch(r"(.*) \[(\d+)\]", line) for line in lines))
+    records = [json.loads(line) for line in lines if line.startswith("{")]
+    return records or [{"id": int(found[2]), "text": found[1]} for found in sentences]
 
 
 def passage(prompt):

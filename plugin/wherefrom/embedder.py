@@ -1,6 +1,7 @@
 """Turns text into unit vectors with an ONNX sentence encoder."""
 
 import base64
+import hashlib
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +19,7 @@ NONE = "none"
 Vectors = NDArray[np.float32]
 
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_BY_WEIGHTS = "sha256:"
 _MOST_TOKENS = 256
 _ADVICE = "set WHEREFROM_EMBEDDER to a folder with tokenizer.json and model.onnx, or to 'none' for words only"
 
@@ -62,13 +64,25 @@ def canonical_name(setting: str) -> str:
     if setting.lower() == NONE:
         return NONE
     if setting and Path(setting).is_dir():
-        return str(Path(setting).resolve())
+        return _of_folder(setting)
     return DEFAULT if setting in ("", DEFAULT.partition("/")[2]) else setting
 
 
 @cache
-def load(name: str) -> Embedder | None:
-    return None if name == NONE else Embedder(name)
+def _of_folder(folder: str) -> str:
+    """By its weights, so that the folder can move, or the store go to another machine."""
+    with Path(_find(folder, _WEIGHTS)).open("rb") as weights:
+        return _BY_WEIGHTS + hashlib.file_digest(weights, "sha256").hexdigest()
+
+
+@cache
+def load(name: str, setting: str = "") -> Embedder | None:
+    """`name` is canonical. For a folder's, the `setting` says where the folder is."""
+    if not name.startswith(_BY_WEIGHTS):
+        return None if name == NONE else Embedder(name)
+    if not setting:
+        raise EmbedderError("this collection's embedder is a folder; set WHEREFROM_EMBEDDER to it")
+    return Embedder(setting)
 
 
 def pack(vector: Vectors) -> str:

@@ -1,10 +1,13 @@
 """What an auditor asks after the documents have changed."""
 
 import json
+import re
 from datetime import UTC, datetime
 
 import pytest
 
+from chat_server import ChatServer
+from support import all_quads
 from wherefrom import Wherefrom
 
 POLICY = (
@@ -100,7 +103,11 @@ def test_why_not_names_the_step_at_which_a_fact_fell_out(app, write):
     app.ingest(
         write("kiln.txt", "Ely Kiln burns peat. Ely Kiln burns straw in summer. It has a tall chimney.")
     )
-    session = app.ask("What does Ely Kiln burn?", max_words=5).session
+    with (
+        ChatServer("It burns something [1].") as server,
+        Wherefrom(app.store.folder, llm_url=server.url, llm_model="any", selector="local") as citing_one,
+    ):
+        session = citing_one.ask("What does Ely Kiln burn?").session
     app.ingest(write("later.txt", "Rye Mill grinds barley."))
 
     def verdict(fact):
@@ -143,3 +150,16 @@ def test_eval_scores_answers_and_sources(app, write):
         "failed": (0, 2),
     }
     assert [each.line.number for each in result.misses] == [2]
+
+
+def test_forgetting_a_jsonl_file_takes_its_old_lines_and_those_that_moved_with_it(app, write):
+    def lines(name, *records):
+        return write(name, "\n".join(map(json.dumps, records)))
+
+    moved = {"id": "urn:t:moved", "text": "Quorlish is a dye."}
+    app.ingest(lines("first.jsonl", moved))
+    app.ingest(lines("notes.jsonl", moved, {"text": "Zarnwick is a resin."}))
+    notes = lines("notes.jsonl", moved, {"text": "Velmont is a wax."})
+    assert app.ingest(notes).retired
+    app.forget(notes)
+    assert not [quad for quad in all_quads(app) if re.search("Quorlish|Zarnwick|Velmont", str(quad))]

@@ -141,3 +141,8 @@ def test_every_command_is_an_operation_of_the_api_and_is_documented():
         assert hasattr(Wherefrom, name), name
         flags = [parameter.opts[-1] for parameter in command.params if parameter.opts[-1].startswith("--")]
         assert [flag for flag in flags if flag not in manual] == []
+
+
+def test_an_export_of_one_collection_is_refused_rather_than_given_all(store, tmp_path):
+    assert run("export", "-C", "default", tmp_path / "out.nq", store=store).returncode == 2
+    assert list(tmp_path.iterdir()) == []

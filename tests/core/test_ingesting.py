@@ -182,3 +182,27 @@ def test_a_folder_of_other_files_is_not_made_into_a_store(tmp_path, write):
     with pytest.raises(StoreError, match="holds other files"):
         Wherefrom(tmp_path).ingest(file)
     assert list(tmp_path.iterdir()) == [file]
+
+
+def test_an_embedder_in_a_folder_is_known_wherever_the_folder_is(tmp_path, write):
+    from huggingface_hub import hf_hub_download
+
+    from wherefrom.embedder import DEFAULT
+
+    folder = tmp_path / "model"
+    folder.mkdir()
+    for name in ("onnx/model_quantized.onnx", "tokenizer.json"):
+        (folder / name.rpartition("/")[2]).symlink_to(hf_hub_download(DEFAULT, name))
+    with Wherefrom(tmp_path / "store", embedder=str(folder)) as app:
+        app.ingest(write("a.txt", "The kiln burns peat."))
+    with Wherefrom(tmp_path / "store", embedder=str(folder.rename(tmp_path / "moved"))) as app:
+        assert app.ingest(write("b.txt", "The mill is idle.")).added
+        assert "peat" in app.ask("What does the kiln burn?").answer
+    with Wherefrom(tmp_path / "store") as app, pytest.raises(EmbedderError, match="is a folder"):
+        app.ask("What does the kiln burn?")
+
+
+def test_ingesting_a_folder_keeps_the_record_of_an_rdf_file_that_failed_to_load(words, write):
+    words.load(write("docs/bad.ttl", "no"))
+    words.ingest(write("docs/a.txt", "The kiln is hot.").parent)
+    assert len(words.status().collections[0].failures) == 1

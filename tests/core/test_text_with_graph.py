@@ -43,3 +43,13 @@ def test_where_text_and_graph_disagree_both_are_shown(app, write):
     app.load(write("g.ttl", f'<urn:t:a> {label} "Ely Kiln" ; <urn:t:owner> [ {label} "Wold Tile" ] .'))
     answer = app.ask("Who is the owner of Ely Kiln?").answer
     assert "Fenland Brick" in answer and "Wold Tile" in answer
+
+
+def test_a_crossing_that_follows_only_some_names_says_so(app, write):
+    firms = [f"{name} Castings" for name in ("Arden", "Birk", "Cole", "Dunn", "Elm", "Fenn", "Gorse")]
+    app.ingest([write(f"{n}.txt", f"{firm} has its factory on a river.") for n, firm in enumerate(firms)])
+    label = "<http://www.w3.org/2000/01/rdf-schema#label>"
+    suppliers = ", ".join(f'[ {label} "{firm}" ]' for firm in firms)
+    app.load(write("g.ttl", f'<urn:t:a> {label} "Ely Kiln" ; <urn:t:supplier> {suppliers} .'))
+    answer = app.ask("Where is the factory of each supplier of Ely Kiln?").answer
+    assert answer.startswith("Partial list") and "river" in answer

@@ -153,4 +153,3 @@ def test_any_question_keeps_to_the_limits_with_whole_paths(
     assert len({each.edge.triple for each in found.candidates}) == len(found.candidates) <= size
     assert len(placed) <= edges
     assert placed == {triple for value in found.values for triple in value.path}
-    assert 0 <= found.confidence <= 1

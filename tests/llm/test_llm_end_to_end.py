@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from chat_server import MODEL, Failure, Reply, jsonl, offered, passage
+from chat_server import MODEL, ChatServer, Failure, Reply, jsonl, offered, passage
 from support import rows
 from wherefrom import Wherefrom
 from wherefrom.model.trace import QuestionError
@@ -134,7 +134,8 @@ def test_false_citations_are_never_shown_and_the_trace_records_them(filled, serv
     assert shown == trace.answer == "Ardent Yards built it [1]. It sank. [unsupported]"
     assert (set(trace.synthesis.work.unknown), trace.synthesis.unsupported) == ({"0", "9"}, ("It sank.",))
     assert [call.prompt for call in trace.calls] == [request.prompt for request in server.requests]
-    assert [edge["o"] for edge in offered(trace.calls[1].prompt)] == [e.edge.labels[2] for e in trace.edges]
+    for shown, chosen in zip(offered(trace.calls[1].prompt), trace.edges, strict=True):
+        assert chosen.edge.labels[2] in shown["text"]
     assert trace.usage["model"] == MODEL and len(trace.calls) == 2
 
 
@@ -166,7 +167,7 @@ def test_a_condition_that_the_model_drops_still_reaches_the_answer(app, server, 
     server.script(first_three, "No [1].")
     app.ask("May contractors accept gifts?")
     edges = offered(server.requests[-1].prompt)
-    assert edges and all(rule in (edge["o"], *edge.get("quotes", ())) for edge in edges)
+    assert edges and all(rule in edge["text"] for edge in edges)
     assert "may accept" not in [edge["p"] for edge in offered(server.requests[-2].prompt)]
 
 
@@ -177,3 +178,13 @@ def test_an_echoed_key_never_reaches_the_store(app, corpus, server, tmp_path):
     assert app.ask(QUESTION).answer == "It is [key] [1]."
     app.export(tmp_path / "all.nq")
     assert KEY not in (tmp_path / "all.nq").read_text("utf-8")
+
+
+def test_failed_chunks_leave_status_once_the_models_name_is_corrected(tmp_path, write):
+    file = write("a.txt", "Aurora is a ferry.")
+    definition = {"type": "definition", "entity": "Aurora", "definition": "a ferry"}
+    with ChatServer("Sorry, no.", jsonl(definition)) as server:
+        for name, failures in (("mistyped", 1), ("right", 0)):
+            with Wherefrom(tmp_path / "store", embedder="none", llm_url=server.url, llm_model=name) as app:
+                app.ingest(file)
+                assert len(app.status().collections[0].failures) == failures

@@ -174,7 +174,7 @@ def test_a_checked_sentence_is_shown_before_the_reply_ends(model, server):
 
 def test_synthesis_sees_quotes_but_not_their_footnote_marks(model, server):
     answer(model("Yes [2]."))
-    assert offered(server.requests[0].prompt)[1]["quotes"] == ["Vesta is a ship unless moored.(2)"]
+    assert offered(server.requests[0].prompt)[1]["text"].endswith(" Vesta is a ship unless moored.(2)")
 
 
 def test_an_incomplete_list_says_so_and_is_not_counted(model):

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -37,7 +38,7 @@ def test_a_shipped_prompt_obeys_its_own_schema_and_needs_no_global_terms(prompt_
     names = ("text", "query", "knowledge", "classes", "object_properties", "datatype_properties", "schema")
     request = Prompts(folder(system={"prompt": ""})).render(prompt_id, dict.fromkeys(names, "x"))
     parser = RecordParser(request.schema)
-    parser.feed(request.text.replace("Selected:", "Records:").split("Records:")[1].partition("Your task")[0])
+    parser.feed(re.split(r"Records:|Selected, .*:", request.text)[1].partition("Your task")[0])
     assert parser.records and not parser.dropped
 
 

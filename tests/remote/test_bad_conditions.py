@@ -196,3 +196,11 @@ def test_an_update_is_never_sent_as_a_query(server):
     with proxy(server) as front, pytest.raises(UsageError, match="only a SELECT"):
         Endpoint(front.url).query(f"# SELECT\nPREFIX ask: <urn:ask> {WRITE}")
     assert not front.seen
+
+
+def test_a_store_on_loopback_is_never_reached_through_a_proxy(server, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        assert len(Endpoint(server.url, timeout=20).select("SELECT * { BIND(1 AS ?one) }")) == 1

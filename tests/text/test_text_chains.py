@@ -113,4 +113,4 @@ def test_a_refusal_keeps_the_nearest_candidates_and_says_why(companies):
     "question", ["?", "the", "🙂", "ferry " * 1500, " ".join(map(str, range(2000))), "What is (?"]
 )
 def test_an_odd_question_is_no_error(companies, question):
-    assert 0 <= retrieve(companies, question).confidence <= 1
+    assert all(candidate.edge.evidence for candidate in retrieve(companies, question).candidates)

@@ -8,13 +8,18 @@ from wherefrom.answer.sentences import sentences_answer
 from wherefrom.answer.values import values_answer
 from wherefrom.model.edges import Answer, Question, Retrieval, Selection
 
+_PARTIAL = "Partial list (more matches than were followed): "
+
 
 def answer_locally(
     question: Question, retrieval: Retrieval, selection: Selection
 ) -> Generator[str, None, Answer]:
     quoted = Selection(tuple(takewhile(lambda chosen: chosen.edge.quotes, selection.edges)))
     if not retrieval.values_in(selection):
-        answer = sentences_answer(question, retrieval, selection)
+        notice = _PARTIAL if retrieval.cut else ""
+        room = question.limits.max_words - len(notice.split())
+        answer = sentences_answer(_within(question, room), retrieval, selection)
+        answer = replace(answer, text=notice + answer.text)
     elif not quoted.edges:
         answer = values_answer(question, retrieval, selection)
     else:  # the text leads to the graph

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -128,10 +128,10 @@ class Questions(Base):
 
 def _moment(time: datetime | str | None) -> datetime | None:
     """A time with no zone is local. A date alone means the end of that day."""
-    if isinstance(time, str):
-        try:
+    try:
+        if isinstance(time, str):
             whole_day = len(time.strip()) <= len("2026-03-31")
-            time = datetime.fromisoformat(time.strip() + ("T23:59:59.999999" if whole_day else ""))
-        except ValueError:
-            raise UsageError(f"{time!r} is not a time like 2026-03-31 or 2026-03-31T14:00:00Z") from None
-    return time.astimezone() if time else None
+            return datetime.fromisoformat(time.strip() + "T23:59:59.999999" * whole_day).astimezone(UTC)
+        return time.astimezone(UTC) if time else None
+    except (ValueError, OverflowError):
+        raise UsageError(f"'{time}' is not a time like 2026-03-31 or 2026-03-31T14:00:00Z") from None

@@ -81,7 +81,7 @@ def compare(store: Store, old: Trace, new: Trace) -> Comparison:
     before, after = _edges(old), _edges(new)
     documents = {item.document for edge in (*before.values(), *after.values()) for item in edge.evidence}
     in_both = {edge.triple for edge in before.values()} & {edge.triple for edge in after.values()}
-    history = _History(Collection(store, old.collection), documents, _drawn_at(old), _drawn_at(new), in_both)
+    history = _History(Collection(store, old.collection), documents, old.drawn_at, new.drawn_at, in_both)
     removed = (history.explain(edge, removed=True) for key, edge in before.items() if key not in after)
     added = (history.explain(edge, removed=False) for key, edge in after.items() if key not in before)
     kept = (edge for key, edge in after.items() if key in before)
@@ -141,15 +141,14 @@ def _edges(trace: Trace) -> dict[object, Edge]:
     }
 
 
-def _drawn_at(trace: Trace) -> datetime:
-    return min(trace.question.as_of or trace.started, trace.started)
-
-
 def _setting_changes(old: Trace, new: Trace) -> tuple[str, ...]:
     def settings(trace: Trace) -> dict[str, object]:
-        result = trace.to_json()
-        return {"embedder": trace.embedder} | {
-            name: result.get(name) for name in ("selector", "answerer", "model")
+        """A stage that had nothing to work on did not run."""
+        return {
+            "embedder": trace.embedder,
+            "selector": trace.candidates and trace.selection and trace.selection.work.method,
+            "answerer": trace.edges and trace.synthesis and trace.synthesis.work.method,
+            "model": trace.usage.get("model"),
         }
 
     before, after = settings(old), settings(new)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from pyoxigraph import Triple
+from pyoxigraph import NamedNode, Triple
 
+from wherefrom.catalog.versions import versions_by
 from wherefrom.errors import UsageError
 from wherefrom.model.edges import Edge, Limits, Question
 from wherefrom.model.trace import Trace
@@ -93,18 +94,25 @@ def _known_edges(retriever: Retriever, trace: Trace, text: str) -> Iterator[tupl
                 chosen.edge, NOT_CITED, f"it was selected as edge {number}, but the answer left it out."
             )
         yield _wording(chosen.edge), found
-    then = min(trace.question.as_of or trace.started, trace.started)
-    for edge in _search(retriever, Question(text, _WIDE, as_of=then)):
-        outside = trace.question.documents and not {item.document for item in edge.evidence} & {
-            *trace.question.documents
-        }
+    # An attached endpoint keeps no history, so its edges are taken as they are today.
+    today = list(_search(retriever, Question(text, _WIDE)))
+    attached = {item.document for edge in today for item in edge.evidence if item.node is None}
+    versions = versions_by(retriever.collection, "document", attached)
+    attached &= {version.document for version in versions if version.current_at(trace.started)}
+    held = [edge for edge in today if attached & _documents(edge) and not trace.question.as_of]
+    for edge in (*held, *_search(retriever, Question(text, _WIDE, as_of=trace.drawn_at))):
+        outside = trace.question.documents and _documents(edge).isdisjoint(trace.question.documents)
         cause = (
             "the question was limited to other documents" if outside else "the question did not lead to it"
         )
         found = traced.get(edge.triple) or WhyNot(NOT_RETRIEVED, f"the store held it, but {cause}.")
         yield _wording(edge), _about(edge, found.verdict, found.explanation)
-    for edge in _search(retriever, Question(text, _WIDE)):
+    for edge in today:
         yield _wording(edge), _about(edge, NEVER_EXTRACTED, "the store has it now, but did not at the time.")
+
+
+def _documents(edge: Edge) -> set[NamedNode]:
+    return {item.document for item in edge.evidence}
 
 
 def _search(retriever: Retriever, question: Question) -> Iterator[Edge]:

@@ -41,6 +41,9 @@ class Collection:
         models = sorted({row["embedder"].value for row in rows if row["embedder"]})
         return State(iris.digest(*tokens) if tokens else None, models[0] if models else None)
 
+    def load_embedder(self, name: str) -> embedder.Embedder | None:
+        return embedder.load(name, self.store.settings.embedder)
+
     def embedder_name(self, state: State, *, writing: bool = False) -> str:
         """Vectors of two models cannot be compared, so a collection keeps the embedder that it began with.
         A question may still be asked by words alone."""

@@ -33,6 +33,10 @@ class Version:
             return self.until is None
         return self.since <= time and (self.until is None or time < self.until)
 
+    def holds(self, sha256: str, location: str) -> bool:
+        """Whether reading that content from that place would change nothing."""
+        return self.until is None and (self.sha256, self.location) == (sha256, location)
+
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "iri"} | {
             "version": self.iri.value,
@@ -81,7 +85,7 @@ def _readings(name: str) -> Iterator[tuple[str, NamedNode]]:
         pass  # so it can only be a path
     else:
         yield "document", node
-    yield "location", NamedNode(Path(name).expanduser().resolve().as_uri())
+    yield "location", NamedNode(Path(name).resolve().as_uri())
 
 
 def _versions(rows: Iterable[Row]) -> list[Version]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wherefrom.cli.options import json_option, with_app
+from wherefrom.cli.options import flag, json_option, with_app
 from wherefrom.cli.output import note, one_line, plural, progress_bars, say, say_json
 from wherefrom.errors import UsageError
 
@@ -60,9 +60,8 @@ def forget(app: Wherefrom, target: str, yes: bool, dry_run: bool, as_json: bool)
 
     A document goes from every collection, unless -C names one. Traces that repeat it are redacted.
     """
-    context = click.get_current_context()
     # Not the setting: a collection that is only the shell's default must not make an erasure partial.
-    only = context.params["collection"] or (context.obj or {}).get("collection")
+    only = flag("collection")
     if dry_run:
         _show(app.preview_forget(target, collection=only), "Would erase:", as_json, say)
         return 0

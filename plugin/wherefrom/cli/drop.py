@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wherefrom.cli.options import with_app
+from wherefrom.cli.options import flag, with_app
 from wherefrom.cli.output import note, plural, say
 from wherefrom.errors import UsageError
 
@@ -20,8 +20,7 @@ if TYPE_CHECKING:
 @with_app()
 def drop(app: Wherefrom, yes: bool) -> int:
     """Remove every graph that wherefrom wrote to the store, and no other."""
-    context = click.get_current_context()
-    if context.params["collection"] or (context.obj or {}).get("collection"):
+    if flag("collection"):
         raise UsageError("drop removes every collection, so it takes no --collection")
     if not yes:
         graphs = plural(len(app.store.own_graphs()), "graph")

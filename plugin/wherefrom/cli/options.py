@@ -61,6 +61,12 @@ def with_app(*shown: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     return decorate
 
 
+def flag(setting: str) -> str | None:
+    """A setting's value if it was typed, before or after the command: not a variable's, nor the default."""
+    context = click.get_current_context()
+    return context.params[setting] or (context.obj or {}).get(setting) or None
+
+
 def _open(settings: dict[str, Any]) -> Wherefrom:
     from wherefrom.api import Wherefrom
 

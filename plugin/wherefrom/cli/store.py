@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wherefrom.cli.options import json_option, with_app
+from wherefrom.cli.options import flag, json_option, with_app
 from wherefrom.cli.output import note, one_line, plural, say, say_json
 
 if TYPE_CHECKING:
@@ -74,6 +74,8 @@ def export(app: Wherefrom, file: str, owl: bool, report: bool, session: str | No
     """Write the whole store as N-Quads, or a trace for Protégé or for an auditor."""
     if owl and report:
         raise click.UsageError("choose --owl or --report")
+    if flag("collection") and not owl:
+        raise click.UsageError("only --owl exports one collection; a plain export holds them all")
     app.export(file, form="owl" if owl else "report" if report else "nquads", session=session)
     note(f"Wrote {file}.")
 

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from wherefrom.cli import layout
-from wherefrom.cli.options import LLM, json_option, with_app
+from wherefrom.cli.options import LLM, flag, json_option, with_app
 from wherefrom.cli.output import json_text, note, one_line, plural, say, say_json
-from wherefrom.settings import Settings
 
 if TYPE_CHECKING:
     from wherefrom.api import Wherefrom
@@ -21,11 +20,7 @@ if TYPE_CHECKING:
 @with_app("collection", "explain_collection")
 def sessions(app: Wherefrom, stale: bool, as_json: bool) -> None:
     """List past questions, oldest first: of all collections, unless one is named."""
-    named = {
-        name: value
-        for name in ("collection", "explain_collection")
-        if (value := getattr(app.settings, name)) != getattr(Settings, name)
-    }
+    named = {name: flag(name) for name in ("collection", "explain_collection") if flag(name)}
     for found in app.sessions(stale=stale):
         if any(getattr(found, name) != value for name, value in named.items()):
             continue

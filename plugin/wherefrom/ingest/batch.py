@@ -91,7 +91,7 @@ class BatchWriter:
                 media_type=document.media_type,
                 page_count=document.page_count,
             )
-            self._prepare_one(prepared, new, document, reusable, embedder.load(model))
+            self._prepare_one(prepared, new, document, reusable, self._collection.load_embedder(model))
         index = self._collection.graphs.index
         for chunk, vector in prepared.vectors:
             prepared.quads.append(Quad(chunk, WF.vector, Literal(embedder.pack(vector.result())), index))
@@ -144,10 +144,8 @@ class BatchWriter:
 
 
 def _same(document: Document, version: Version | None) -> bool:
-    if version is None or version.until is not None or version.sha256 != document.sha256:
-        return False
-    # A renamed file needs a version at its new path. A JSONL line is known by its id, wherever it is.
-    return is_line(document) or version.location == Path(document.location).as_uri()
+    # A moved document gets a version at its new path, so that `forget` finds it there.
+    return version is not None and version.holds(document.sha256, Path(document.location).as_uri())
 
 
 def is_line(document: Document) -> bool:

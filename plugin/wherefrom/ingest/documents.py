@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode
 
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import versions_by
-from wherefrom.errors import UsageError
+from wherefrom.errors import InputError, UsageError
 from wherefrom.ingest import failures, identity
 from wherefrom.ingest.batch import BatchWriter, is_line
 from wherefrom.ingest.commit import commit, sweep
@@ -88,11 +88,23 @@ def _write(
     try:
         writer = BatchWriter(collection, pool, report)
         for batch in reading.batches():
-            writer.write(identified(collection, batch, replaces))
+            reading.unreadable += _refused(writer, identified(collection, batch, replaces))
             progress("documents", len(reading.seen), expected)
     finally:
         pool.shutdown(cancel_futures=True)
     progress("documents", len(reading.seen), len(reading.seen))
+
+
+def _refused(writer: BatchWriter, batch: Sequence[Document]) -> list[Unreadable]:
+    """Writes the batch, but for any document that a remote server cannot hold."""
+    try:
+        writer.write(batch)
+    except InputError as error:
+        if len(batch) == 1:
+            return [Unreadable(Path(batch[0].location), f"{batch[0].title}: {error}")]
+        half = len(batch) // 2
+        return _refused(writer, batch[:half]) + _refused(writer, batch[half:])
+    return []
 
 
 def identified(collection: Collection, batch: Sequence[Document], replaces: str | None) -> list[Document]:

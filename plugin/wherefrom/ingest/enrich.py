@@ -174,14 +174,14 @@ def _link(collection: Collection, job: _Job, quads: list[Quad]) -> None:
             quads=quads,
             subgraph=job.subgraph,
             chunks=[stored.iri for stored in job.chunks],
-            failure=failures.of_subgraph(job.subgraph),
+            failure=failures.of_chunk(job.chunks[0], job.extractor.name),
         )
 
 
 def _fail(collection: Collection, job: _Job, cause: str) -> None:
     with collection.store.writing():
         if _still_current(collection, job):
-            failures.record_chunk(collection, job.subgraph, job.chunks[0], Failure(job.source, cause))
+            failures.record_chunk(collection, job.chunks[0], job.extractor.name, Failure(job.source, cause))
 
 
 def _still_current(collection: Collection, job: _Job) -> bool:

@@ -8,6 +8,7 @@ from pyoxigraph import NamedNode
 from wherefrom import iris
 from wherefrom.catalog.chunks import StoredChunk
 from wherefrom.catalog.collection import Collection
+from wherefrom.ingest.rdf_files import format_of
 from wherefrom.ingest.report import Failure, Report
 from wherefrom.read import Unreadable
 from wherefrom.store.describe import describe
@@ -31,10 +32,12 @@ def record_files(
     """Replaces what is on record about the files at and under `paths`. A mistyped path is not kept."""
     roots = {Path(path).resolve().as_uri() for path in paths}
     folders = tuple(root.rstrip("/") + "/" for root in roots)
+    # A skipped file was not tried: it may be an RDF file that `load` refused.
+    skipped = {item.path.as_uri() for item in unreadable if item.skipped and format_of(item.path)}
     old = {
         row["failure"]
         for row in collection.select("ingest/failed-files.rq")
-        if row["location"].value in roots or row["location"].value.startswith(folders)
+        if (place := row["location"].value) not in skipped and (place in roots or place.startswith(folders))
     }
     new = {
         iris.minted("failure", collection.name, _failure(item)): item
@@ -61,8 +64,8 @@ def record_files(
         collection.store.flush()
 
 
-def record_chunk(collection: Collection, subgraph: NamedNode, chunk: StoredChunk, failure: Failure) -> None:
-    node = of_subgraph(subgraph)
+def record_chunk(collection: Collection, chunk: StoredChunk, extractor: str, failure: Failure) -> None:
+    node = of_chunk(chunk, extractor)
     quads = describe(
         collection.graphs.provenance,
         node,
@@ -74,5 +77,6 @@ def record_chunk(collection: Collection, subgraph: NamedNode, chunk: StoredChunk
     collection.update("ingest/failures.ru", cleared={node}, quads=quads)
 
 
-def of_subgraph(subgraph: NamedNode) -> NamedNode:
-    return iris.child(subgraph, "failure")
+def of_chunk(chunk: StoredChunk, extractor: str) -> NamedNode:
+    """Not of the model, so that success with a corrected setting clears it."""
+    return iris.minted("failure", chunk.key, extractor)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from pyoxigraph import NamedNode, Quad
@@ -14,6 +15,7 @@ from wherefrom.ingest.commit import commit, draft, latest, pending, sweep
 from wherefrom.ingest.rdf_files import RdfFile
 from wherefrom.ingest.report import Progress, Report
 from wherefrom.read import Unreadable
+from wherefrom.read.files import absolute
 from wherefrom.store import format
 from wherefrom.store.base import batches
 from wherefrom.store.describe import describe
@@ -26,7 +28,7 @@ _BATCH_TRIPLES = 100_000
 def load(
     collection: Collection, paths: Sequence[str | Path], *, replaces: str | None, progress: Progress
 ) -> Report:
-    files = list(dict.fromkeys(Path(path).expanduser().resolve() for path in paths))
+    files = list(dict.fromkeys(absolute(path) for path in paths))
     if replaces and len(files) > 1:
         raise UsageError("--replaces takes one file at a time")
     report, unreadable = Report(), []
@@ -55,11 +57,7 @@ def _load_one(
     else:
         document = identity.documents_at(collection, [location])[location]
     previous = latest(collection, [document]).get(document)
-    if previous and (previous.sha256, previous.location, previous.until) == (
-        file.sha256,
-        location.value,
-        None,
-    ):
+    if previous and previous.holds(file.sha256, location.value):
         report.unchanged.append(document.value)
         return
     file.check(document)
@@ -74,39 +72,52 @@ def _load_one(
         media_type=file.format.media_type,
     )
     with pending(collection, [new]):
-        done = 0
-        for batch in batches(file.quads(), _BATCH_TRIPLES):
-            progress("triples", done, file.count)
-            collection.store.stage(list(_stored_quads(collection.graphs, new.iri, batch)))
-            done += len(batch)
+        _stage(collection, new.iri, file, progress)
         commit(collection, [new])
-    progress("triples", done, done)
     (report.revised if previous else report.added).append(document.value)
-    report.edges += done
+    report.edges += file.count
 
 
-def _stored_quads(graphs: Graphs, version: NamedNode, source: Sequence[Quad]) -> Iterator[Quad]:
-    """The file's own graph names are recorded, never written to."""
-    graph, contains, reifies = graphs.provenance, TG.contains, RDF.reifies
-    homes: dict[object, tuple[NamedNode, NamedNode]] = {}
+def _stage(collection: Collection, version: NamedNode, file: RdfFile, progress: Progress) -> None:
+    """The store takes one batch while the next is being written out."""
+    with ThreadPoolExecutor(1) as writer:
+        taking: Future[None] | None = None
+        for number, batch in enumerate(batches(file.quads(), _BATCH_TRIPLES)):
+            progress("triples", number * _BATCH_TRIPLES, file.count)
+            lines = list(_stored_lines(collection.graphs, version, batch))
+            if taking:
+                taking.result()
+            taking = writer.submit(collection.store.stage_lines, lines)
+        if taking:
+            taking.result()
+    progress("triples", file.count, file.count)
+
+
+def _stored_lines(graphs: Graphs, version: NamedNode, source: Sequence[Quad]) -> Iterator[str]:
+    """As N-Quads, since making Quad objects would cost more than storing them. pyoxigraph spells every term.
+    The file's own graph names are recorded, never written to."""
+    graph, contains, reifies = map(str, (graphs.provenance, TG.contains, RDF.reifies))
+    homes: dict[object, tuple[str, str]] = {}
     for quad in source:
-        name, triple = quad.graph_name, quad.triple
+        name, triple = quad.graph_name, str(quad.triple)
         if name not in homes:
-            subgraph = iris.minted("subgraph", version, name)
-            homes[name] = subgraph, graphs.loaded(subgraph)
-            yield from describe(
-                graph,
-                subgraph,
-                (WF.inVersion, version),
-                (PROV.wasDerivedFrom, version),
-                (WF.factGraph, graphs.loaded(subgraph)),
-                (WF.sourceGraph, name if isinstance(name, NamedNode) else None),
-            )
-            yield from provenance.activity_quads(graphs, subgraph, version, "load", "")
+            node = iris.minted("subgraph", version, name)
+            homes[name] = str(node), str(graphs.loaded(node))
+            yield from (f"{each} .\n" for each in _subgraph_quads(graphs, node, version, name))
         subgraph, facts = homes[name]
-        # Spelt out rather than through iris.minted, which costs more than the store does for each triple.
         digest = hashlib.sha256(f"{subgraph} {triple}".encode()).hexdigest()[:32]
-        evidence = NamedNode(f"{iris.BASE}evidence:{digest}")
-        yield Quad(quad.subject, quad.predicate, quad.object, facts)
-        yield Quad(subgraph, contains, evidence, graph)
-        yield Quad(evidence, reifies, triple, graph)
+        evidence = f"<{iris.BASE}evidence:{digest}>"
+        yield f"{triple} {facts} .\n"
+        yield f"{subgraph} {contains} {evidence} {graph} .\n"
+        yield f"{evidence} {reifies} <<( {triple} )>> {graph} .\n"
+
+
+def _subgraph_quads(graphs: Graphs, subgraph: NamedNode, version: NamedNode, name: object) -> list[Quad]:
+    return describe(
+        graphs.provenance,
+        subgraph,
+        (WF.inVersion, version),
+        (PROV.wasDerivedFrom, version),
+        (WF.factGraph, graphs.loaded(subgraph)),
+        (WF.sourceGraph, name if isinstance(name, NamedNode) else None),
+    ) + provenance.activity_quads(graphs, subgraph, version, "load", "")

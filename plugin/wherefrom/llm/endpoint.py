@@ -1,6 +1,5 @@
 """Where a chat server is, and the secret that goes only there."""
 
-import ipaddress
 import re
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
@@ -8,6 +7,7 @@ import requests
 from requests.auth import AuthBase, HTTPBasicAuth
 
 from wherefrom.errors import UsageError
+from wherefrom.hosts import is_loopback
 
 _HIDDEN = "[key]"
 _PATH = "/chat/completions"
@@ -34,7 +34,7 @@ class Endpoint(AuthBase):
         )
         self.url = self.name + _PATH + (f"?{parts.query}" if parts.query else "")
         # A proxy from the environment must not carry text off the machine when the server is on it.
-        self.proxies = {"http": "", "https": "", "all": ""} if _is_loopback(parts.hostname) else None
+        self.proxies = {"http": "", "https": "", "all": ""} if is_loopback(parts.hostname) else None
         self._key = key
         self._azure = "api-version" in query or ".azure" in parts.hostname
         self._login = (unquote(parts.username or ""), unquote(parts.password or ""))
@@ -73,11 +73,3 @@ class Endpoint(AuthBase):
         """How many characters at the end of a streamed reply may be the start of the key."""
         sizes = (n for secret in self._real for n in range(len(secret)) if text.endswith(secret[:n]))
         return max(sizes, default=0)
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-    return address.is_loopback or address.is_unspecified

@@ -47,6 +47,21 @@ def lines(value: object) -> str:
     )
 
 
+def prose(value: object) -> str:
+    """The `prose` filter: edges as sentences, one a line and each with its id last. Else as `lines`."""
+    return lines([_sentence(item) for item in value] if isinstance(value, list) else value)
+
+
+def _sentence(edge: object) -> object:
+    if not isinstance(edge, dict) or not edge.keys() >= {"id", "s", "p", "o"}:
+        return edge
+    plain = {"statement": edge["o"], "mentions": ""} if edge["p"] == "statement" or "quotes" in edge else {}
+    said = plain.get(edge["p"], f"{edge['p']} {edge['o']}.")  # those two say nothing but their sentence
+    return " ".join(
+        " ".join(map(str, [f"{edge['s']}:", said, *edge.get("quotes", ()), f"[{edge['id']}]"])).split()
+    )
+
+
 @dataclass(frozen=True)
 class Prompt:
     id: str
@@ -81,7 +96,7 @@ class Prompts:
             self._files |= _files(Path(folder).expanduser())
         self._loaded: dict[str, Prompt] = {}
         self._jinja = SandboxedEnvironment(undefined=jinja2.StrictUndefined, trim_blocks=True)
-        self._jinja.filters["lines"] = lines
+        self._jinja.filters.update(lines=lines, prose=prose)
 
     @property
     def ids(self) -> list[str]:

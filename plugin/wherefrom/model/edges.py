@@ -112,7 +112,6 @@ class Retrieval:
     candidates: tuple[Candidate, ...] = ()  # best first; no triple twice
     values: tuple[Value, ...] = ()  # best first
     cut: bool = False  # the graph holds more values than these
-    confidence: float = 0.0  # from 0 to 1: how much of the question the best chain accounts for
     unworked: str | None = None  # what the question wants done with the values, such as a count, and was not
 
     def values_in(self, selection: "Selection") -> tuple[Value, ...]:

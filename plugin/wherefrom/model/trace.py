@@ -61,6 +61,11 @@ class Trace:
         return self.iris.session.value
 
     @property
+    def drawn_at(self) -> datetime:
+        """The time whose versions it answered from."""
+        return min(self.question.as_of or self.started, self.started)
+
+    @property
     def answer(self) -> str:
         return self.synthesis.text if self.synthesis else ""
 

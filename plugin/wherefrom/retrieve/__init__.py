@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from wherefrom import embedder
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.errors import NotFoundError
 from wherefrom.model.edges import Question, Retrieval
@@ -29,7 +28,7 @@ class Retriever:
                 f"the collection '{self.collection.name}' is empty; `wherefrom status` lists the collections"
             )
         name = self.collection.embedder_name(state)
-        embedder.load(name)
+        self.collection.load_embedder(name)
         return name
 
     def warm(self) -> None:
@@ -51,7 +50,7 @@ class Retriever:
 
     def _sides(self) -> tuple[Retrieve, Retrieve]:
         state = self._last = self.collection.state()
-        model = embedder.load(self.collection.embedder_name(state))
+        model = self.collection.load_embedder(self.collection.embedder_name(state))
         return partial(self.graph, state=state, embedder=model), partial(
             self.text, state=state, embedder=model
         )

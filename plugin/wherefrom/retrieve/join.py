@@ -17,7 +17,7 @@ from wherefrom.vocab import WF
 Retrieve = Callable[[Question], Retrieval]
 
 _NEAR = 12  # candidates among which a first hop is looked for
-_MOST_NAMES = 3
+_MOST_NAMES = 5
 _INTRODUCING = ("the", "a", "an", "that", "which", "with")
 
 
@@ -28,6 +28,7 @@ class _Lead:
     edges: tuple[Candidate, ...]
     covered: frozenset[str]
     names: tuple[str, ...]
+    cut: bool = False  # they lead to more names than these
 
 
 def join(question: Question, in_graph: Retrieve, in_text: Retrieve) -> Retrieval:
@@ -75,9 +76,12 @@ def _lead(asked: frozenset[str], found: Retrieval) -> _Lead:
         if not any(gains):
             return lead
         gain = max(gains, key=len)
-        steps = [each for each, own in zip(onward, gains, strict=True) if own == gain][:_MOST_NAMES]
+        steps = [each for each, own in zip(onward, gains, strict=True) if own == gain]
         names = dict.fromkeys(name for each in steps for name in _names(each.edge, asked, lead))
-        lead = _Lead((*lead.edges, *steps), lead.covered | gain, tuple(names)[:_MOST_NAMES])
+        kept, cut = tuple(names)[:_MOST_NAMES], lead.cut or len(names) > _MOST_NAMES
+        lead = _Lead(
+            (*lead.edges, *(each for each in steps if _has(each, kept))), lead.covered | gain, kept, cut
+        )
 
 
 def _names(edge: Edge, asked: frozenset[str], lead: _Lead) -> list[str]:
@@ -115,7 +119,9 @@ def _crossed(lead: _Lead, onward: Retrieval) -> Retrieval | None:
         replace(each, reason=reason) for each in lead.edges if _has(each, reached) or not _has(each, unused)
     ]
     others = (each for each in onward.candidates if each.place is None)
-    return replace(onward, candidates=(*_in_order([*first, *_placed(onward)]), *others))
+    return replace(
+        onward, candidates=(*_in_order([*first, *_placed(onward)]), *others), cut=onward.cut or lead.cut
+    )
 
 
 def _placed(found: Retrieval) -> list[Candidate]:

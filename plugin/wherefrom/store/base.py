@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import RLock
 from typing import IO, Any, Protocol, TypeVar
 
-from pyoxigraph import NamedNode, Quad
+from pyoxigraph import NamedNode, Quad, RdfFormat, parse
 
 from wherefrom.settings import Settings
 from wherefrom.store.templates import Templates
@@ -75,6 +75,10 @@ class Store(ABC):
     def stage(self, quads: Sequence[Quad]) -> None:
         """Faster than `add` for many quads, but not atomic: for data that no query reads until a commit."""
         self.add(quads)
+
+    def stage_lines(self, lines: Sequence[str]) -> None:
+        """`stage`, for lines of N-Quads that hold no blank node."""
+        self.stage(list(parse("".join(lines), RdfFormat.N_QUADS)))
 
     @contextmanager
     def reading(self) -> Iterator[None]:

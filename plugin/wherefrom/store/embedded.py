@@ -21,6 +21,8 @@ _FEWEST_FOR_BULK = 10_000  # below this, the bulk loader's fixed cost makes it s
 class OxigraphStore(Store):
     """Never keep `database` in a variable: a traceback would hold it, and with it the folder's lock."""
 
+    _staged = 0  # quads written in bulk since the last `tidy`
+
     @property
     @abstractmethod
     def database(self) -> pyoxigraph.Store:
@@ -38,17 +40,30 @@ class OxigraphStore(Store):
             if not template:
                 raise
             raise UsageError(f"the SPARQL template {template} is not valid: {error}") from error
-        except OSError as error:
+        except (OSError, RuntimeError) as error:  # the second for a read-only or damaged store
             raise StoreError(f"cannot use the store {self.name}: {error}") from error
 
     def stage(self, quads: Sequence[Quad]) -> None:
         if len(quads) < _FEWEST_FOR_BULK:
             self.add(quads)
             return
+        with self._in_bulk(len(quads)):
+            self.database.bulk_extend(quads)
+
+    def stage_lines(self, lines: Sequence[str]) -> None:
+        if len(lines) < _FEWEST_FOR_BULK:
+            super().stage_lines(lines)
+            return
+        with self._in_bulk(len(lines)):
+            self.database.bulk_load("".join(lines), RdfFormat.N_QUADS, lenient=True)  # they were checked once
+
+    @contextmanager
+    def _in_bulk(self, count: int) -> Iterator[None]:
         self.requests += 1
         self.writes += 1
+        self._staged += count
         with self.writing(), self.using():
-            self.database.bulk_extend(quads)
+            yield
 
     def flush(self) -> None:
         with self.writing(), self.using():  # a flush beside a backup never returns

@@ -1,7 +1,7 @@
 """A SPARQL endpoint whose results are whole, or else an error."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -63,8 +63,6 @@ class Endpoint:
         self._reader = Transport(url, credentials, timeout)
         self._writer = Transport(update_url or url, credentials, timeout)
         self.name = shown(url)  # for messages and provenance: holds no credentials
-        self.requests = 0
-        self.watch: Callable[[str], object] | None = None  # is given each query and update before it is sent
         self._templates = Templates(templates)
         self._most_seen = 1  # the most rows that the server has been seen to send at once
         self._capped = False  # whether that is its limit
@@ -75,7 +73,6 @@ class Endpoint:
 
     def update(self, text: str) -> None:
         """It may be sent twice, so running it twice must be the same as running it once."""
-        self._count(text)
         self._writer.send(text, self._check_updated, accept=_RESULTS + ", */*;q=0.1", update=True)
 
     def query(
@@ -90,7 +87,6 @@ class Endpoint:
             lines = ["\t".join(map(str, table.variables)) + "\n"]
             lines += ("\t".join(map(_cell, row)) + "\n" for row in table.rows)
             return pyoxigraph.parse_query_results("".join(lines), QueryResultsFormat.TSV)
-        self._count(query)
         if form == "ASK":
             return self._reader.send(query, self._boolean, accept=_RESULTS, parameters=dataset)
         graph = self._reader.send(query, self._graph, accept=_GRAPHS, parameters=dataset)
@@ -164,13 +160,7 @@ class Endpoint:
         return StoreError(self._reader.say(f"caps results at {self._most_seen} rows, and {why}"))
 
     def _ask(self, query: str, dataset: Dataset) -> _Table:
-        self._count(query)
         return self._reader.send(query, self._table, accept=_RESULTS, parameters=dataset)
-
-    def _count(self, text: str) -> None:
-        self.requests += 1
-        if self.watch:
-            self.watch(text)
 
     def _table(self, reply: Reply) -> _Table:
         try:

@@ -1,14 +1,13 @@
 """The default store: a pyoxigraph database in a folder, which any number of processes may share."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 import pyoxigraph
 from filelock import FileLock, Timeout
-from pyoxigraph import Quad
 
 from wherefrom.errors import StoreError
 from wherefrom.settings import Settings
@@ -28,7 +27,6 @@ class FolderStore(OxigraphStore):
         self.folder = folder
         self.cache_folder = folder / "cache"
         self.lease = Lease(folder, partial(_open, folder), settings.store_timeout)
-        self._staged = 0
 
     @property
     def database(self) -> pyoxigraph.Store:
@@ -67,10 +65,6 @@ class FolderStore(OxigraphStore):
         except OSError as error:
             raise StoreError(f"cannot make a store at {self.folder}: {error.strerror}") from error
 
-    def stage(self, quads: Sequence[Quad]) -> None:
-        super().stage(quads)
-        self._staged += len(quads)
-
     def flush(self) -> None:
         """Syncs the write-ahead log, which is as durable as writing the tables out. That would leave a file
         in each index after every question, and cost more to compact than the question did."""
@@ -81,11 +75,7 @@ class FolderStore(OxigraphStore):
                 return
             for path in (*logs, self.folder):
                 with suppress(FileNotFoundError):  # deleted, so its writes are in synced tables
-                    descriptor = os.open(path, os.O_RDONLY)
-                    try:
-                        os.fsync(descriptor)
-                    finally:
-                        os.close(descriptor)
+                    swap.sync(path)
 
     def tidy(self) -> None:
         """Compaction speeds queries up several times but rewrites all, so it waits for a large share."""

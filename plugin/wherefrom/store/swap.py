@@ -19,9 +19,9 @@ _ROCKSDB_FILE = re.compile(
 
 def commit(folder: Path, database: Path) -> None:
     """`database` is closed, and flushed."""
-    _sync(database)
+    sync(database)
     database.rename(folder / _READY)
-    _sync(folder)
+    sync(folder)
 
 
 def finish(folder: Path) -> None:
@@ -33,13 +33,13 @@ def finish(folder: Path) -> None:
         for file in folder.iterdir():
             if _ROCKSDB_FILE.fullmatch(file.name):
                 file.unlink()
-        _sync(folder)
+        sync(folder)
         (folder / _READY).rename(folder / _MOVING)
-        _sync(folder)
+        sync(folder)
     if (folder / _MOVING).is_dir():
         for file in (folder / _MOVING).iterdir():
             file.replace(folder / file.name)
-        _sync(folder)
+        sync(folder)
         (folder / _MOVING).rmdir()
 
 
@@ -48,9 +48,9 @@ def _remove(folder: Path) -> None:
         shutil.rmtree(folder)
 
 
-def _sync(folder: Path) -> None:
+def sync(path: Path) -> None:
     if os.name == "posix":  # Windows cannot open a folder
-        descriptor = os.open(folder, os.O_RDONLY)
+        descriptor = os.open(path, os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:

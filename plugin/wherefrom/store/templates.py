@@ -59,13 +59,11 @@ def _defuse(escape: re.Match[str]) -> str:
 
 
 class Templates:
-    def __init__(
-        self, overrides: str = "", *, triple_terms: bool = True, dialect: Dialect | None = None
-    ) -> None:
+    def __init__(self, overrides: str = "", *, dialect: Dialect | None = None) -> None:
         """`dialect` is that of a remote store, whose terms may need another form than their own."""
         if overrides and not Path(overrides).is_dir():
             raise UsageError(f"the templates folder {overrides} does not exist")
-        self.triple_terms = dialect.triple_terms if dialect else triple_terms
+        self.triple_terms = dialect.triple_terms if dialect else True
         self.environment = jinja2.Environment(
             loader=jinja2.FileSystemLoader([*filter(None, [overrides]), resources.SPARQL], "utf-8-sig"),
             undefined=jinja2.StrictUndefined,

@@ -15,6 +15,7 @@ from urllib.parse import urljoin, urlsplit
 from SPARQLWrapper import INSERT, POST, SELECT, SPARQLWrapper
 
 from wherefrom.errors import StoreError, UsageError
+from wherefrom.hosts import is_loopback
 from wherefrom.version import __version__
 
 T = TypeVar("T")
@@ -168,10 +169,11 @@ class Transport:
         passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
         if self.credentials.user:
             passwords.add_password(None, self.url, self.credentials.user, self.credentials.password)
+        proxies = urllib.request.ProxyHandler({} if is_loopback(urlsplit(self.url).hostname or "") else None)
         deadline = time.monotonic() + self.timeout
         try:
             try:
-                response = urllib.request.build_opener(_Stay, _Digest(passwords)).open(
+                response = urllib.request.build_opener(proxies, _Stay, _Digest(passwords)).open(
                     request, None, self.timeout
                 )
             except HTTPError as error:

@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass
 
-import pyoxigraph
-from pyoxigraph import Literal, NamedNode, Quad, Triple
+from pyoxigraph import NamedNode, Quad, Triple
 
 from wherefrom.iris import TraceIris
 from wherefrom.model.calls import Work
 from wherefrom.model.edges import Answer, Evidence, Question, Retrieval, Selection
 from wherefrom.model.trace import Error
 from wherefrom.store.describe import describe, now
+from wherefrom.store.dialect import canonical
 from wherefrom.store.graphs import Graphs
 from wherefrom.trace.digest import new_salt
 from wherefrom.trace.sentences import cited_sentences
 from wherefrom.trace.work import work_quads
 from wherefrom.version import __version__
-from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF, XSD
+from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF
 
 LIMITS = {
     "entity_limit": WF.entityLimit,
@@ -177,9 +177,6 @@ class Steps:
 def _as_stored(triple: Triple) -> Triple:
     """An attached endpoint may spell a typed literal in a way that a store would not give back."""
     value = triple.object
-    if isinstance(value, NamedNode) or (isinstance(value, Literal) and value.datatype == XSD.string):
-        return triple
-    scratch = pyoxigraph.Store()
-    scratch.add(Quad(triple.subject, triple.predicate, value))
-    (stored,) = scratch
-    return Triple(stored.subject, stored.predicate, stored.object)
+    return (
+        triple if isinstance(value, NamedNode) else Triple(triple.subject, triple.predicate, canonical(value))
+    )

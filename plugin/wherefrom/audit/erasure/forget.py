@@ -98,7 +98,7 @@ def _hide(target: Target) -> None:
     for versions in batches(target.versions, collection.store.most_values):
         collection.update("forget/hide.ru", versions=versions, token=uuid4().hex)
     for graph in {
-        row["factGraph"] for row in collection.select_each("forget/fact-graphs.rq", target.versions)
+        row["factGraph"] for row in collection.select_each("ingest/fact-graphs.rq", target.versions)
     }:
         collection.update("store/drop.ru", graph=graph)
 

@@ -10,6 +10,7 @@ from pyoxigraph import NamedNode
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, documents_named, versions_by
 from wherefrom.errors import NotFoundError, StoreError
+from wherefrom.read.files import JSONL
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,16 @@ class Target:
 
 def targets_named(collections: Sequence[Collection], name: str) -> list[Target]:
     """A document that any of the collections knows by this IRI or path is looked for in all of them."""
-    readings = {name, Path(name).expanduser().resolve().as_uri()}
+    location = NamedNode(Path(name).resolve().as_uri())
+    readings = {name, location.value}
     documents: set[NamedNode] = set()
     for collection in collections:
         with suppress(NotFoundError):
             documents.update(documents_named(collection, name))
+        # Also the lines that a JSONL file no longer has.
+        documents.update(
+            each.document for each in versions_by(collection, "location", [location]) if _is_line(each)
+        )
         for row in collection.select("forget/versions.rq"):
             known_as = row["location"] or NamedNode(row["document"].value.partition("#")[0])
             if readings & {row["document"].value, known_as.value}:
@@ -57,7 +63,7 @@ def _target(collection: Collection, documents: set[NamedNode], readings: set[str
     places = readings | names | {version.location for version in committed if not _is_line(version)}
     failures = (
         row["failure"]
-        for row in collection.select("forget/failures.rq")
+        for row in collection.select("ingest/failed-files.rq")
         if row["location"].value in places or not names.isdisjoint(row["cause"].value.split())
     )
     return Target(
@@ -70,6 +76,4 @@ def _target(collection: Collection, documents: set[NamedNode], readings: set[str
 
 
 def _is_line(version: Version) -> bool:
-    from wherefrom.read.files import JSONL
-
     return version.media_type == JSONL

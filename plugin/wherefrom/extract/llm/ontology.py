@@ -67,7 +67,7 @@ class Terms(Generic[T]):
 
 class Ontology:
     def __init__(self, path: Path, language: str) -> None:
-        self._languages = [*(tag.strip().lower() for tag in language.split(",")), "", "en"]
+        self._languages = [*language.lower().replace(",", " ").split(), "", "en"]
         data = read_bytes(path)
         self.sha256 = hashlib.sha256(data).hexdigest()
         self._graph = _parse(path, data)

@@ -57,7 +57,7 @@ def choose(
     )
     values = tuple(Value(path.label, tuple(dict.fromkeys(map(_triple, path.hops)))) for path in chosen)
     cut = bool(values) and (len(chosen) < len(paths) or any(reading.walk.cut for reading in answers))
-    return Retrieval(candidates, values, cut, verdict.confidence, verdict.unworked if values else None)
+    return Retrieval(candidates, values, cut, verdict.unworked if values else None)
 
 
 def _paths(answers: Sequence[Reading], view: View, most: int) -> dict[object, list[_Path]]:

@@ -20,7 +20,6 @@ _LEAST_CONFIDENCE = 0.45
 
 @dataclass(frozen=True)
 class Verdict:
-    confidence: float
     doubt: str | None  # why the walk is no answer
     unworked: str | None  # what the question wants done with the matches
 
@@ -53,11 +52,7 @@ class Judge:
         doubt = next(self._doubts(), None)
         if confidence < _LEAST_CONFIDENCE * (0.6 if self._tasks or self._asked.wants_description else 1):
             doubt = doubt or "too little of the question is matched"
-        # A path that no word asks for, or that leaves work undone, should give way to a text that answers.
-        answers = any(ask.word for ask in self._reading.asks) and not self._unworked()
-        return Verdict(
-            round(confidence * (0.4 if doubt else 1.0 if answers else 0.6), 4), doubt, self._unworked()
-        )
+        return Verdict(doubt, self._unworked())
 
     def _unworked(self) -> str | None:
         if (

@@ -17,7 +17,7 @@ from wherefrom.retrieve.text.meaning import reconsidered, understands
 from wherefrom.retrieve.text.reading import Reading, runs_into
 from wherefrom.retrieve.text.reasons import Reasons
 from wherefrom.retrieve.text.sentences import sentences_of
-from wherefrom.retrieve.text.support import has_anything_in_common, support
+from wherefrom.retrieve.text.support import has_anything_in_common, refusal_of
 
 _DOCUMENTS = 10  # as many as `ranking` lists
 _CHUNKS = 8  # after these, a chunk is read only if its document is new
@@ -54,18 +54,18 @@ class TextRetriever:
         cosines = np.zeros(len(chances))
         if embedder:
             chances, cosines = reconsidered(chances, scored, found, embedder, asked)
-        verdict = support(asked, found.chains[0], float(cosines.max()))
+        refusal = refusal_of(asked, found.chains[0], float(cosines.max()))
         reading = Reading(asked, found, scored, sources, question.limits)
-        picks = [] if verdict.refusal else reading.picks(chances)
+        picks = [] if refusal else reading.picks(chances)
 
         sentences = offered(found, scored, chances, picks)
         bridges = {sources[pick.sentence.row] for pick in picks if pick.leads_to}
         labels = spelled_labels(self.collection)
         edges = edges_at(self.collection, stretches(sentences, sources), labels, with_mentions=bridges)
-        reasons = Reasons(asked, found, scored, cosines, sources, verdict.refusal)
+        reasons = Reasons(asked, found, scored, cosines, sources, refusal)
         candidates = Candidates(asked, found, sources, edges, reasons)
         limit = question.limits.max_subgraph_size
-        return Retrieval(candidates.of(sentences, picks, limit), confidence=verdict.share)
+        return Retrieval(candidates.of(sentences, picks, limit))
 
     def _sources(self, index: Index, rows: list[int]) -> dict[int, Source]:
         chunks = {row: index.chunk(row) for row in rows}

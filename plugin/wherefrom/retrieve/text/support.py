@@ -1,7 +1,6 @@
 """Decides whether the store supports an answer at all."""
 
 import re
-from dataclasses import dataclass
 from math import log
 
 import numpy as np
@@ -23,19 +22,13 @@ _PLAIN_SHARE = 0.75  # of the question in one chunk, which is support whatever t
 _SHARE_BY_WORDS, _SHARE_WITH_A_NAME = 0.4, 0.25  # the least, without an embedder
 
 
-@dataclass(frozen=True)
-class Support:
-    share: float  # of the question, that the chain accounts for
-    refusal: str | None = None  # why there is no answer
-
-
 def has_anything_in_common(asked: Asked) -> bool:
     is_near = len(asked.index.terms) > 0 and asked.cosine.max() >= _FAINTEST
     return bool(asked.counts.any() or is_near)
 
 
-def support(asked: Asked, chain: Chain, nearest: float) -> Support:
-    """`nearest` is the best cosine of a single sentence, if any was embedded."""
+def refusal_of(asked: Asked, chain: Chain, nearest: float) -> str | None:
+    """Why there is no answer, if so. `nearest` is the best cosine of a sentence, if any was embedded."""
     weight = _weights(asked)
     # Any two chunks share out a question's words. That counts only where a name ties them to it.
     tied = chain.rows[:1]
@@ -54,9 +47,9 @@ def support(asked: Asked, chain: Chain, nearest: float) -> Support:
     for name in _unknown_names(asked, chain):
         # Initials are as often an everyday word, like "PC", as a name.
         if not (_INITIALS.fullmatch(name) and asked.vector is not None and margin >= _CLEAR_MARGIN):
-            return Support(share, f"no document mentions “{name}”")
+            return f"no document mentions “{name}”"
     supported = margin >= 0 or weight @ present[:, 0] >= _PLAIN_SHARE
-    return Support(share, None if supported else "no passage is near enough to the question")
+    return None if supported else "no passage is near enough to the question"
 
 
 def _weights(asked: Asked) -> Array:

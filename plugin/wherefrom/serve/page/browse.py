@@ -1,6 +1,5 @@
 """What the page lists: collections, past questions, documents and ready-made queries."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any, TypeVar
@@ -11,6 +10,7 @@ from wherefrom.api import Wherefrom
 from wherefrom.catalog.versions import Version, versions_by
 from wherefrom.errors import NotFoundError
 from wherefrom.query.named import render_query
+from wherefrom.retrieve.words import fold
 from wherefrom.serve.page import parameters
 from wherefrom.serve.page.passages import reading
 from wherefrom.trace.sessions import SessionSummary
@@ -39,7 +39,7 @@ def sessions(app: Wherefrom, request: Request) -> Json:
 
 def documents(app: Wherefrom, request: Request) -> Json:
     found = app.documents(collection=parameters.text(request, "collection"))
-    found.sort(key=lambda each: _folded(each.title))
+    found.sort(key=lambda each: fold(each.title))
     return _page(request, found, lambda each: f"{each.title} {each.document.value}")
 
 
@@ -73,16 +73,9 @@ def query_text(app: Wherefrom, request: Request) -> Json:
 
 
 def _page(request: Request, items: Sequence[Item], wording: Callable[[Item], str]) -> Json:
-    if words := _folded(parameters.text(request, "search")).split():
-        items = [item for item in items if all(map(_folded(wording(item)).__contains__, words))]
+    if words := fold(parameters.text(request, "search")).split():
+        items = [item for item in items if all(map(fold(wording(item)).__contains__, words))]
     last = max(len(items) - 1, 0) // PAGE * PAGE
     start = min(parameters.count(request, "start"), last)
     rows = [item.to_json() for item in items[start : start + PAGE]]
     return {"total": len(items), "start": start, "size": PAGE, "items": rows}
-
-
-def _folded(text: str) -> str:
-    """Without case or accents."""
-    if text.isascii():
-        return text.lower()
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
