@@ -21,6 +21,7 @@ from wherefrom.store.endpoint import Endpoint
 from wherefrom.vocab import RDFS
 
 QUESTION = "Where was the owner of the works in Hull founded?"
+ANCHORS = "What makes anchors in Hull?"
 
 
 @pytest.fixture
@@ -114,7 +115,7 @@ def test_the_old_salt_goes_so_that_the_old_seal_confirms_no_guess(app, secret):
 def test_a_models_prompts_replies_reasons_and_errors_go_too(tmp_path, write, secret):
     with ChatServer(model) as server, opened(tmp_path / "store", llm_url=server.url) as app:
         app.ingest([secret, write("public.md", PUBLIC)])
-        assert MARKER in app.ask(QUESTION).answer
+        assert MARKER in app.ask(ANCHORS).answer
         server.script(Failure(400, f"cannot handle {MARKER}"))
         with pytest.raises(QuestionError):
             app.ask(QUESTION)
@@ -188,7 +189,7 @@ def test_one_collection_can_be_named(app, secret):
 def test_a_forgotten_document_can_be_ingested_again(app, secret):
     app.ask(QUESTION)
     app.forget(secret)
-    assert app.ingest(secret).added and MARKER in app.ask(QUESTION).answer
+    assert app.ingest(secret).added and MARKER in app.ask(ANCHORS).answer
     assert messages(app) == []
 
 
@@ -243,7 +244,7 @@ def test_what_was_retrieved_just_before_an_erasure_is_not_recorded(app, secret, 
 
 
 def test_a_warm_process_answers_without_a_document_that_another_erased(app, secret):
-    assert MARKER in app.ask(QUESTION).answer
+    assert MARKER in app.ask(ANCHORS).answer
     with opened(app.store.folder) as other:
         other.forget(secret)
     assert MARKER not in json.dumps(app.ask("What does Acme Ltd own?").to_json())

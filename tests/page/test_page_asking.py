@@ -250,14 +250,14 @@ def test_a_revision_marks_the_trace_stale_and_a_replay_shows_what_changed(stocke
     expect(page.locator(".rows li")).to_have_text([re.compile("stale$")])
     tab.link(QUESTION).click()
     expect(page.get_by_text("The sources no longer hold the evidence")).to_be_visible()
-    page.locator(".edge-node", has_text=FILTERS).first.click()
+    page.locator(".edge-node", has_text="Heron Creek Works").first.click()
     expect(tab.inspector).to_contain_text("no longer says this")
     expect(page.get_by_role("region", name="Source text")).to_have_text(SECTION)
 
     tab.button("Replay").click()
     expect(page.get_by_text("The answer has changed.")).to_be_visible()
     page.reload()
-    expect(page.locator(".changes li", has_text=FILTERS).first).to_have_text(
+    expect(page.locator(".changes li", has_text="Heron Creek Works").first).to_have_text(
         re.compile("^removed.*Handbook was revised")
     )
     expect(page.locator(".changes li", has_text="Tessaly").first).to_have_text(re.compile("^added"))

@@ -59,7 +59,8 @@ class TextRetriever:
         picks = [] if refusal else reading.picks(chances)
 
         sentences = offered(found, scored, chances, picks)
-        bridges = {sources[pick.sentence.row] for pick in picks if pick.leads_to}
+        linking = {pick.sentence.text for pick in picks if pick.leads_to}
+        bridges = {sources[each.row] for each in sentences if each.text in linking}  # in any document
         labels = spelled_labels(self.collection)
         edges = edges_at(self.collection, stretches(sentences, sources), labels, with_mentions=bridges)
         reasons = Reasons(asked, found, scored, cosines, sources, refusal)
