@@ -21,6 +21,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, cycle
 from multiprocessing.connection import Connection
@@ -128,7 +129,8 @@ class Bench:
             if sent:
                 process.join(self.random.uniform(0, self.seconds[command]))
                 if process.pid and process.is_alive():
-                    os.kill(process.pid, sent)
+                    with suppress(ProcessLookupError):  # it ended just now
+                        os.kill(process.pid, sent)
             lines = (first + output.read()).decode().splitlines(keepends=True)
             ended = time.monotonic()
         process.join()

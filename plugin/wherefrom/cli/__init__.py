@@ -4,6 +4,7 @@ import io
 import logging
 import os
 import pkgutil
+import signal
 import sys
 from importlib import import_module
 from typing import Any
@@ -46,7 +47,10 @@ def main() -> None:
     logging.getLogger("wherefrom").addHandler(_Notes())
     logging.getLogger("huggingface_hub").disabled = True
     try:
-        status = wherefrom.main(prog_name="wherefrom", standalone_mode=False)
+        try:
+            status = wherefrom.main(prog_name="wherefrom", standalone_mode=False)
+        finally:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)  # from here on it could only print a traceback
     except click.ClickException as error:
         error.show()
         status = error.exit_code
