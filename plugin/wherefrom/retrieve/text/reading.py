@@ -102,11 +102,19 @@ class Reading:
             sentence = scored.listed[int(place)]
             role, arrival = self._found.arrival(index, sentence.row)
             is_about = role == Role.SUBJECT or (role == Role.TOPIC and arrival == sentence.number)
-            if missing[place] and is_about and not self._is_namesake(sentence.row):
+            is_linked = is_about and not self._only_shares_a_title(sentence.row)
+            if missing[place] and is_linked and not self._is_namesake(sentence.row):
                 bridges = self._bridges(sentence)
                 if bridges and all(bridge.sentence.text in self._picks for bridge in bridges):
                     return sentence
         return None
+
+    def _only_shares_a_title(self, row: int) -> bool:
+        """Every chunk of a document has its title, so a link by that says nothing."""
+        index, step = self._asked.index, self._found.path_to(row)[-1]
+        if step.source is None or index.document[step.source] != index.document[row]:
+            return False
+        return not index.passages.word_sentence[index.passages.word_starts[step.source] + step.place]
 
     def _covered(self) -> Array:
         """Which of the question's terms the picks have."""
