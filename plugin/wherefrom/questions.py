@@ -37,6 +37,8 @@ def read_questions(path: Path) -> Iterator[QuestionLine | BadLine]:
         text = decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes(), name=path)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
+    if not text.strip():
+        raise InputError(f"{path} holds no questions")
     # Not splitlines: U+2028 may stand unescaped in a JSON string.
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         if line.strip():
@@ -59,8 +61,6 @@ def gold_questions(path: Path, collection: Collection) -> list[QuestionLine]:
         except NotFoundError as error:
             raise InputError(str(BadLine(path, line.number, str(error)))) from error
         lines.append(replace(line, sources=sources))
-    if not lines:
-        raise InputError(f"{path} holds no questions")
     return lines
 
 

@@ -53,7 +53,8 @@ def _documents(path: Path) -> Iterator[Document | Unreadable]:
     )
     if pages := content.picture_pages:
         listed = ", ".join(map(str, pages[:20])) + (f" and {len(pages) - 20} more" if len(pages) > 20 else "")
-        yield Unreadable(path, f"its image-only pages ({listed}), which need OCR", skipped=True)
+        cause = f"only the pages that are images ({listed}), which need OCR; the rest was read"
+        yield Unreadable(path, cause, skipped=True)
 
 
 def _content(data: bytes, media_type: str) -> Content:
