@@ -59,7 +59,12 @@ def _side_by_side(asked: frozenset[str], graph: Retrieval, text: Retrieval) -> R
         return graph
     if not _placed(graph) or by_graph < by_text:
         return text
-    return replace(graph, candidates=_in_order([*_placed(text), *_placed(graph)]))
+    # The graph has an answer, so the text's guesses at a further hop, in documents that add no word, can go.
+    sentences = _placed(text)
+    needed = next(n for n in range(1, len(sentences) + 1) if _covered(asked, sentences[:n]) == by_text)
+    versions = {each.edge.evidence[0].version for each in sentences[:needed]}
+    kept = [each for each in sentences if each.edge.evidence[0].version in versions]
+    return replace(graph, candidates=_in_order([*kept, *_placed(graph)]))
 
 
 def _lead(asked: frozenset[str], found: Retrieval) -> _Lead:
