@@ -1,6 +1,6 @@
 """Speed, memory and disk in local mode, at one and at ten times the data, as ratios from one run.
 
-python benchmarks/speed.py DATA WORK [--only text|graph|revision]
+python benchmarks/speed.py DATA WORK [--only text|graph|revision] [--small]
 
 DATA holds 2wiki/, metaqa/ and documents/. WORK must be a new folder; the run needs about 10 GB there.
 """
@@ -112,13 +112,16 @@ def ratio(measure: str, ours: float, theirs: float) -> Row:
     return measure, f"{ours / theirs:.2f}×", f"{shown(ours)} / {shown(theirs)}"
 
 
-def asking_rows(kind: str, one: Asking, ten: Asking) -> Iterator[Row]:
-    yield ratio(f"{kind}: warm ask / flat hybrid search", one.warm, one.flat)
-    yield ratio(f"{kind}: the same at 10×", ten.warm, ten.flat)
+def asking_rows(kind: str, size: str, asked: Asking) -> Iterator[Row]:
+    yield ratio(f"{kind}: warm ask / flat hybrid search, {size}", asked.warm, asked.flat)
+    yield f"{kind}: most store queries for one ask, {size}", str(asked.queries), f"and {asked.writes} writes"
+    shot = asked.one_shot
+    yield f"{kind}: one-shot ask, {size}", f"{shot.seconds:.2f} s", f"{shot.megabytes:,.0f} MB of memory"
+
+
+def growth_rows(kind: str, one: Asking, ten: Asking) -> Iterator[Row]:
     yield ratio(f"{kind}: warm ask, 10× / 1×", ten.warm, one.warm)
     yield ratio(f"{kind}: one-shot ask, 10× / 1×", ten.one_shot.seconds, one.one_shot.seconds)
-    most = f"and {max(one.writes, ten.writes)} writes"
-    yield f"{kind}: most store queries for one ask", str(max(one.queries, ten.queries)), most
     name = max(one.shipped, key=lambda name: ten.shipped[name] / one.shipped[name])
     yield ratio(f"{kind}: worst shipped query (`{name}`), 10× / 1×", ten.shipped[name], one.shipped[name])
 
@@ -129,7 +132,7 @@ def bulk_load(file: Path, scratch: Path) -> float:
     return seconds
 
 
-def text_rows(data: Path, work: Path) -> Iterator[Row]:
+def text_rows(data: Path, work: Path, small: bool) -> Iterator[Row]:
     corpus, store = data / "2wiki/corpus.jsonl", work / "text"
     questions = questions_in(data / "2wiki/questions.jsonl")
     first = command(store, "ingest", corpus)
@@ -147,14 +150,18 @@ def text_rows(data: Path, work: Path) -> Iterator[Row]:
     yield "disk for each MB of text", f"{size / text:.0f} MB", f"{size / 1e6:.0f} MB for {text / 1e6:.1f} MB"
 
     one = asking(store, questions, FlatSearch(units, vectors))
+    yield from asking_rows("text", "1×", one)
     yield trace_size(store, questions)
+    if small:
+        return
     # The other nine tenths go on top of the first.
     rest = command(store, "ingest", growth.more_text(corpus, work / "more.jsonl"))
     yield ratio("ingest, 10× / 1×", first.seconds + rest.seconds, first.seconds)
     with Wherefrom(store) as app:
         flat = FlatSearch(*chunk_units(app))
     ten = asking(store, questions, flat)
-    yield from asking_rows("text", one, ten)
+    yield from asking_rows("text", "10×", ten)
+    yield from growth_rows("text", one, ten)
     yield (
         "text: peak memory at 10×",
         f"{rest.megabytes:,.0f} MB",
@@ -181,21 +188,25 @@ def trace_size(store: Path, questions: Sequence[str]) -> Row:
     )
 
 
-def graph_rows(data: Path, work: Path) -> Iterator[Row]:
+def graph_rows(data: Path, work: Path, small: bool) -> Iterator[Row]:
     graph = data / "metaqa/graph.ttl"
     questions = questions_in(*sorted(data.glob("metaqa/questions-*.jsonl")))
     questions = [
         question for group in zip(*np.array_split(questions, 3), strict=True) for question in map(str, group)
     ]
     results = []
-    for name, file in (("1×", graph), ("10×", growth.larger_graph(graph, work / "larger.ttl"))):
+    for name in ("1×", "10×"):
+        file = graph if name == "1×" else growth.larger_graph(graph, work / "larger.ttl")
         store = work / f"graph-{name[:-1]}"
         load = command(store, "load", file)
         yield ratio(
             f"load / `bulk_load`, {name} (no label is embedded)", load.seconds, bulk_load(file, work / "b")
         )
         results.append(asking(store, questions, timing_only(edge_units(file))))
-    yield from asking_rows("graph", *results)
+        yield from asking_rows("graph", name, results[-1])
+        if small:
+            return
+    yield from growth_rows("graph", *results)
     with Wherefrom(store) as app:
         app.ask(questions[0])
         hub = [timed(app.ask, f"What is listed in the {growth.HUB_LABEL}?") for _ in range(5)]
@@ -209,7 +220,7 @@ def timing_only(units: list[Unit]) -> FlatSearch:
     return FlatSearch(units, np.random.default_rng(0).random((len(units), 384), np.float32))
 
 
-def revision_rows(data: Path, work: Path) -> Iterator[Row]:
+def revision_rows(data: Path, work: Path, _small: bool) -> Iterator[Row]:
     novel, store = (
         Path(shutil.copyfile(data / "documents/sherlock-holmes.txt", work / "novel.txt")),
         work / "novel",
@@ -231,11 +242,14 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--only", choices=parts)
+    parser.add_argument("--small", action="store_true", help="leave out ten times the data")
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True)
     print(f"{os.cpu_count()} cores\n\n| measure | result | figures |\n| --- | --- | --- |")
     for name, rows in parts.items():
-        for row in rows(arguments.data, arguments.work) if arguments.only in (None, name) else ():
+        for row in (
+            rows(arguments.data, arguments.work, arguments.small) if arguments.only in (None, name) else ()
+        ):
             print(f"| {' | '.join(row)} |", flush=True)
 
 

@@ -5,6 +5,8 @@ import pytest
 from pyoxigraph import RdfFormat
 
 from support import all_quads, rows
+from wherefrom import Wherefrom
+from wherefrom.errors import StoreError
 
 TURTLE = """@prefix : <urn:t:> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 :kiln rdfs:label "Café Kiln" ; :fuel :peat ; :address [ :town "Ely" ] , [ :town "Rye" ] .
@@ -84,3 +86,9 @@ def test_a_reloaded_file_asserts_only_what_it_now_holds(app, write):
     app.load(write("g.ttl", TURTLE))
     assert app.load(write("g.ttl", TURTLE.replace(":fuel :peat", ":fuel :gas"))).revised
     assert rows(app, "SELECT ?fuel { <urn:t:kiln> <urn:t:fuel> ?fuel }") == [("urn:t:gas",)]
+
+
+def test_a_read_only_store_is_named_as_such(tmp_path, write):
+    pyoxigraph.Store(tmp_path / "theirs").flush()
+    with pytest.raises(StoreError, match="read-only"):
+        Wherefrom(pyoxigraph.Store.read_only(str(tmp_path / "theirs"))).load(write("g.ttl", TURTLE))

@@ -40,8 +40,12 @@ class OxigraphStore(Store):
             if not template:
                 raise
             raise UsageError(f"the SPARQL template {template} is not valid: {error}") from error
-        except (OSError, RuntimeError) as error:  # the second for a read-only or damaged store
+        except OSError as error:
             raise StoreError(f"cannot use the store {self.name}: {error}") from error
+        except RuntimeError as error:
+            if "read-write instances" not in str(error):
+                raise
+            raise StoreError(f"the store {self.name} is read-only, and wherefrom must write to it") from error
 
     def stage(self, quads: Sequence[Quad]) -> None:
         if len(quads) < _FEWEST_FOR_BULK:
