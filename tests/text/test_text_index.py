@@ -44,9 +44,7 @@ def store(tmp_path):
 @pytest.fixture
 def versions_read(monkeypatch):
     read, real = [], indexes.read_passages
-    monkeypatch.setattr(
-        indexes, "read_passages", lambda source, versions: read.extend(versions) or real(source, versions)
-    )
+    monkeypatch.setattr(indexes, "read_passages", lambda *given: read.extend(given[1]) or real(*given))
     return read
 
 
@@ -152,3 +150,18 @@ def test_any_text_has_the_same_name_keys_as_a_phrase_and_as_a_name(text):
     keys, _, _ = names.phrases(np.array([names.word(each).form for each in written], np.uint32))
     assert not written or keys[-1] == names.key(written)
     assert all(0 <= key < 2**64 for key, _, _ in names.keys_of(text))
+
+
+def test_a_revised_documents_index_is_what_a_fresh_build_gives(app, write):
+    sections = [
+        f"## Kiln {name}\n\nKiln {name} burns peat from {name} Fen.\n" for name in ("Ely", "Rye", "Diss")
+    ]
+    app.ingest(write("kilns.md", "\n".join(sections)))
+    app.ingest(write("kilns.md", "\n".join([sections[2], "## Mill\n\nIt is new.\n", *sections[:2]])))
+    collection = app.collection()
+    revised = indexes.Indexes(collection).current(collection.state()).arrays
+    shutil.rmtree(app.store.cache_folder)
+    fresh = indexes.Indexes(collection).current(collection.state()).arrays
+    assert {name: array.tolist() for name, array in revised.items()} == {
+        name: array.tolist() for name, array in fresh.items()
+    }

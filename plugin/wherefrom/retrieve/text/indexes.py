@@ -15,7 +15,7 @@ from wherefrom.retrieve.text.index import Index
 from wherefrom.retrieve.text.passages import Passages, joined, read_passages
 from wherefrom.store.base import batches
 
-_LAYOUT = 1  # raise it with any change to what words.py, names.py, passages.py or index.py compute
+_LAYOUT = 2  # raise it with any change to what words.py, names.py, passages.py or index.py compute
 _VERSIONS_AT_ONCE = 500
 
 
@@ -65,7 +65,8 @@ class Indexes:
             return earlier
         missing = [version for version in wanted if version.value.encode() not in held]
         parts = [earlier.passages] if earlier else []
-        parts += (read_passages(self._collection, batch) for batch in batches(missing, _VERSIONS_AT_ONCE))
+        for batch in batches(missing, _VERSIONS_AT_ONCE):
+            parts.append(read_passages(self._collection, batch, earlier.passages if earlier else None))
         parts = parts or [read_passages(self._collection, [])]
         return Index.of(_ordered(joined(parts) if len(parts) > 1 else parts[0], wanted))
 

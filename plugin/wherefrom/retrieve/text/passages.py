@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 from itertools import pairwise
 from typing import Any
@@ -17,7 +17,7 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.edges import spelled_name
 from wherefrom.retrieve.text.arrays import Array, members, starts_of
 from wherefrom.retrieve.text.names import Form, keys_of, word
-from wherefrom.retrieve.words import written_words
+from wherefrom.retrieve.words import hashed, written_words
 
 # Vectors are whole numbers whose dot products a 32-bit float holds exactly, in any order of summing.
 SCALE = 2048
@@ -41,6 +41,7 @@ class Sentence:
     names: list[str]
 
 
+_OF_A_CHUNK = ("identity", "version", "number", "continues", "vector")
 _COLUMNS: dict[str, dict[str, Any]] = {
     "word": {"form": np.uint32, "term": np.uint32, "capital": np.bool_, "sentence": np.uint16},
     "name": {"key": np.uint64, "form": np.uint8, "term": np.uint32, "role": np.uint8, "place": np.int16},
@@ -52,6 +53,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
 class Passages:
     """One row for each chunk. Sentence 0 of a chunk is its title and heading."""
 
+    identity: Array  # a hash of all that its analysis depends on
     version: Array
     number: Array  # the chunk's, in its version
     continues: Array
@@ -74,7 +76,7 @@ class Passages:
         return len(self.version)
 
     def take(self, rows: Array) -> "Passages":
-        taken = {name: getattr(self, name)[rows] for name in ("version", "number", "continues", "vector")}
+        taken = {name: getattr(self, name)[rows] for name in _OF_A_CHUNK}
         for group, columns in _COLUMNS.items():
             starts = getattr(self, f"{group}_starts")
             places, _ = members(starts, rows)
@@ -93,18 +95,38 @@ def joined(parts: Sequence[Passages]) -> Passages:
     return Passages(**{column.name: join(column.name) for column in fields(Passages)})
 
 
-def read_passages(collection: Collection, versions: Sequence[NamedNode]) -> Passages:
+def read_passages(
+    collection: Collection, versions: Sequence[NamedNode], earlier: Passages | None = None
+) -> Passages:
+    """A chunk that `earlier` has from another version of its document is not analysed again."""
     chunks = chunks_of(collection, versions)
+    sections = [(stored.version, stored.chunk.heading) for stored in chunks]
+    opens = [section != before for before, section in pairwise([None, *sections])]
+    pairs = zip(chunks, opens, strict=True)
+    identities = hashed(f"{stored.key} {first} {stored.index == 1}" for stored, first in pairs)
+    known = {identity: row for row, identity in enumerate(earlier.identity.tolist())} if earlier else {}
+    rows = np.array([known.get(identity, -1) for identity in identities.tolist()], dtype=np.intp)
+    new, old = np.flatnonzero(rows < 0), np.flatnonzero(rows >= 0)
+    found = _read(collection, [chunks[at] for at in new], [opens[at] for at in new], identities[new])
+    if earlier is None or not len(old):
+        return found
+    return replace(
+        joined([found, earlier.take(rows[old])]).take(np.concatenate([new, old]).argsort()),
+        version=np.array([stored.version.value for stored in chunks], dtype=np.bytes_),
+        number=np.array([stored.index for stored in chunks], dtype=np.int32),
+    )
+
+
+def _read(
+    collection: Collection, chunks: Sequence[StoredChunk], openers: Sequence[bool], identities: Array
+) -> Passages:
     sentences: dict[NamedNode, dict[int, Sentence]] = defaultdict(dict)
-    for row in collection.select_each("text/names.rq", versions):
+    for row in collection.select_each("text/names.rq", [stored.iri for stored in chunks]):
         topic, offset = spelled_name(row["s"]) or "", int(row["offset"].value)
         sentence = sentences[row["chunk"]].setdefault(offset, Sentence(topic, []))
         sentence.names.append(spelled_name(row["name"]) or "")
     tables: dict[str, list[list[tuple[int, ...]]]] = {group: [] for group in _COLUMNS}
-    section = None
-    for stored in chunks:
-        before, section = section, (stored.version, stored.chunk.heading)
-        opens = section != before
+    for stored, opens in zip(chunks, openers, strict=True):
         for group, rows in zip(_COLUMNS, _analysed(stored, sentences[stored.iri], opens), strict=True):
             tables[group].append(rows)
     arrays: dict[str, Array] = {}
@@ -114,6 +136,7 @@ def read_passages(collection: Collection, versions: Sequence[NamedNode]) -> Pass
         arrays |= {f"{group}_{name}": table[name].copy() for name in columns}
     vectors = [whole(embedder.unpack(stored.vector)) for stored in chunks if stored.vector]
     return Passages(
+        identity=identities,
         version=np.array([stored.version.value for stored in chunks], dtype=np.bytes_),
         number=np.array([stored.index for stored in chunks], dtype=np.int32),
         continues=np.array([stored.chunk.continues for stored in chunks], dtype=np.bool_),
