@@ -119,13 +119,14 @@ def test_retrieval_reads_neither_traces_nor_another_collection(example, write):
     assert example.ask(question).status == "no-evidence"
 
 
-def test_a_question_takes_at_most_fifteen_store_requests(example, trace):
+def test_a_question_takes_at_most_fifteen_queries_and_four_writes(example, trace):
     example.load(resources.EXAMPLES / "graph.ttl", collection="both")
     example.ingest(resources.EXAMPLES / "documents", collection="both")
     example.ask("Who approves a major order?", collection="both")
-    before = example.store.requests
+    requests, writes = example.store.requests, example.store.writes
     example.ask(QUESTION, collection="both")
-    assert 0 < example.store.requests - before <= 15
+    assert example.store.writes - writes == 4
+    assert 0 < example.store.requests - requests - 4 <= 15
 
 
 @pytest.mark.parametrize("question", ["", " \n", "x" * 10_001, "caf\udce9?"])
