@@ -11,10 +11,10 @@ from chat_server import ChatServer, Failure
 from support import all_quads, rows, run, tamper
 from wherefrom.audit import seal_of, verify_trace
 from wherefrom.audit.chain import Chain
-from wherefrom.audit.traces import quads_of
 from wherefrom.errors import UsageError
 from wherefrom.model.trace import QuestionError
 from wherefrom.trace.digest import canonical, content_digest
+from wherefrom.trace.read import quads_of
 from wherefrom.trace.seal import SEALS, Seal, head_quads
 from wherefrom.vocab import RDF, TG, WF, XSD
 

@@ -16,16 +16,12 @@ from wherefrom.model.trace import REDACTED_NODE, Trace
 from wherefrom.store import Row, Store
 from wherefrom.store.describe import number, text
 from wherefrom.trace.digest import canonical
-from wherefrom.trace.read import DAMAGE, parse_trace
+from wherefrom.trace.read import DAMAGE, parse_trace, quads_of
 
 
 def verify_trace(store: Store, iris: TraceIris) -> list[Problem]:
     """Empty if the trace is as it was sealed and its quotes are still in their sources, or it never ended."""
     return confirmed(store, lambda: trace_problems(store, iris, quads_of(store, iris)))
-
-
-def quads_of(store: Store, iris: TraceIris) -> list[Quad]:
-    return store.quads("trace/quads.rq", session=iris.session)
 
 
 def trace_problems(store: Store, iris: TraceIris, quads: Sequence[Quad]) -> Iterator[Problem]:

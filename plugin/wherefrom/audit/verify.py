@@ -11,13 +11,14 @@ from wherefrom.audit.holdings import collections_of
 from wherefrom.audit.problems import Check, Problem, Verification, confirmed
 from wherefrom.audit.shapes import Shapes
 from wherefrom.audit.sources import Sources, fact_problems
-from wherefrom.audit.traces import quads_of, trace_problems
+from wherefrom.audit.traces import trace_problems
 from wherefrom.catalog.collection import Collection
 from wherefrom.errors import UsageError
 from wherefrom.ingest.report import Progress
 from wherefrom.iris import TraceIris
 from wherefrom.store import Store
 from wherefrom.store.base import batches
+from wherefrom.trace.read import quads_of
 from wherefrom.vocab import WF
 
 _VERSIONS_AT_ONCE = 200

@@ -26,9 +26,14 @@ _LONGEST_REMOTE_QUESTION = timedelta(minutes=30)
 _REDACTED_TRIPLE = Triple(REDACTED_NODE, REDACTED_NODE, REDACTED_NODE)
 
 
+def quads_of(store: Store, iris: TraceIris) -> list[Quad]:
+    """From whichever explain collection holds the trace; empty if none does."""
+    return store.quads("trace/quads.rq", session=iris.session)
+
+
 def trace_quads(store: Store, iris: TraceIris) -> list[Quad]:
-    """From whichever explain collection holds it."""
-    quads = store.quads("trace/quads.rq", session=iris.session)
+    """Of a trace that must be there."""
+    quads = quads_of(store, iris)
     if not quads:
         raise NotFoundError(f"the store has no session {iris.session.value}; `wherefrom sessions` lists them")
     return quads

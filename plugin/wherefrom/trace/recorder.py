@@ -13,7 +13,7 @@ from wherefrom.store import Store
 from wherefrom.store.graphs import Graphs
 from wherefrom.trace.erasures import ErasedError, Lookout
 from wherefrom.trace.messages import GraphRagResponse
-from wherefrom.trace.read import parse_trace
+from wherefrom.trace.read import parse_trace, quads_of
 from wherefrom.trace.seal import SEALS, Seal, digest_in, head_quads
 from wherefrom.trace.steps import Steps
 from wherefrom.vocab import WF
@@ -95,7 +95,7 @@ class Recorder:
             self._quads += quads
         except BaseException:
             self.ended = True  # if the store cannot say either, the trace stays unsealed, as after a kill
-            self._quads = self._store.quads("trace/quads.rq", session=self.iris.session)
+            self._quads = quads_of(self._store, self.iris)
             self.ended = any(quad.predicate == WF.status for quad in self._quads)
             raise
 

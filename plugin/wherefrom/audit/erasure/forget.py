@@ -20,7 +20,6 @@ from wherefrom.audit.erasure.reseal import finish_redactions, store_redacted
 from wherefrom.audit.erasure.survey import Share, Survey, survey
 from wherefrom.audit.erasure.targets import Target, targets_named
 from wherefrom.audit.holdings import collections_of
-from wherefrom.audit.traces import quads_of
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import all_versions
 from wherefrom.iris import SESSIONS, TraceIris
@@ -29,7 +28,7 @@ from wherefrom.store.base import batches
 from wherefrom.store.describe import text
 from wherefrom.store.folder import FolderStore
 from wherefrom.trace.erasures import TRUSTED_SECONDS, announce_erasure
-from wherefrom.trace.read import DAMAGE, parse_trace, trace_quads
+from wherefrom.trace.read import DAMAGE, parse_trace, quads_of, trace_quads
 
 _SESSION = re.compile(rf"({SESSIONS})?[0-9a-fA-F]{{8}}(-[0-9a-fA-F]{{4}}){{3}}-[0-9a-fA-F]{{12}}")
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 
 from wherefrom.audit.chain import Chain
-from wherefrom.audit.traces import quads_of
 from wherefrom.iris import TraceIris
 from wherefrom.model.trace import INTERRUPTED
 from wherefrom.store import Store
@@ -15,6 +14,7 @@ from wherefrom.store.base import batches
 from wherefrom.store.describe import describe, now
 from wherefrom.store.graphs import Graphs
 from wherefrom.trace.digest import BOOKKEEPING, new_salt, redaction_proof
+from wherefrom.trace.read import quads_of
 from wherefrom.trace.seal import SEALS, Seal, digest_in, head_quads
 from wherefrom.trace.steps import Steps
 from wherefrom.vocab import WF
