@@ -35,3 +35,16 @@ class EmbedderError(WherefromError):
     """The embedder cannot be loaded, or is not the one that the collection was built with."""
 
     kind = "embedder"
+
+
+def require_unicode(
+    text: str,
+    what: str,
+    advice: str = "check the terminal's encoding",
+    error: type[WherefromError] = UsageError,
+) -> None:
+    """Python reads a byte that is not UTF-8 as half of a surrogate pair, which RDF cannot hold."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise error(f"{what} is not valid Unicode; {advice}") from None

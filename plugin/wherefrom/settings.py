@@ -70,6 +70,11 @@ class Settings:
                 values[setting.name] = int(text) if setting.type is int else text
         return cls(**values)
 
+    @property
+    def languages(self) -> list[str]:
+        """The tags in `language`, best first."""
+        return self.language.lower().replace(",", " ").split()
+
     def uses_llm(self, stage: str) -> bool:
         """`stage` is the value of `extractor`, `selector` or `answerer`."""
         return stage == "llm" or (stage == "auto" and bool(self.llm_url))

@@ -12,7 +12,8 @@ import requests
 
 from support import require
 from wherefrom.ask import result_of
-from wherefrom.llm.model import ContextError, Model, ServerError
+from wherefrom.llm.errors import ContextError, ServerError
+from wherefrom.llm.model import Model
 from wherefrom.settings import Settings
 
 KEY = "llama-test-key"

@@ -59,8 +59,14 @@ def test_a_ready_made_query_takes_a_lone_value(command, files):
     assert "document-facts document=DOCUMENT" in command("query").stdout
     alone = command("query", "document-facts", files / "policy.md").stdout
     assert "Audit Committee" in alone
-    assert command("sparql", "--name", "document-facts", f"document={files / 'policy.md'}").stdout == alone
+    assert command("query", "document-facts", f"document={files / 'policy.md'}").stdout == alone
     assert command("query", "document-facts", "a", "b").exit_code == 2
+
+
+@pytest.mark.parametrize("arguments", [("sparql", TITLES), ("restore", "all.nq"), ("drop", "--yes")])
+def test_a_command_that_spans_all_collections_refuses_to_be_given_one(command, arguments):
+    with pytest.raises(UsageError, match="takes no --collection"):
+        command(*arguments, "-C", "other")
 
 
 def test_a_users_own_ready_made_query_gets_its_values_as_terms(filled, files, write):

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from wherefrom.answer.citations import Citations, disarmed
 from wherefrom.llm import knowledge
+from wherefrom.llm.errors import ContextError, ReplyError
 from wherefrom.llm.jsonl import excerpt
-from wherefrom.llm.model import ContextError, Model, ReplyError, WorkLog
+from wherefrom.llm.model import Model, WorkLog
 from wherefrom.llm.prompts import Request
 from wherefrom.model.edges import Answer, Edge, Question, Retrieval, Selection
 

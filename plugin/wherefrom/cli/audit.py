@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
-from wherefrom.cli.options import flag, json_option, with_app
+from wherefrom.cli.options import flag, json_option, require_consent, with_app, yes_option
 from wherefrom.cli.output import note, one_line, plural, progress_bars, say, say_json
-from wherefrom.errors import UsageError
 
 if TYPE_CHECKING:
     from wherefrom.api import Wherefrom
@@ -51,11 +49,11 @@ def verify(app: Wherefrom, head: str | None, as_json: bool) -> int:
 
 @click.command()
 @click.argument("target", metavar="DOCUMENT_OR_SESSION")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+@yes_option
 @click.option("--dry-run", is_flag=True, help="Only show what would go.")
 @json_option
 @with_app()
-def forget(app: Wherefrom, target: str, yes: bool, dry_run: bool, as_json: bool) -> int:
+def forget(app: Wherefrom, target: str, yes: bool, dry_run: bool, as_json: bool) -> None:
     """Erase a document, given by IRI or path, or the content of a session.
 
     A document goes from every collection, unless -C names one. Traces that repeat it are redacted.
@@ -64,16 +62,11 @@ def forget(app: Wherefrom, target: str, yes: bool, dry_run: bool, as_json: bool)
     only = flag("collection")
     if dry_run:
         _show(app.preview_forget(target, collection=only), "Would erase:", as_json, say)
-        return 0
+        return
     if not yes:
         _show(app.preview_forget(target, collection=only), "This will erase:", False, note)
-        if not sys.stdin.isatty():
-            raise UsageError("nothing was erased, as there is no terminal to ask at; add --yes")
-        if not click.confirm("This cannot be undone. Erase?", err=True):
-            note("Nothing was erased.")
-            return 1
+        require_consent("erase")
     _show(app.forget(target, collection=only), "Erased:", as_json, say)
-    return 0
 
 
 def _show(erasure: Erasure, heading: str, as_json: bool, write: Callable[[str], None]) -> None:

@@ -25,13 +25,9 @@ def evaluate(app: Wherefrom, file: str, misses: bool, as_json: bool) -> int:
 
     with progress_bars() as progress:
         result = app.eval(file, progress=progress)
-    failed = [each for each in result.questions if each.trace.error]
-    for each in failed:
-        note(
-            one_line(
-                f"wherefrom: {file}, line {each.line.number}: {each.trace.error and each.trace.error.message}"
-            )
-        )
+    failed = {each.line.number: each.trace.error for each in result.questions if each.trace.error}
+    for number, error in failed.items():
+        note(one_line(f"wherefrom: {file}, line {number}: {error.message}"))
     if as_json:
         say_json(result.to_json())
         return int(bool(failed))

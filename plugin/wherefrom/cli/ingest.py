@@ -66,11 +66,11 @@ def _show(result: Report | Estimate, as_json: bool) -> int:
     if as_json:
         say_json(asdict(result))
     else:
-        say(summary(result) if isinstance(result, Report) else _estimate(result))
+        say(_summary(result) if isinstance(result, Report) else _estimate(result))
     return 1 if result.failures else 0
 
 
-def summary(report: Report) -> str:
+def _summary(report: Report) -> str:
     outcomes = ("added", "revised", "unchanged", "retired")
     counts = [f"{len(documents):,} {name}" for name in outcomes if (documents := getattr(report, name))]
     counts += [f"{len(report.failures):,} failed"] if report.failures else []

@@ -1,18 +1,16 @@
-"""Flags that several commands share."""
+"""Flags that several commands share, and how they are read."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Mapping
 from dataclasses import fields
-from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import reduce, wraps
+from typing import Any, Literal, TypeVar
 
 import click
 
+from wherefrom.cli.output import note
+from wherefrom.errors import UsageError
 from wherefrom.settings import Settings
-
-if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -21,25 +19,35 @@ ASKING = ("collection", "explain_collection", "embedder", "language", "selector"
 
 _FLAGS = [setting for setting in fields(Settings) if not setting.metadata["secret"]]
 
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several options as one decorator."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+limit_options = together(
+    click.option("--timeout", type=int, help="Seconds that a query may take. Default: 30."),
+    click.option("--max-memory", type=int, help="Megabytes that a query may use. Default: 1024."),
+    click.option("--max-result", type=int, help="Megabytes that a result may hold. Default: 64."),
+)
 
 
 def setting_options(*shown: str) -> Callable[[Command], Command]:
     """Every command takes every setting. Its help lists --store and those in `shown`."""
-
-    def decorate(command: Command) -> Command:
-        for setting in reversed(_FLAGS):
-            choices, default = setting.metadata["choices"], setting.default
-            command = click.option(
+    return together(
+        *(
+            click.option(
                 *(["-C"] if setting.name == "collection" else []),
                 "--" + setting.name.replace("_", "-"),
-                type=click.Choice(choices) if choices else setting.type,
+                type=click.Choice(choices) if (choices := setting.metadata["choices"]) else setting.type,
                 hidden=setting.name not in ("store", *shown),
-                help=setting.metadata["meaning"] + (f" Default: {default}." if default else ""),
-            )(command)
-        return command
-
-    return decorate
+                help=setting.metadata["meaning"] + f" Default: {setting.default}." * bool(setting.default),
+            )
+            for setting in _FLAGS
+        )
+    )
 
 
 def with_app(*shown: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -49,16 +57,19 @@ def with_app(*shown: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
         @setting_options(*shown)
         @wraps(command)
         def run(**options: Any) -> Any:
-            given = {setting.name: options.pop(setting.name) for setting in _FLAGS}
-            before_command = click.get_current_context().obj or {}
-            with _open(
-                before_command | {key: value for key, value in given.items() if value is not None}
-            ) as app:
+            from wherefrom.api import Wherefrom
+
+            after_command = given({setting.name: options.pop(setting.name) for setting in _FLAGS})
+            with Wherefrom(**(click.get_current_context().obj or {}) | after_command) as app:
                 return command(app, **options)
 
         return run
 
     return decorate
+
+
+def given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def flag(setting: str) -> str | None:
@@ -67,7 +78,16 @@ def flag(setting: str) -> str | None:
     return context.params[setting] or (context.obj or {}).get(setting) or None
 
 
-def _open(settings: dict[str, Any]) -> Wherefrom:
-    from wherefrom.api import Wherefrom
+def refuse_collection(reason: str) -> None:
+    """For a command that a user could believe to have kept to the collection that they named."""
+    if flag("collection"):
+        raise UsageError(f"{reason}, so it takes no --collection")
 
-    return Wherefrom(**settings)
+
+def require_consent(verb: Literal["erase", "remove"]) -> None:
+    """Exits with 1 unless the user agrees."""
+    if not sys.stdin.isatty():
+        raise UsageError(f"nothing was {verb}d, as there is no terminal to ask at; add --yes")
+    if not click.confirm(f"This cannot be undone. {verb.capitalize()}?", err=True):
+        note(f"Nothing was {verb}d.")
+        click.get_current_context().exit(1)

@@ -1,14 +1,18 @@
 """`prompt`."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
-from wherefrom.cli.options import LLM, setting_options
+from wherefrom.cli.options import LLM, with_app
 from wherefrom.cli.output import note, say, say_json
 from wherefrom.errors import UsageError
-from wherefrom.settings import Settings
+
+if TYPE_CHECKING:
+    from wherefrom.api import Wherefrom
 
 
 @click.command()
@@ -17,31 +21,26 @@ from wherefrom.settings import Settings
 @click.option("--file", "files", multiple=True, metavar="NAME=PATH", help="Read a variable from a text file.")
 @click.option("--stream", is_flag=True, help="Print each record on a line of its own as it arrives.")
 @click.option("--show", is_flag=True, help="Print the filled-in prompt, and call no model.")
-@setting_options(*LLM)
-@click.pass_obj
+@with_app(*LLM)
 def prompt(
-    before_command: dict[str, Any] | None,
-    /,
+    app: Wherefrom,
     prompt_id: str,
     assignments: tuple[str, ...],
     files: tuple[str, ...],
     stream: bool,
     show: bool,
-    **flags: Any,
 ) -> None:
     """Run one prompt and print its text, or its JSON. It needs no store."""
     from wherefrom.llm.model import Model
     from wherefrom.llm.prompts import Prompts, read_text
 
-    given = {name: value for name, value in flags.items() if value is not None}
-    settings = Settings.from_environment(**(before_command or {}) | given)
     variables = dict(map(_split, assignments))
     variables |= {name: read_text(Path(path)) for name, path in map(_split, files)}
-    request = Prompts(settings.prompts).render(prompt_id, variables)
+    request = Prompts(app.settings.prompts).render(prompt_id, variables)
     if show:
         say(f"{request.system}\n\n{request.text}")
         return
-    model = Model(settings)
+    model = Model(app.settings)
     result = model.run(request, say_json) if stream else model.run(request)
     if request.prompt.response_type == "text":
         say(result.value)

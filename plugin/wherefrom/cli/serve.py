@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wherefrom.cli.options import ASKING, with_app
+from wherefrom.cli.options import ASKING, given, limit_options, with_app
 from wherefrom.cli.output import say
-from wherefrom.cli.sparql import given, limit_options
 
 if TYPE_CHECKING:
     from wherefrom.api import Wherefrom

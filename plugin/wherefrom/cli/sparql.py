@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from wherefrom.cli.options import Command, json_option, with_app
+from wherefrom.cli.options import given, json_option, limit_options, refuse_collection, together, with_app
 from wherefrom.cli.output import note, plural, say, say_json
 from wherefrom.cli.table import table
 from wherefrom.errors import InputError
@@ -20,22 +20,7 @@ if TYPE_CHECKING:
 _FORMATS = ("table", "json", "xml", "csv", "raw-csv", "tsv", "turtle", "ntriples", "rdfxml", "jsonld")
 _QUERY_FILES = (".rq", ".sparql")
 
-
-def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
-
-limit_options = _options(
-    click.option("--timeout", type=int, help="Seconds that a query may take. Default: 30."),
-    click.option("--max-memory", type=int, help="Megabytes that a query may use. Default: 1024."),
-    click.option("--max-result", type=int, help="Megabytes that a result may hold. Default: 64."),
-)
-_result_options = _options(
+_result_options = together(
     json_option,
     click.option(
         "--format",
@@ -46,27 +31,20 @@ _result_options = _options(
 )
 
 
-def given(limits: dict[str, int | None]) -> dict[str, Any]:
-    return {name: value for name, value in limits.items() if value is not None}
-
-
 @click.command()
 @click.argument("words", metavar="QUERY", nargs=-1)
-@click.option("--name", help="Run this ready-made query instead; the arguments are its PARAM=VALUE.")
 @_result_options
 @with_app()
-def sparql(app: Wherefrom, words: Sequence[str], name: str | None, **options: Any) -> None:
+def sparql(app: Wherefrom, words: Sequence[str], **options: Any) -> None:
     """Run a read query over the union of all graphs.
 
     QUERY is SPARQL, a file that holds it, or - for standard input. Common prefixes are declared, among them
     rdf, rdfs, prov, dc, tg and wf.
     """
-    if name:
-        _run(app, app.query_text(name, **_parameters(app, name, words)), **options)
-    elif len(words) > 1 or (not words and sys.stdin.isatty()):
+    refuse_collection("sparql reads the graphs of every collection (FROM or GRAPH can narrow that)")
+    if len(words) > 1 or (not words and sys.stdin.isatty()):
         raise click.UsageError("give one query in quotes, or a file, or - for standard input")
-    else:
-        _run(app, _text(words[0] if words else "-"), **options)
+    _run(app, _text(words[0] if words else "-"), **options)
 
 
 @click.command()

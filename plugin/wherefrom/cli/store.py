@@ -1,4 +1,4 @@
-"""`status`, `documents`, `export` and `restore`."""
+"""`status`, `documents`, `export`, `restore` and `drop`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wherefrom.cli.options import flag, json_option, with_app
+from wherefrom.cli.options import json_option, refuse_collection, require_consent, with_app, yes_option
 from wherefrom.cli.output import note, one_line, plural, say, say_json
 
 if TYPE_CHECKING:
@@ -74,8 +74,8 @@ def export(app: Wherefrom, file: str, owl: bool, report: bool, session: str | No
     """Write the whole store as N-Quads, or a trace for Protégé or for an auditor."""
     if owl and report:
         raise click.UsageError("choose --owl or --report")
-    if flag("collection") and not owl:
-        raise click.UsageError("only --owl exports one collection; a plain export holds them all")
+    if not owl:
+        refuse_collection("without --owl, an export is of the whole store or of one trace")
     app.export(file, form="owl" if owl else "report" if report else "nquads", session=session)
     note(f"Wrote {file}.")
 
@@ -85,4 +85,20 @@ def export(app: Wherefrom, file: str, owl: bool, report: bool, session: str | No
 @with_app()
 def restore(app: Wherefrom, file: str) -> None:
     """Read an export into an empty store."""
+    refuse_collection("restore brings back every collection under its own name")
     say(f"Restored {plural(app.restore(file), 'quad')}.")
+
+
+@click.command()
+@yes_option
+@with_app()
+def drop(app: Wherefrom, yes: bool) -> None:
+    """Remove every graph that wherefrom wrote to the store, and no other."""
+    refuse_collection("drop removes every collection")
+    store = app.store.name
+    if not yes:
+        graphs = plural(len(app.store.own_graphs()), "graph")
+        note(f"This will remove {graphs} from {store}: the documents and traces of every collection.")
+        require_consent("remove")
+    say(f"Removed {plural(app.drop(), 'graph')} from {store}.")
+    note("Their text may stay in the store's files, logs and backups until those are rewritten or deleted.")

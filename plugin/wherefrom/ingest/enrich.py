@@ -18,7 +18,7 @@ from wherefrom.ingest import failures, provenance
 from wherefrom.ingest.commit import latest
 from wherefrom.ingest.documents import Reading, identified
 from wherefrom.ingest.report import Estimate, Failure, Progress, Report
-from wherefrom.llm.model import ServerError
+from wherefrom.llm.errors import ServerError
 from wherefrom.model.calls import ModelCall, ModelError, total
 from wherefrom.model.text import Chunk, Extraction, Extractor
 from wherefrom.store import format

@@ -8,12 +8,10 @@ from typing import Any
 
 from wherefrom.llm import jsonl
 from wherefrom.llm.client import Client
-from wherefrom.llm.errors import ContextError, ReplyError, ServerError
+from wherefrom.llm.errors import ReplyError
 from wherefrom.llm.prompts import Prompts, Request
 from wherefrom.model.calls import ModelCall, ModelError, Work
 from wherefrom.settings import Settings
-
-__all__ = ["ContextError", "Model", "ReplyError", "Result", "ServerError", "WorkLog"]
 
 _FENCED = re.compile(r"^[ \t]*```\w*\s(.*)```", re.DOTALL | re.MULTILINE)
 _NOTHING = re.compile(r"\s*+(```\w*+)?\s*+(\[\s*+\])?\s*+(```)?\s*+")
@@ -36,10 +34,10 @@ class Model:
     """The prompt manager and the client. Safe to share between threads."""
 
     def __init__(self, settings: Settings) -> None:
+        self.settings = settings
         self.prompts = Prompts(settings.prompts)
         self.client = Client(settings)
         self.name = settings.llm_model or self.client.endpoint.name
-        self.language = settings.language
         self.budget = settings.llm_context - self.client.max_tokens  # tokens for a prompt
         self.thinks_untagged = False  # it has been seen to end a draft with `</think>` and no opening tag
 

@@ -43,9 +43,7 @@ class OwlDocument:
             for end in (RDFS.domain, RDFS.range)
         )
         self._kinds: dict[NamedNode, set[NamedNode]] = defaultdict(set)  # what each IRI is declared to be
-        self._uses: dict[NamedNode, set[NamedNode]] = defaultdict(
-            set
-        )  # the kinds of property that each is used as
+        self._uses: dict[NamedNode, set[NamedNode]] = defaultdict(set)  # each predicate's kinds of property
         self._statements: dict[NamedNode, set[tuple[NamedNode, Any]]] = defaultdict(set)
         self._axioms: set[tuple[tuple[NamedNode, Any], ...]] = set()
 

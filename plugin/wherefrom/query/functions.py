@@ -4,7 +4,7 @@ They run once for each row, so they look quads up directly. Given a term that th
 return None, which leaves the variable unbound. Imports wait for a call, since every worker loads this.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -15,16 +15,18 @@ from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF
 FUNCTIONS = (WF.edgeId, WF.quote, WF.sourceChain)
 
 
-def sparql_functions(database: Store, language: str = "en") -> dict[NamedNode, Callable[..., Any]]:
+def sparql_functions(
+    database: Store, languages: Sequence[str] = ("en",)
+) -> dict[NamedNode, Callable[..., Any]]:
     """What to pass as `custom_functions` to one `database.query`: they remember what they have looked up.
-    `language` is the setting of that name."""
-    lookup = _Lookup(database, language)
+    `languages` are the preferred tags for labels, in lower case."""
+    lookup = _Lookup(database, languages)
     return dict(zip(FUNCTIONS, (lookup.edge_id, lookup.quote, lookup.source_chain), strict=True))
 
 
 class _Lookup:
-    def __init__(self, database: Store, language: str) -> None:
-        self._database, self._language = database, language
+    def __init__(self, database: Store, languages: Sequence[str]) -> None:
+        self._database, self._languages = database, languages
         self._label = lru_cache(10_000)(self._look_up_label)
         self._newest = lru_cache(10_000)(self._look_up_newest)
 
@@ -100,7 +102,7 @@ class _Lookup:
             for quad in quads
             if isinstance(quad.object, Literal) and (rank := naming_rank(quad.predicate)) is not None
         )
-        return preferred(whole_names(names), self._language.lower().replace(",", " ").split()) or ""
+        return preferred(whole_names(names), self._languages) or ""
 
     def _subgraph(self, evidence: Any) -> Any:
         if not isinstance(evidence, NamedNode):

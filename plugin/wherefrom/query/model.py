@@ -8,7 +8,7 @@ from typing import Any
 
 from pyoxigraph import NamedNode, QueryBoolean, RdfFormat, parse, parse_query_results
 
-from wherefrom.errors import UsageError
+from wherefrom.errors import UsageError, require_unicode
 from wherefrom.query.errors import FormatError, QueryError, TooLongError
 from wherefrom.query.formats import DEFAULTS, FORMATS
 
@@ -34,17 +34,14 @@ class Query:
     default_graphs: tuple[str, ...] = ()  # with `named_graphs`, the protocol's dataset, which overrides FROM
     named_graphs: tuple[str, ...] = ()
     limits: QueryLimits = QueryLimits()
-    abandoned: Event = field(
-        default_factory=Event, compare=False
-    )  # set it, from any thread, to stop the query
+    abandoned: Event = field(default_factory=Event, compare=False)  # any thread may set it, to stop the query
 
     def __post_init__(self) -> None:
         if not self.text.strip():
             raise QueryError("the query is empty")
         if len(self.text) > LONGEST_QUERY:
             raise TooLongError(f"the query is longer than the limit of {LONGEST_QUERY:,} characters")
-        if self.text.encode(errors="replace").decode() != self.text:
-            raise QueryError("the query is not valid Unicode")
+        require_unicode(self.text, "the query", "send it as UTF-8", QueryError)
         if not self.formats or not FORMATS.keys() >= set(self.formats):
             raise FormatError(f"a result can be given only as {', '.join(FORMATS)}")
         for graph in (*self.default_graphs, *self.named_graphs):

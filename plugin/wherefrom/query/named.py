@@ -9,7 +9,7 @@ from pyoxigraph import Literal, NamedNode
 
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import documents_named
-from wherefrom.errors import NotFoundError, UsageError
+from wherefrom.errors import NotFoundError, UsageError, require_unicode
 from wherefrom.iris import TraceIris
 from wherefrom.query.prefixes import with_prefixes
 from wherefrom.store import Store
@@ -95,8 +95,7 @@ def _read(store: Store, name: str, template: str) -> NamedQuery:
 def _term(collection: Collection, parameter: Parameter, value: object) -> NamedNode | Literal:
     """A session or document that does not exist is an error: no rows would read as "nothing used it"."""
     text = value.value if isinstance(value, NamedNode | Literal) else str(value)
-    if text.encode(errors="replace").decode() != text:
-        raise UsageError(f"{parameter.name} is not valid Unicode; check the terminal's encoding")
+    require_unicode(text, parameter.name)
     if parameter.kind == "text":
         return Literal(text)
     text = text.strip().removeprefix("<").removesuffix(">")

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -39,7 +39,7 @@ class Data:
     triple_terms: bool = True  # false for a remote store that has only RDF 1.1
 
 
-def in_worker(query: Query, data: Data, language: str) -> Result:
+def in_worker(query: Query, data: Data, languages: Sequence[str]) -> Result:
     snapshot, copy = data.snapshot, data.copy
     limits = query.limits
     deadline = time.monotonic() + limits.timeout
@@ -55,7 +55,7 @@ def in_worker(query: Query, data: Data, language: str) -> Result:
         "copy": copy is not None,
         "remote": data.remote,
         "triple_terms": data.triple_terms,
-        "language": language,
+        "languages": languages,
     }
 
     def still_wanted() -> None:

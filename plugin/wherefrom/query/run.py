@@ -40,7 +40,7 @@ def run(store: Store, query: Query) -> Result:
 
 def _on_folder(store: FolderStore, query: Query) -> Result:
     with snapshot(store) as path:
-        return in_worker(query, Data(snapshot=path), store.settings.language)
+        return in_worker(query, Data(snapshot=path), store.settings.languages)
 
 
 def _on_callers_store(store: EmbeddedStore, query: Query) -> Result:
@@ -52,7 +52,7 @@ def _on_callers_store(store: EmbeddedStore, query: Query) -> Result:
                 store.database.backup(path)
         except RuntimeError:  # it is in memory, or read-only
             data = Data(copy=partial(store.database.dump, format=RdfFormat.N_QUADS))
-        return in_worker(query, data, store.settings.language)
+        return in_worker(query, data, store.settings.languages)
 
 
 def _on_remote_store(store: "RemoteStore", query: Query) -> Result:
@@ -64,7 +64,7 @@ def _on_remote_store(store: "RemoteStore", query: Query) -> Result:
         "%s cannot run this query as it stands, so it runs on a copy of wherefrom's graphs", store.name
     )
     copy = Data(copy=store.dump, triple_terms=store.dialect.triple_terms)
-    return in_worker(query, copy, store.settings.language)
+    return in_worker(query, copy, store.settings.languages)
 
 
 def _handed_on(store: "RemoteStore", query: Query) -> Result:
@@ -82,5 +82,5 @@ def _handed_on(store: "RemoteStore", query: Query) -> Result:
     }
     confined = replace(query, default_graphs=default or _NO_GRAPH, named_graphs=named or _NO_GRAPH)
     return in_worker(
-        confined, Data(remote=endpoint, triple_terms=store.dialect.triple_terms), settings.language
+        confined, Data(remote=endpoint, triple_terms=store.dialect.triple_terms), settings.languages
     )

@@ -54,7 +54,7 @@ def _evaluated(database: Store, job: dict[str, Any]) -> formats.Solutions:
     else:  # the union would override FROM
         dataset = {"use_default_graph_as_union": not guard.names_its_dataset(job["query"])}
     functions = {
-        name: _strict(name, call) for name, call in sparql_functions(database, job["language"]).items()
+        name: _strict(name, call) for name, call in sparql_functions(database, job["languages"]).items()
     }
     try:
         return database.query(job["query"], prefixes=PREFIXES, custom_functions=functions, **dataset)

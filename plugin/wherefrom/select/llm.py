@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from wherefrom.llm import knowledge
+from wherefrom.llm.errors import ContextError, ReplyError
 from wherefrom.llm.jsonl import Record, excerpt
-from wherefrom.llm.model import ContextError, Model, ReplyError, WorkLog
+from wherefrom.llm.model import Model, WorkLog
 from wherefrom.llm.prompts import Request
 from wherefrom.model.edges import Edge, Question, Retrieval, Selected, Selection
 

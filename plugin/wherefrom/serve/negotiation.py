@@ -2,7 +2,7 @@
 
 from wherefrom.query.formats import FORMATS
 
-_TYPES = {name: [format.media_type.partition(";")[0]] for name, format in FORMATS.items() if name != "csv"}
+_TYPES = {name: format.media_type.partition(";")[0] for name, format in FORMATS.items() if name != "csv"}
 _ALSO = {
     "json": ["application/json"],
     "xml": ["application/xml", "text/xml"],
@@ -20,7 +20,7 @@ def acceptable(accept: str) -> list[str]:
         media_range, *parameters = (part.strip() for part in item.split(";"))
         ranges.setdefault(media_range, (_quality(parameters), place))
     ranks = {}
-    for name, (media_type,) in _TYPES.items():
+    for name, media_type in _TYPES.items():
         # The most specific range that matches decides, so `text/csv;q=0, */*` excludes CSV.
         matching = [media_type, *_ALSO.get(name, ()), media_type.partition("/")[0] + "/*", "*/*"]
         found = next((media_range for media_range in matching if media_range in ranges), None)

@@ -29,7 +29,7 @@ def extractors(
             raise UsageError(f"the prompt {prompt.id} gives text, not records, so it cannot extract")
         records: Records = OpenRecords()
         if prompt.id == _ONTOLOGY or "classes" in prompt.variables:
-            records = TypedRecords(_needed(ontology, "--ontology", prompt.id), model.language)
+            records = TypedRecords(_needed(ontology, "--ontology", prompt.id), model.settings)
         elif prompt.id == _ROWS or "schema" in prompt.variables:
             records = RowRecords(_needed(schema, "--schema", prompt.id))
         made.append(LlmExtractor(model, prompt, records))
@@ -42,4 +42,4 @@ def extractors(
 def _needed(path: Path | None, flag: str, prompt_id: str) -> Path:
     if path is None:
         raise UsageError(f"the prompt {prompt_id} needs {flag} FILE")
-    return Path(path)
+    return path

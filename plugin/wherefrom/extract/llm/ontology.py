@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -66,8 +66,8 @@ class Terms(Generic[T]):
 
 
 class Ontology:
-    def __init__(self, path: Path, language: str) -> None:
-        self._languages = [*language.lower().replace(",", " ").split(), "", "en"]
+    def __init__(self, path: Path, languages: Sequence[str]) -> None:
+        self._languages = [*languages, "", "en"]
         data = read_bytes(path)
         self.sha256 = hashlib.sha256(data).hexdigest()
         self._graph = _parse(path, data)

@@ -12,6 +12,7 @@ from wherefrom.extract.llm.grounding import Passage
 from wherefrom.extract.llm.records import Found, Records, Rejected, text_of
 from wherefrom.llm.jsonl import Record
 from wherefrom.model.text import Fact, Span
+from wherefrom.settings import Settings
 from wherefrom.vocab import RDF, XSD
 
 if TYPE_CHECKING:
@@ -37,13 +38,13 @@ _GROUPED = re.compile(r"[+-]?\d{1,3}(,\d{3})+(\.\d+)?")
 
 
 class TypedRecords(Records):
-    def __init__(self, path: Path, language: str) -> None:
+    def __init__(self, path: Path, settings: Settings) -> None:
         from wherefrom.extract.llm.ontology import Ontology  # rdflib is slow to import
 
-        ontology = Ontology(path, language)
+        ontology = Ontology(path, settings.languages)
         self._classes, self._properties = ontology.classes, ontology.properties
         self.ontology = ontology.node
-        self.fingerprint = iris.digest(ontology.sha256, language)
+        self.fingerprint = iris.digest(ontology.sha256, settings.language)
 
     def variables(self) -> Mapping[str, object]:
         def signatures(values: bool) -> list[dict[str, str]]:
