@@ -8,6 +8,7 @@ that no valid piece had before.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -20,67 +21,91 @@ from wherefrom import resources
 from wherefrom.audit.problems import Problem
 from wherefrom.vocab import PROV, RDF, TG, WF, XSD
 
-_SHA256 = re.compile("[0-9a-f]{64}")
-_CODES = {WF.kind, WF.method, WF.status}  # the shapes list the values of these
-_TWINS = (
-    (WF.inTrace, PROV.wasGeneratedBy),
-    (WF.inVersion, PROV.wasDerivedFrom),
-)  # and compare those of these
+Statement = tuple[Any, Any, Any]
+
+_POSITIVE = re.compile("[1-9][0-9]{0,17}")
+# A shape follows these from a node's neighbour, so it sees two links away.
+_SECOND_STEPS = {TG.selectedEdge, WF.candidate, PROV.wasDerivedFrom}
 
 
 class Shapes:
     def __init__(self) -> None:
         self._valid: set[object] = set()
+        self._listed = {*_constrained(SH["in"]), *_constrained(SH.hasValue)}
+        self._bounded = _constrained(SH.minInclusive).keys()
+        self._patterns = {path: re.compile(str(text)) for path, text in _constrained(SH.pattern).items()}
+        self._twins = [(path, NamedNode(str(other))) for path, other in _constrained(SH.equals).items()]
 
     def problems(self, piece: Iterable[Quad]) -> list[Problem]:
         """`piece` is a trace, or a version with its source chain."""
-        triples = [(subject, predicate, value) for subject, predicate, value, _ in piece]
-        outlines = _outlines(triples)
+        triples = {(subject, predicate, value) for subject, predicate, value, _ in piece}
+        outlines = self._outlines(triples)
         if self._valid.issuperset(outlines.values()):
             return []
         # One piece of evidence stands for all that are like it.
         evidence = {value for _, predicate, value in triples if predicate == TG.contains}
-        spared = evidence - set(
-            {outlines.get(node, node): node for node in sorted(evidence, key=str)}.values()
-        )
+        samples = {outlines.get(node, node): node for node in sorted(evidence, key=str)}
+        spared = evidence - set(samples.values())
         found = list(_validated(each for each in triples if each[0] not in spared and each[2] not in spared))
         if not found:
             self._valid.update(outlines.values())
         return found
 
+    def _outlines(self, triples: set[Statement]) -> dict[object, object]:
+        """A node's classes, each property's kinds of value, whether it has several, and what links to it."""
+        values: dict[object, dict[object, set[Any]]] = defaultdict(lambda: defaultdict(set))
+        for subject, predicate, value in triples:
+            values[subject][predicate].add(value)
+        classes = {node: frozenset(properties.get(RDF.type, ())) for node, properties in values.items()}
+        links: dict[object, set[object]] = defaultdict(set)
+        for subject, predicate, value in triples:
+            if predicate in _SECOND_STEPS:
+                links[subject].add((predicate, classes.get(value)))
+                links[value].add((classes[subject], predicate))
+        looks = {node: (found, frozenset(links.get(node, ()))) for node, found in classes.items()}
+        features: dict[object, set[object]] = {node: {found} for node, found in classes.items()}
+        for node, properties in values.items():
+            features[node].add(tuple(properties.get(one) == properties.get(two) for one, two in self._twins))
+            for predicate, found in properties.items():
+                for value in found:
+                    if value in looks:
+                        features[value].add((looks[node], predicate))
+                    kind = looks.get(value) or self._kind(predicate, value)
+                    features[node].add((predicate, len(found) > 1, kind))
+        return {node: frozenset(found) for node, found in features.items()}
 
-def _outlines(triples: list[tuple[Any, Any, Any]]) -> dict[object, object]:
-    """A node's classes, the kinds of value of each property, whether it has several, and what links to it."""
-    values: dict[object, dict[object, list[Any]]] = defaultdict(dict)
-    for subject, predicate, value in triples:
-        values[subject].setdefault(predicate, []).append(value)
-    classes = {node: frozenset(properties.get(RDF.type, ())) for node, properties in values.items()}
-    features: dict[object, set[object]] = {node: {found} for node, found in classes.items()}
-    for node, properties in values.items():
-        features[node].add(tuple(properties.get(one) == properties.get(other) for one, other in _TWINS))
-        for predicate, found in properties.items():
-            for value in found:
-                if value in classes:
-                    features[value].add((classes[node], predicate))
-                    features[node].add((predicate, len(found) > 1, classes[value]))
-                else:
-                    features[node].add((predicate, len(found) > 1, _kind(predicate, value)))
-    return {node: frozenset(found) for node, found in features.items()}
+    def _kind(self, predicate: Any, value: Any) -> object:
+        """Values of one kind pass or fail together, so one that is at all unusual is a kind of its own."""
+        if predicate in self._listed:
+            return value
+        if predicate in self._patterns:
+            usual = isinstance(value, Literal) and self._patterns[predicate].fullmatch(value.value)
+        elif not isinstance(value, Literal):
+            return type(value)
+        elif predicate in self._bounded:
+            usual = value.datatype == XSD.integer and _POSITIVE.fullmatch(value.value)
+        else:
+            return value if value.datatype == XSD.dateTime and not _is_time(value.value) else value.datatype
+        return value.datatype if usual else value
 
 
-def _kind(predicate: object, value: Any) -> object:
-    if not isinstance(value, Literal):
-        return type(value)
-    if predicate in _CODES:
-        return value
-    if predicate == WF.sha256:
-        return bool(_SHA256.fullmatch(value.value))
-    if value.datatype == XSD.integer:
-        return "positive" if value.value.isdecimal() and int(value.value) else value
-    return value.datatype
+def _is_time(text: str) -> bool:
+    try:
+        datetime.fromisoformat(text)
+    except ValueError:
+        return False
+    return True
 
 
-def _validated(triples: Iterable[tuple[Any, Any, Any]]) -> Iterator[Problem]:
+def _constrained(constraint: rdflib.URIRef) -> dict[NamedNode, Any]:
+    """The properties that the shapes put this constraint on, each with its parameter."""
+    shapes = _shapes()
+    return {
+        NamedNode(str(shapes.value(shape, SH.path))): to for shape, to in shapes.subject_objects(constraint)
+    }
+
+
+def _validated(triples: Iterable[Statement]) -> Iterator[Problem]:
     data = rdflib.Graph()
     for subject, predicate, value in triples:
         if isinstance(value, Triple):
