@@ -96,6 +96,38 @@ def test_a_failed_chunk_shows_in_status_and_is_all_a_rerun_pays_for(app, corpus,
     assert len(yards(app)) == 5 and not failures(app)
 
 
+def test_a_sentence_that_the_model_stalls_on_shows_in_status_until_a_model_reads_it(
+    open_app, server, write, caplog
+):
+    file = write("a.txt", "Aurora is a ferry. Vesta is a tug.")
+    aurora = jsonl({"type": "definition", "entity": "Aurora", "definition": "a ferry"})
+    server.script(Reply(aurora, "length"), "That is all.", Reply('{"type": "def', "length"))
+    with open_app(llm_model="small") as app:
+        assert not app.ingest(file).failures and "wherefrom status" in caplog.text
+        (stalled,) = failures(app)
+        assert stalled.source == "a.txt, chunk 1, agent-kg-extract"
+        assert "sentence 1: " in stalled.cause and "sentence 2: " in stalled.cause
+        # A new version that keeps the chunk keeps its extraction, and so the gap.
+        assert app.ingest(write("a.txt", file.read_text() + "\n")).revised
+        assert failures(app) == [stalled]
+    server.script(aurora)
+    with open_app(llm_model="large") as app:
+        app.ingest(file)
+        assert not failures(app)
+
+
+def test_a_panic_in_an_extractors_library_is_raised_and_does_not_hang_the_batch(app, corpus, monkeypatch):
+    class Panic(BaseException):
+        """As pyo3's, which is no Exception."""
+
+    def extract(self, chunk):
+        raise Panic
+
+    monkeypatch.setattr("wherefrom.extract.llm.LlmExtractor.extract", extract)
+    with pytest.raises(Panic):
+        app.ingest(corpus)
+
+
 def test_a_429_on_the_third_chunk_is_waited_out_and_duplicates_nothing(app, corpus, server, pauses):
     server.script(builder, builder, Failure(429, headers={"Retry-After": "2"}), builder)
     assert not app.ingest(corpus).failures

@@ -1,5 +1,6 @@
 """Adds a model's extractions to stored chunks. Each is stored at once, so a rerun pays only for the rest."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -18,10 +19,12 @@ from wherefrom.ingest import failures, provenance
 from wherefrom.ingest.commit import latest
 from wherefrom.ingest.documents import Reading, identified
 from wherefrom.ingest.report import Estimate, Failure, Progress, Report
-from wherefrom.llm.errors import ServerError
+from wherefrom.llm.errors import STALLED, ServerError
 from wherefrom.model.calls import ModelCall, ModelError, total
 from wherefrom.model.text import Chunk, Extraction, Extractor
 from wherefrom.store import format
+
+log = logging.getLogger(__name__)
 
 
 class PaidExtractor(Extractor, Protocol):
@@ -51,6 +54,7 @@ def enrich(
     expected = len(waiting)
     calls: list[ModelCall] = []
     unusable: list[ServerError] = []
+    stalled = 0
     progress("chunks", 0, expected)
     try:
         for job, outcome in _in_parallel(list(waiting.values()), jobs, stop=lambda: bool(unusable)):
@@ -68,6 +72,7 @@ def enrich(
                 report.edges += len(extraction.facts)
                 report.rejected += extraction.rejected
                 report.ungrounded += extraction.ungrounded
+                stalled += any(note.startswith(STALLED) for note in extraction.work.dropped)
                 _store(collection, job, extraction)
             progress("chunks", expected - len(waiting), expected)
         if waiting:
@@ -78,6 +83,8 @@ def enrich(
     finally:
         if expected:
             collection.store.flush()
+    if stalled:
+        log.warning("the model read only part of %d chunk(s); `wherefrom status` lists them", stalled)
     report.calls = len(calls)
     report.in_token = total(call.in_token for call in calls)
     report.out_token = total(call.out_token for call in calls)
@@ -150,7 +157,7 @@ def _in_parallel(
 def _run(job: _Job, outcome: Future[Extraction]) -> None:
     try:
         outcome.set_result(job.extractor.extract(job.chunks[0].chunk))
-    except Exception as error:  # raised again where the result is read
+    except BaseException as error:  # a Rust library's panic too, or the result would be awaited for ever
         outcome.set_exception(error)
 
 

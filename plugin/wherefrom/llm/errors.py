@@ -2,6 +2,9 @@
 
 from wherefrom.model.calls import ModelError
 
+# How an extraction's note begins if it passed over a sentence. `status` finds such notes in the store by it.
+STALLED = "nothing more from sentence"
+
 
 class ServerError(ModelError):
     """The server is unusable, whatever it is asked: unreachable, a bad key, no quota. A batch should stop."""

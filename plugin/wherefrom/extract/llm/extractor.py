@@ -9,7 +9,7 @@ from wherefrom import iris
 from wherefrom.errors import UsageError
 from wherefrom.extract.llm.grounding import Passage, Ungrounded
 from wherefrom.extract.llm.records import Records, Rejected
-from wherefrom.llm.errors import ContextError, ReplyError
+from wherefrom.llm.errors import STALLED, ContextError, ReplyError
 from wherefrom.llm.jsonl import Record, excerpt
 from wherefrom.llm.model import Model, Result, WorkLog
 from wherefrom.llm.prompts import Prompt, Request
@@ -87,7 +87,7 @@ class _Reading:
                 if not self.kept:
                     raise
                 # Failing now would lose the records that the earlier replies gave.
-                self.log.dropped.append(f"nothing more from sentence {first + 1}: {error}")
+                self._stall(first, str(error))
                 first, tries = first + 1, 0
                 continue
             self._take(result)
@@ -97,9 +97,13 @@ class _Reading:
             reached = self.kept[-1][0] if len(self.kept) > known else first
             tries = 0 if reached > first else tries + 1
             if len(self.kept) == known or tries == _TRIES_AT_ONE_SENTENCE:
-                self.log.dropped.append(f"nothing more from sentence {first + 1}: the replies were cut short")
+                self._stall(first, "the replies were cut short")
                 reached, tries = first + 1, 0
             first = max(first, reached)
+
+    def _stall(self, sentence: int, cause: str) -> None:
+        """First, since only so many notes are kept."""
+        self.log.dropped.insert(0, f"{STALLED} {sentence + 1}: {cause}")
 
     def _request(self, first: int, end: int) -> Request:
         sentences = self.passage.sentences
