@@ -1,9 +1,10 @@
-"""The text that the page is given, with no browser."""
+"""The text and the lists that the page is given, with no browser."""
 
 import pytest
 import requests
 from page_support import QUESTION
 
+from chat_server import jsonl
 from live_server import serving
 from support import tamper
 from wherefrom.errors import StoreError
@@ -39,6 +40,36 @@ def test_other_words_are_never_highlighted_in_place_of_the_quote(stocked):
     )
     with pytest.raises(StoreError, match="verify"):
         passage(app.collection(), item)
+
+
+def test_the_list_of_documents_is_read_once_for_each_revision(stocked, write, monkeypatch):
+    app, read = stocked(), []
+    app.ingest(write("zones.jsonl", jsonl(*({"title": f"Zone {n:02}", "text": "Dry."} for n in range(60)))))
+    select = app.store.select
+    monkeypatch.setattr(app.store, "select", lambda *a, **k: read.append(found := select(*a, **k)) or found)
+    with serving(app) as url:
+
+        def titles(query):
+            return [item["title"] for item in requests.get(f"{url}/api/documents?{query}").json()["items"]]
+
+        assert titles("")[:3] == ["Handbook", "Review", "Zone 00"]
+        read.clear()
+        assert titles("start=50") == [f"Zone {n}" for n in range(48, 60)]
+        assert titles("search=HANDB") == ["Handbook"]
+        assert max(map(len, read)) == 12
+        app.forget(app.documents()[0].document.value)
+        app.ingest(write("a.md", "# Abbey\n\nIt is old."))
+        assert titles("") == sorted(version.title for version in app.documents())[:50]
+
+
+def test_a_page_of_questions_marks_the_stale_ones(stocked, write):
+    app = stocked()
+    stale, other = app.ask(QUESTION).session, app.ask("Zzyzx qwfp?").session
+    app.ingest([write(name, "Nothing is left.") for name in ("handbook.md", "review.md")])
+    with serving(app) as url:
+        for query, expected in (("", [(other, False), (stale, True)]), ("stale=1", [(stale, True)])):
+            items = requests.get(f"{url}/api/sessions?{query}").json()["items"]
+            assert [(item["session"], item["stale"]) for item in items] == expected
 
 
 def test_a_bad_parameter_is_refused_with_its_name(stocked):

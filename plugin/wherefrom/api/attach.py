@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from wherefrom.api.base import Base
-from wherefrom.catalog.collection import Collection
 from wherefrom.errors import UsageError
 from wherefrom.ingest.report import Progress, no_progress
 from wherefrom.store.embedded import EmbeddedStore
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
 
 class Attach(Base):
     """Without a URL, each is about the application's own graphs, in the pyoxigraph store it passed in."""
-
-    _host_is_known = False
 
     def attach(
         self,
@@ -65,10 +62,3 @@ class Attach(Base):
         source = self.collection(collection)
         register.detach(source, location_of(url))
         self.retriever(source.name).warm()  # which removes the cached names
-
-    def collection(self, name: str | None = None) -> Collection:
-        if isinstance(self.store, EmbeddedStore) and not self._host_is_known:
-            from wherefrom.attach.register import attach_host
-
-            self._host_is_known = attach_host(self._writable(None))
-        return super().collection(name)

@@ -13,6 +13,7 @@ import pyoxigraph
 from wherefrom.catalog.collection import Collection
 from wherefrom.settings import Settings
 from wherefrom.store import format, open_store
+from wherefrom.store.embedded import EmbeddedStore
 
 if TYPE_CHECKING:
     from wherefrom.llm.model import Model
@@ -31,7 +32,7 @@ class Base:
         self.store = open_store(self.settings, database)
         self._retrievers: dict[str, Retriever] = {}
         self._lock = Lock()
-        self._checked = False
+        self._checked = self._host_is_known = False
 
     def __enter__(self) -> Self:
         return self
@@ -43,7 +44,11 @@ class Base:
         self.store.close()
 
     def collection(self, name: str | None = None) -> Collection:
-        """A collection of a store that exists."""
+        """A collection of a store that exists. An application's own graphs are attached on first use."""
+        if isinstance(self.store, EmbeddedStore) and not self._host_is_known:
+            from wherefrom.attach.register import attach_host
+
+            self._host_is_known = attach_host(self._writable(None))
         self._check()
         return self._writable(name)
 

@@ -12,7 +12,7 @@ from wherefrom.answer.local import answer_locally
 from wherefrom.api.base import Base, PathName, Paths, listed
 from wherefrom.ask import Messages, Pipeline, answered, result_of
 from wherefrom.audit.replay import Comparison, compare
-from wherefrom.audit.staleness import Marks, Staleness, stale_sessions
+from wherefrom.audit.staleness import Marks, Staleness, with_staleness
 from wherefrom.catalog import versions
 from wherefrom.errors import UsageError
 from wherefrom.ingest.report import Progress, no_progress
@@ -85,8 +85,7 @@ class Questions(Base):
     def sessions(self, *, stale: bool = False) -> list[SessionSummary]:
         """Past questions of every collection, oldest first."""
         self._check()
-        changed = stale_sessions(self.store)
-        found = [replace(summary, stale=summary.session in changed) for summary in list_sessions(self.store)]
+        found = with_staleness(self.store, list_sessions(self.store))
         return [summary for summary in found if summary.stale or not stale]
 
     def eval(self, path: PathName, *, progress: Progress = no_progress, **options: Any) -> Evaluation:

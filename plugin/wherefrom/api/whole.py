@@ -19,16 +19,18 @@ class Whole(Base):
 
     def export(self, path: PathName, *, form: str = "nquads", session: str | None = None) -> None:
         """Writes the store as `nquads`, a trace or the collection as `owl`, or a trace's `report`."""
-        if form == "nquads" and not session:
+        if form == "nquads" and session is None:
             transfer.export(self.store, Path(path))
         elif form == "owl":
             from wherefrom.owl import export_owl
 
-            export_owl(self.collection(), Path(path), TraceIris.parse(session) if session else None)
+            export_owl(self.collection(), Path(path), None if session is None else TraceIris.parse(session))
         elif form == "report" and session:
-            from wherefrom.audit.report import write_report
+            from wherefrom.audit.report import report_of
 
-            write_report(self.store, read_trace(self.store, TraceIris.parse(session)), Path(path))
+            page = report_of(self.store, read_trace(self.store, TraceIris.parse(session)))
+            with transfer.replacing(Path(path)) as output:
+                output.write(page.encode())
         else:
             raise UsageError("export the whole store, or give --owl, or give --report with --session")
 
@@ -38,5 +40,6 @@ class Whole(Base):
 
     def drop(self) -> int:
         """Removes every graph that wherefrom wrote, and no other. Returns their number."""
-        self._checked = False
+        self._checked = self._host_is_known = False
+        self._retrievers.clear()
         return transfer.drop_all(self.store)

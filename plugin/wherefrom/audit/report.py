@@ -15,13 +15,12 @@ from wherefrom.model.edges import Evidence
 from wherefrom.model.trace import Trace, terms
 from wherefrom.store import Store
 from wherefrom.store.describe import now
-from wherefrom.store.transfer import replacing
 from wherefrom.version import __version__
 
 _CITATION = re.compile(r"\[(\d{1,6})\]")
 
 
-def write_report(store: Store, trace: Trace, path: Path) -> None:
+def report_of(store: Store, trace: Trace) -> str:
     collection = Collection(store, trace.collection)
     evidence = [item for chosen in trace.edges for item in chosen.edge.evidence]
     chunks = {item.found_in for item in evidence if item.found_in and item.span}
@@ -35,7 +34,7 @@ def write_report(store: Store, trace: Trace, path: Path) -> None:
         lstrip_blocks=True,
     )
     environment.filters["time"] = lambda moment: f"{moment:%Y-%m-%d %H:%M:%S} UTC"
-    page = environment.get_template("report.html").render(
+    return environment.get_template("report.html").render(
         trace=trace,
         answer=list(_answer_pieces(trace)),
         context=lambda item: _context(item, texts),
@@ -48,8 +47,6 @@ def write_report(store: Store, trace: Trace, path: Path) -> None:
         written=now(),
         wherefrom=__version__,
     )
-    with replacing(path) as output:
-        output.write(page.encode())
 
 
 def _answer_pieces(trace: Trace) -> Iterator[str | int]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from pyoxigraph import NamedNode
@@ -16,6 +16,7 @@ from wherefrom.model.edges import Edge, Evidence
 from wherefrom.model.trace import Trace
 from wherefrom.store import Store
 from wherefrom.trace.read import read_trace
+from wherefrom.trace.sessions import SessionSummary
 
 
 @dataclass(frozen=True)
@@ -79,14 +80,16 @@ class Staleness:
         return _sentences_of([item.quote]) <= self._sentences[version.iri]
 
 
-def stale_sessions(store: Store) -> set[str]:
+def with_staleness(store: Store, summaries: Iterable[SessionSummary]) -> list[SessionSummary]:
+    """A trace that cites an old version is read whole, so give no more sessions than will be shown."""
     staleness = Staleness(store)
-    suspects = {row["session"] for row in store.select("audit/superseded-sessions.rq")}
-    return {
-        session.value
-        for session in suspects
-        if any(mark.stale for mark in staleness.marks(read_trace(store, TraceIris.parse(session))).values())
-    }
+    suspects = {row["session"].value for row in store.select("audit/superseded-sessions.rq")}
+
+    def is_stale(session: str) -> bool:
+        marks = staleness.marks(read_trace(store, TraceIris.parse(session))) if session in suspects else {}
+        return any(mark.stale for mark in marks.values())
+
+    return [replace(summary, stale=is_stale(summary.session)) for summary in summaries]
 
 
 def _relabelled(collection: Collection, edge: Edge) -> bool:

@@ -11,16 +11,16 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from wherefrom.api import Wherefrom
-from wherefrom.serve.page import browse, traces
+from wherefrom.serve.page import browse, lists, traces
 
 _STATIC = Path(__file__).parent / "static"
 
 _View = Callable[[Wherefrom, Request], object]
 _VIEWS: dict[str, _View] = {
     "/api/collections": browse.collections,
-    "/api/status": browse.status,
-    "/api/sessions": browse.sessions,
-    "/api/documents": browse.documents,
+    "/api/sources": browse.sources,
+    "/api/failures": browse.failures,
+    "/api/sessions": lists.sessions,
     "/api/document": browse.document,
     "/api/queries": browse.queries,
     "/api/queries/{name}": browse.query_text,
@@ -40,6 +40,7 @@ def routes(app: Wherefrom) -> list[BaseRoute]:
         Route("/", lambda _: FileResponse(_STATIC / "index.html")),
         Mount("/static", StaticFiles(directory=_STATIC)),
         *(Route(path, partial(_respond, view, app)) for path, view in _VIEWS.items()),
+        Route("/api/documents", partial(_respond, lists.Documents(), app)),
         Route("/api/traces/{session}/replay", partial(_respond, traces.replay, app), methods=["POST"]),
     ]
 

@@ -1,15 +1,14 @@
 """What the page shows of one trace."""
 
 from dataclasses import asdict
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 
 from wherefrom.api import Wherefrom
 from wherefrom.audit import seal_of, verify_trace
+from wherefrom.audit.report import report_of
 from wherefrom.audit.staleness import Mark
 from wherefrom.catalog.versions import versions_by
 from wherefrom.errors import NotFoundError
@@ -75,12 +74,9 @@ def why_not(app: Wherefrom, request: Request) -> Json:
 
 
 def report(app: Wherefrom, request: Request) -> Response:
-    session = _session(request)
-    name = f"report-{TraceIris.parse(session).uuid}.html"
-    with TemporaryDirectory() as folder:
-        app.export(path := Path(folder, name), form="report", session=session)
-        headers = {"content-disposition": f'attachment; filename="{name}"'}
-        return Response(path.read_bytes(), media_type="text/html", headers=headers)
+    found = app.explain(_session(request))
+    headers = {"content-disposition": f'attachment; filename="report-{found.iris.uuid}.html"'}
+    return HTMLResponse(report_of(app.store, found), headers=headers)
 
 
 def _session(request: Request) -> str:

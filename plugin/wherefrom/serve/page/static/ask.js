@@ -52,10 +52,7 @@ export async function askView(parameters, signal) {
   const start = h(
     "div.column.stack.ask",
     h("h1", "Ask, and see where the answer comes from"),
-    later(
-      get("status", {}, signal).then((all) => holdings(all.find(({ name }) => name === collection))),
-      "\u00a0",
-    ),
+    later(get("sources", { collection }, signal).then(holdings), "\u00a0"),
     parameters.document && scope(parameters.document, collection),
     h("form.card.question-box", { onsubmit }, box, options),
     problems,
@@ -96,8 +93,8 @@ async function follow(question, view, signal) {
   redraw();
 }
 
-function holdings(status) {
-  if (!status?.documents && !status?.graphs) {
+function holdings({ documents, graphs }) {
+  if (!documents && !graphs) {
     const advice = [
       "Add documents with ",
       h("code", "wherefrom ingest"),
@@ -107,10 +104,7 @@ function holdings(status) {
     ];
     return notice("plain", "This collection is empty.", advice);
   }
-  const sources = [
-    status.documents && count(status.documents, "document"),
-    status.graphs && count(status.graphs, "graph"),
-  ];
+  const sources = [documents && count(documents, "document"), graphs && count(graphs, "graph")];
   return h(
     "p.quiet",
     `Every answer cites its evidence, drawn from ${sources.filter(Boolean).join(" and ")}.`,

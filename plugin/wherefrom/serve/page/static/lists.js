@@ -29,12 +29,11 @@ export async function documentsView(parameters, signal) {
     (items) => documentList(items, collection),
     signal,
   );
-  const status = get("status", {}, signal).then((all) => all.find(({ name }) => name === collection));
   return h(
     "div.column.stack",
     h("h1", "Documents"),
     h("div.row", list.search, menu),
-    later(status.then(failures), null),
+    later(get("failures", { collection }, signal).then(failures), null),
     list.results,
   );
 }
@@ -76,9 +75,9 @@ function rows(items, describe) {
   );
 }
 
-function failures(status) {
-  if (!status?.failures.length) return null;
-  const causes = status.failures.map(({ source, cause }) =>
+function failures(items) {
+  if (!items.length) return null;
+  const causes = items.map(({ source, cause }) =>
     facts({ Source: h("bdi", source), Cause: h("bdi", cause) }),
   );
   return h("details.notice.warn", h("summary", `${count(causes.length, "failure")} while reading`), causes);
