@@ -55,6 +55,9 @@ class Settings:
                 raise UsageError(f"{variable(setting.name)} must be one of {', '.join(choices)}")
             if setting.type is int and value < 1:
                 raise UsageError(f"{variable(setting.name)} must be at least 1")
+        for name in ("store", "collection", "explain_collection"):
+            if not getattr(self, name):  # as from an unset shell variable, so it must not mean "any"
+                raise UsageError(f"--{name.replace('_', '-')} must not be empty")
         if "llm" in (self.extractor, self.selector, self.answerer) and not self.llm_url:
             raise UsageError("a stage is set to llm, but WHEREFROM_LLM_URL is not set")
 

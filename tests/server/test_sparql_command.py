@@ -69,6 +69,21 @@ def test_a_command_that_spans_all_collections_refuses_to_be_given_one(command, a
         command(*arguments, "-C", "other")
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("forget", "absent.md", "--yes", "-C", ""),
+        ("ask", "Who approves?", "--as-of", ""),
+        ("export", "out.nq", "--session", ""),
+        ("export", "out.owl", "--owl", "--session", ""),
+    ],
+)
+def test_an_unset_shell_variable_does_not_widen_a_command(command, arguments, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UsageError):
+        command(*arguments)
+
+
 def test_a_users_own_ready_made_query_gets_its_values_as_terms(filled, files, write):
     folder = write("queries/echo.rq", ("\ufeff" + ECHO).replace("\n", "\r\n")).parent.parent
     session = filled.ask("Who approves the Purchasing Policy?").to_json()["session"]

@@ -57,8 +57,8 @@ def ask(
         raise click.UsageError("give one question, or --batch FILE")
     if events and (as_json or batch):
         raise click.UsageError("--events goes with neither --json nor --batch")
-    options = {name: value for name, value in options.items() if value}
-    if batch:
+    options = {name: value for name, value in options.items() if value != 0}
+    if batch is not None:
         return _batch(app, Path(batch), explainable, options)
     form = "events" if events else "json" if as_json else "text"
     trace = _ask(app, " ".join(words) if question is None else question, form, explainable, options)
