@@ -1,4 +1,5 @@
 import gzip
+import threading
 
 import pyoxigraph
 import pytest
@@ -92,3 +93,21 @@ def test_a_read_only_store_is_named_as_such(tmp_path, write):
     pyoxigraph.Store(tmp_path / "theirs").flush()
     with pytest.raises(StoreError, match="read-only"):
         Wherefrom(pyoxigraph.Store.read_only(str(tmp_path / "theirs"))).load(write("g.ttl", TURTLE))
+
+
+def test_whichever_half_of_a_batch_a_killed_load_stored_is_swept_away(app, write, monkeypatch):
+    store, stored = app.store._load, threading.Event()
+
+    def only_the_second_half(pieces):
+        if "urn:t:gone0>" in pieces[0]:
+            stored.wait()
+            raise KeyboardInterrupt
+        store(pieces)
+        stored.set()
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(app.store, "_load", only_the_second_half)
+        app.load(write("g.nt", "".join(f"<urn:t:gone{n}> <urn:t:p> <urn:t:o> .\n" for n in range(3501))))
+    assert [quad for quad in all_quads(app) if "gone" in str(quad)]
+    app.load(write("g.ttl", TURTLE))
+    assert not [quad for quad in all_quads(app) if "gone" in str(quad)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -79,8 +80,12 @@ class Sources(Base):
         return [version for version in found if history or version.until is None]
 
     def _warm(self, collection: Collection, report: Report) -> None:
+        """The store compacts on one core while the search index is built on the other."""
         if report.added or report.revised or report.retired:
-            self.retriever(collection.name).warm()
+            with ThreadPoolExecutor(1) as pool:
+                tidied = pool.submit(self.store.tidy)
+                self.retriever(collection.name).warm()
+                tidied.result()
 
     def _extractors(
         self, prompts: Sequence[str], ontology: PathName | None, schema: PathName | None

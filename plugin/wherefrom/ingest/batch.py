@@ -22,9 +22,13 @@ from wherefrom.vocab import PROV, WF
 
 
 @dataclass
-class _Prepared:
+class Prepared:
     """Everything that one batch will write, computed before the store is locked."""
 
+    documents: Sequence[Document]
+    nodes: list[NamedNode]  # their IRIs
+    before: dict[NamedNode, Version]  # their latest versions
+    embedder: str
     drafts: list[Draft] = field(default_factory=list)
     quads: list[Quad] = field(default_factory=list)
     subgraphs: list[NamedNode] = field(default_factory=list)  # those that are new
@@ -45,43 +49,32 @@ class BatchWriter:
         self._collection, self._pool, self._report = collection, pool, report
         self._extractor = LocalExtractor()
 
-    def write(self, documents: Sequence[Document]) -> None:
+    def write(self, prepared: Prepared) -> None:
+        while not self._store(prepared):
+            prepared = self.prepare(prepared.documents)
+        report, written = self._report, {new.document for new in prepared.drafts}
+        for node in prepared.nodes:
+            if node not in written:
+                report.unchanged.append(node.value)
+            else:
+                (report.revised if node in prepared.before else report.added).append(node.value)
+        report.chunks += len(prepared.subgraphs)
+        report.edges += prepared.edges
+
+    def prepare(self, documents: Sequence[Document]) -> Prepared:
+        """Returns while the pool is still embedding."""
         collection = self._collection
         nodes = [NamedNode(document.iri) for document in documents]
-        while True:
-            before = latest(collection, nodes)
-            model = collection.embedder_name(collection.state(), writing=True)
-            changed = [new for new in documents if not _same(new, before.get(NamedNode(new.iri)))]
-            prepared = self._prepare(changed, before, model)
-            with collection.store.writing():
-                # Another process may have written or erased one of them meanwhile; if so, start again.
-                if latest(collection, nodes) == before and collection.state().embedder in (None, model):
-                    self._store(prepared, model)
-                    break
-        written = {new.document for new in prepared.drafts}
-        for node in nodes:
-            report = self._report
-            kind = (
-                report.unchanged
-                if node not in written
-                else report.revised
-                if node in before
-                else report.added
-            )
-            kind.append(node.value)
-        self._report.chunks += len(prepared.subgraphs)
-        self._report.edges += prepared.edges
-
-    def _prepare(
-        self, documents: Sequence[Document], before: dict[NamedNode, Version], model: str
-    ) -> _Prepared:
-        prepared = _Prepared()
-        previous = [before[node] for document in documents if (node := NamedNode(document.iri)) in before]
+        before = latest(collection, nodes)
+        model = collection.embedder_name(collection.state(), writing=True)
+        prepared = Prepared(documents, nodes, before, model)
+        changed = [new for new in documents if not _same(new, before.get(NamedNode(new.iri)))]
+        previous = [before[node] for document in changed if (node := NamedNode(document.iri)) in before]
         reusable = self._reusable([version.iri for version in previous if version.until is None])
-        for document in documents:
+        for document in changed:
             node = NamedNode(document.iri)
             new = draft(
-                self._collection,
+                collection,
                 node,
                 before.get(node),
                 kind="text",
@@ -91,15 +84,12 @@ class BatchWriter:
                 media_type=document.media_type,
                 page_count=document.page_count,
             )
-            self._prepare_one(prepared, new, document, reusable, self._collection.load_embedder(model))
-        index = self._collection.graphs.index
-        for chunk, vector in prepared.vectors:
-            prepared.quads.append(Quad(chunk, WF.vector, Literal(embedder.pack(vector.result())), index))
+            self._prepare_one(prepared, new, document, reusable, collection.load_embedder(model))
         return prepared
 
     def _prepare_one(
         self,
-        prepared: _Prepared,
+        prepared: Prepared,
         new: Draft,
         document: Document,
         reusable: dict[str, _Reusable],
@@ -136,11 +126,23 @@ class BatchWriter:
             known.vector = row["vector"]
         return found
 
-    def _store(self, prepared: _Prepared, model: str) -> None:
-        if prepared.drafts:
-            with pending(self._collection, prepared.drafts):
-                self._collection.store.stage(prepared.quads)
-                commit(self._collection, prepared.drafts, subgraphs=prepared.subgraphs, embedder=model)
+    def _store(self, prepared: Prepared) -> bool:
+        """False if another process has written or erased one of the documents since they were prepared."""
+        collection, model = self._collection, prepared.embedder
+        vectors = [
+            Quad(chunk, WF.vector, Literal(embedder.pack(vector.result())), collection.graphs.index)
+            for chunk, vector in prepared.vectors
+        ]
+        with collection.store.writing():
+            if latest(collection, prepared.nodes) != prepared.before:
+                return False
+            if collection.state().embedder not in (None, model):
+                return False
+            if prepared.drafts:
+                with pending(collection, prepared.drafts):
+                    collection.store.stage(prepared.quads + vectors)
+                    commit(collection, prepared.drafts, subgraphs=prepared.subgraphs, embedder=model)
+        return True
 
 
 def _same(document: Document, version: Version | None) -> bool:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import chain, pairwise
 from pathlib import Path
 
 from pyoxigraph import NamedNode
@@ -12,7 +13,7 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import versions_by
 from wherefrom.errors import InputError, UsageError
 from wherefrom.ingest import failures, identity
-from wherefrom.ingest.batch import BatchWriter, is_line
+from wherefrom.ingest.batch import BatchWriter, Prepared, is_line
 from wherefrom.ingest.commit import commit, sweep
 from wherefrom.ingest.report import Progress, Report
 from wherefrom.model.text import Document
@@ -74,7 +75,6 @@ def ingest(
         _write(collection, reading, report, replaces, progress)
         _retire_lost_lines(collection, reading, report)
         failures.record_files(collection, paths, reading.unreadable)
-        collection.store.tidy()
     failures.add_to(report, reading.unreadable)
     return report
 
@@ -87,23 +87,29 @@ def _write(
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
         writer = BatchWriter(collection, pool, report)
-        for batch in reading.batches():
-            reading.unreadable += _refused(writer, identified(collection, batch, replaces))
-            progress("documents", len(reading.seen), expected)
+        batches = (writer.prepare(identified(collection, batch, replaces)) for batch in reading.batches())
+        done = 0
+        # One batch ahead, so that the pool has the next to embed while this one is stored.
+        for prepared, _ in pairwise(chain(batches, [None])):
+            assert prepared is not None
+            reading.unreadable += _refused(writer, prepared)
+            done += len(prepared.documents)
+            progress("documents", done, expected)
     finally:
         pool.shutdown(cancel_futures=True)
     progress("documents", len(reading.seen), len(reading.seen))
 
 
-def _refused(writer: BatchWriter, batch: Sequence[Document]) -> list[Unreadable]:
+def _refused(writer: BatchWriter, prepared: Prepared) -> list[Unreadable]:
     """Writes the batch, but for any document that a remote server cannot hold."""
     try:
-        writer.write(batch)
+        writer.write(prepared)
     except InputError as error:
+        batch = prepared.documents
         if len(batch) == 1:
             return [Unreadable(Path(batch[0].location), f"{batch[0].title}: {error}")]
-        half = len(batch) // 2
-        return _refused(writer, batch[:half]) + _refused(writer, batch[half:])
+        halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+        return [failure for half in halves for failure in _refused(writer, writer.prepare(half))]
     return []
 
 

@@ -1,7 +1,7 @@
 """`load`: each graph of an RDF file becomes a subgraph, with a reifier for every triple."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -43,7 +43,6 @@ def load(
             unreadable.append(Unreadable(file, str(error)))
     if anything:
         failures.record_files(collection, files, unreadable)
-        collection.store.tidy()
     failures.add_to(report, unreadable)
     return report
 
@@ -80,36 +79,43 @@ def _load_one(
 
 def _stage(collection: Collection, version: NamedNode, file: RdfFile, progress: Progress) -> None:
     """The store takes one batch while the next is being written out."""
+    store, graphs = collection.store, collection.graphs
+    homes: dict[object, tuple[str, str]] = {}  # the subgraph and the graph of facts for each of the file's
     with ThreadPoolExecutor(1) as writer:
         taking: Future[None] | None = None
         for number, batch in enumerate(batches(file.quads(), _BATCH_TRIPLES)):
             progress("triples", number * _BATCH_TRIPLES, file.count)
-            lines = list(_stored_lines(collection.graphs, version, batch))
+            subgraphs: list[Quad] = []
+            for name in {quad.graph_name for quad in batch} - homes.keys():
+                node = iris.minted("subgraph", version, name)
+                homes[name] = str(node), str(graphs.loaded(node))
+                subgraphs += _subgraph_quads(graphs, node, version, name)
+            if subgraphs:  # first, because it is through them that a killed load's quads are found
+                store.stage(subgraphs)
+            pieces = list(_stored_lines(graphs, homes, batch))
             if taking:
                 taking.result()
-            taking = writer.submit(collection.store.stage_lines, lines)
+            taking = writer.submit(store.stage_text, pieces)
         if taking:
             taking.result()
     progress("triples", file.count, file.count)
 
 
-def _stored_lines(graphs: Graphs, version: NamedNode, source: Sequence[Quad]) -> Iterator[str]:
-    """As N-Quads, since making Quad objects would cost more than storing them. pyoxigraph spells every term.
-    The file's own graph names are recorded, never written to."""
+def _stored_lines(
+    graphs: Graphs, homes: Mapping[object, tuple[str, str]], source: Sequence[Quad]
+) -> Iterator[str]:
+    """Three lines of N-Quads for each triple, since making Quad objects would cost more than storing them.
+    pyoxigraph spells every term. The file's own graph names are recorded, never written to."""
     graph, contains, reifies = map(str, (graphs.provenance, TG.contains, RDF.reifies))
-    homes: dict[object, tuple[str, str]] = {}
     for quad in source:
-        name, triple = quad.graph_name, str(quad.triple)
-        if name not in homes:
-            node = iris.minted("subgraph", version, name)
-            homes[name] = str(node), str(graphs.loaded(node))
-            yield from (f"{each} .\n" for each in _subgraph_quads(graphs, node, version, name))
-        subgraph, facts = homes[name]
+        (subgraph, facts), triple = homes[quad.graph_name], str(quad.triple)
         digest = hashlib.sha256(f"{subgraph} {triple}".encode()).hexdigest()[:32]
         evidence = f"<{iris.BASE}evidence:{digest}>"
-        yield f"{triple} {facts} .\n"
-        yield f"{subgraph} {contains} {evidence} {graph} .\n"
-        yield f"{evidence} {reifies} <<( {triple} )>> {graph} .\n"
+        yield (
+            f"{triple} {facts} .\n"
+            f"{subgraph} {contains} {evidence} {graph} .\n"
+            f"{evidence} {reifies} <<( {triple} )>> {graph} .\n"
+        )
 
 
 def _subgraph_quads(graphs: Graphs, subgraph: NamedNode, version: NamedNode, name: object) -> list[Quad]:

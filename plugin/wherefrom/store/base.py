@@ -76,9 +76,9 @@ class Store(ABC):
         """Faster than `add` for many quads, but not atomic: for data that no query reads until a commit."""
         self.add(quads)
 
-    def stage_lines(self, lines: Sequence[str]) -> None:
-        """`stage`, for lines of N-Quads that hold no blank node."""
-        self.stage(list(parse("".join(lines), RdfFormat.N_QUADS)))
+    def stage_text(self, pieces: Sequence[str]) -> None:
+        """`stage`, for pieces of N-Quads without blank nodes. A kill may leave any of them unwritten."""
+        self.stage(list(parse("".join(pieces), RdfFormat.N_QUADS)))
 
     @contextmanager
     def reading(self) -> Iterator[None]:

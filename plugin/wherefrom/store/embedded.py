@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from typing import IO, cast
@@ -12,7 +13,7 @@ from pyoxigraph import NamedNode, Quad, QuerySolutions, RdfFormat
 from wherefrom import iris
 from wherefrom.errors import StoreError, UsageError
 from wherefrom.settings import Settings
-from wherefrom.store.base import Row, Store
+from wherefrom.store.base import Row, Store, batches
 from wherefrom.store.templates import Templates
 
 _FEWEST_FOR_BULK = 10_000  # below this, the bulk loader's fixed cost makes it slower than a transaction
@@ -54,12 +55,17 @@ class OxigraphStore(Store):
         with self._in_bulk(len(quads)):
             self.database.bulk_extend(quads)
 
-    def stage_lines(self, lines: Sequence[str]) -> None:
-        if len(lines) < _FEWEST_FOR_BULK:
-            super().stage_lines(lines)
+    def stage_text(self, pieces: Sequence[str]) -> None:
+        count = len(pieces) * pieces[0].count("\n")  # near enough
+        if count < _FEWEST_FOR_BULK:
+            super().stage_text(pieces)
             return
-        with self._in_bulk(len(lines)):
-            self.database.bulk_load("".join(lines), RdfFormat.N_QUADS, lenient=True)  # they were checked once
+        # The bulk loader gives a second thread only to a second million quads.
+        with self._in_bulk(count), ThreadPoolExecutor(2) as pool:
+            list(pool.map(self._load, batches(pieces, (len(pieces) + 1) // 2)))
+
+    def _load(self, pieces: Sequence[str]) -> None:
+        self.database.bulk_load("".join(pieces), RdfFormat.N_QUADS, lenient=True)  # they were checked once
 
     @contextmanager
     def _in_bulk(self, count: int) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """The graphs of loaded files, as a source to walk."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection as Many
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -47,18 +47,20 @@ class LoadedFiles:
 
     def add_to(self, builder: IndexBuilder) -> None:
         """A few predicates at a time, which keeps a large graph out of memory."""
-        counts: Counter[NamedNode] = Counter()
+        counts: dict[NamedNode, dict[NamedNode, int]] = defaultdict(dict)  # by predicate, then by graph
         for row in self.store.select_each("graph/predicates.rq", self.graphs):
-            counts[row["p"]] += int(row["count"].value)
-        predicates = sorted(filter(None, counts), key=str)
-        totals = zip(predicates, accumulate(counts[predicate] for predicate in predicates), strict=True)
-        for _, batch in groupby(totals, key=lambda total: total[1] // _BATCH_TRIPLES):
-            pairs: dict[NamedNode, list[tuple[NamedNode, Node]]] = {predicate: [] for predicate, _ in batch}
-            for row in self.store.select_each("graph/pairs.rq", pairs, scope=self.scope):
-                if row["g"] in self.graphs and not isinstance(value := row["o"], Triple):
-                    pairs[row["p"]].append((row["s"], value))
-            for predicate, found in pairs.items():
-                builder.add_loaded(predicate, found)
+            if row["p"]:
+                counts[row["p"]][row["g"]] = int(row["count"].value)
+        predicates = sorted(counts, key=str)
+        totals = list(accumulate(sum(counts[predicate].values()) for predicate in predicates))
+        for _, batch in groupby(range(len(predicates)), key=lambda number: totals[number] // _BATCH_TRIPLES):
+            pairs: dict[int, list[tuple[NamedNode, Node]]] = {number: [] for number in batch}
+            wanted = [(n, graph, predicates[n]) for n in pairs for graph in counts[predicates[n]]]
+            for row in self.store.select_each("graph/pairs.rq", wanted):
+                if not isinstance(value := row["o"], Triple):
+                    pairs[int(row["number"].value)].append((row["s"], value))
+            for number, found in pairs.items():
+                builder.add_loaded(predicates[number], found)
 
 
 class LoadedSource(Source):
