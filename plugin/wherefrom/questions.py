@@ -1,8 +1,8 @@
 """A file of questions, for `ask --batch` and `eval`: one JSON object a line."""
 
-import json
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,7 +10,9 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import documents_named
 from wherefrom.errors import InputError, NotFoundError, UsageError
 from wherefrom.model.edges import Question
-from wherefrom.read.text import decode
+from wherefrom.read.limits import MAX_TEXT_BYTES, check_size
+from wherefrom.read.records import numbered_lines, parse_record
+from wherefrom.read.text import check_not_binary, decode
 
 
 @dataclass(frozen=True)
@@ -33,19 +35,11 @@ class BadLine:
 
 def read_questions(path: Path) -> Iterator[QuestionLine | BadLine]:
     """The path `-` is standard input. Blank lines are passed over."""
-    try:
-        text = decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes(), name=path)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-    if not text.strip():
-        raise InputError(f"{path} holds no questions")
-    # Not splitlines: U+2028 may stand unescaped in a JSON string.
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if line.strip():
-            try:
-                yield _parsed(number, line)
-            except (InputError, UsageError) as error:
-                yield BadLine(path, number, str(error))
+    for number, line in numbered_lines(_text(path), name=path):
+        try:
+            yield _parsed(number, line)
+        except (InputError, UsageError) as error:
+            yield BadLine(path, number, str(error))
 
 
 def gold_questions(path: Path, collection: Collection) -> list[QuestionLine]:
@@ -64,15 +58,27 @@ def gold_questions(path: Path, collection: Collection) -> list[QuestionLine]:
     return lines
 
 
-def _parsed(number: int, line: str) -> QuestionLine:
+def _text(path: Path) -> str:
     try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        raise InputError('it is not JSON; write one object a line, like {"question": "Who?"}') from None
-    if not isinstance(record, dict) or not isinstance(record.get("question"), str):
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+            data = file.read(MAX_TEXT_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    check_size(len(data), MAX_TEXT_BYTES, str(path))
+    text = decode(data, name=path)
+    check_not_binary(text, name=path)
+    if not text.strip():
+        raise InputError(f"{path} holds no questions")
+    return text
+
+
+def _parsed(number: int, line: str) -> QuestionLine:
+    record = parse_record(line, "question")
+    question = record.get("question")
+    if not isinstance(question, str):
         raise InputError('it has no "question" key that holds text')
     answers = _texts(record.get("answers", record.get("answer")))
-    return QuestionLine(number, Question(record["question"]).text, answers, _texts(record.get("sources")))
+    return QuestionLine(number, Question(question).text, answers, _texts(record.get("sources")))
 
 
 def _texts(value: object) -> tuple[str, ...]:

@@ -96,3 +96,14 @@ def test_an_unreadable_docx_is_named_with_its_cause(tmp_path, content, expected)
 def test_a_docx_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(package, "MAX_UNPACKED_BYTES", 1_000_000)
     assert "unpacked" in cause(tmp_path, "a.docx", packed(" " * 1_000_001))
+
+
+@pytest.mark.parametrize(
+    ("style", "last"), [("Light Grid Accent 1", "Ana (Name) — Role: Clerk"), ("Table Grid", "Ana: Clerk")]
+)
+def test_a_table_style_may_mark_the_header(tmp_path, style, last):
+    word = docx.Document()
+    table = word.add_table(2, 2, style)
+    for position, text in enumerate(["Name", "Role", "Ana", "Clerk"]):
+        table.cell(*divmod(position, 2)).text = text
+    assert paragraphs(tmp_path, "a.docx", saved(word))[-1] == last

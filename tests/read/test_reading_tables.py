@@ -57,3 +57,52 @@ def test_merged_cells_apply_to_all_that_they_cover(tmp_path):
 def test_names_and_values_are_not_given_a_header(tmp_path):
     page = "<table><tr><th>Owner<td>Acme<tr><th>Sites<td><ul><li>North<li>South</ul></table>"
     assert paragraphs(tmp_path, "a.html", page) == ["Owner: Acme", "Sites: North, South"]
+
+
+HEAD, BODY = "<th>Pump<th>Flow<th>Supplier", "<tr><td>P-200<td>4,5<td>Acme<tr><td>P-310<td>6,5<td>Borealis"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        f"<thead>{HEAD}</thead>{BODY}",
+        "<tr><th><button>Pump</button><th><button>Flow</button><th><button>Supplier</button>" + BODY,
+        f"<thead><tr><th rowspan=2>Pump<th>Flow<th>Supplier</thead><tbody>{BODY}",
+        f"<tr>{HEAD}<tr><form><td>P-200<td>4,5<td>Acme</td></form><tr><td>P-310<td>6,5<td>Borealis",
+        f"<tr>{HEAD}" + BODY.replace("Acme", "<img src=a.png alt=Acme>"),
+        f"<tr>{HEAD}<tr><td><b>P-200</b><td><b>4,5</b><td><b>Acme</b><tr><td>P-310<td>6,5<td>Borealis",
+    ],
+    ids=["no tr", "sortable", "span past its group", "form", "picture", "bold row"],
+)
+def test_a_table_reads_as_a_browser_shows_it(tmp_path, table):
+    assert paragraphs(tmp_path, "a.html", f"<table>{table}</table>") == ROWS
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "last"),
+    [
+        ("a.md", "| | | |\n|-|-|-|\n|North|red|Acme|\n|South|blue|Borealis|", "South — blue; Borealis"),
+        ("a.md", "|Site| | |\n|-|-|-|\n|North|red|Acme|\n|South|blue|Zed|", "South (Site) — blue; Zed"),
+        ("a.md", "|Site|Owner|\n|-|-|\n|**North**|**Acme**|", "North (Site) — Owner: Acme"),
+        ("a.md", "> |Site|Owner|\n> |-|-|\n> |North|Acme|Zed|", "North (Site) — Owner: Acme | Zed"),
+        ("a.html", "<table><tr><th>Site<th>Flow<tr><td>North<td>4<tr><th>Name<th>Age<tr><td>Ana<td>30",
+         "Ana (Name) — Age: 30"),
+        ("a.html", "<table><tr><th>Site<th>Flow<tr><td rowspan=0>North<td>4<tr><td>6",
+         "North (Site) — Flow: 6"),
+        ("a.tsv", 'Part\tNote\nHose\t"Big" one\nPipe\t"open\nTap\t5"', 'Tap (Part) — Note: 5"'),
+        ("a.tsv", 'Part\tNote\nTap\t"5"" wide"', 'Tap (Part) — Note: 5" wide'),
+        ("a.csv", "Remark\nIt leaks; mend it\nIt is loud\nIt is fine", "It is fine"),
+    ],
+)  # fmt: skip
+def test_no_row_is_lost_or_given_false_headings(tmp_path, name, text, last):
+    assert paragraphs(tmp_path, name, text)[-1] == last
+
+
+def test_text_between_the_rows_is_kept(tmp_path):
+    page = f"<table><tr>{HEAD}</tr><p>Out of date.</p>{BODY}</table>"
+    assert paragraphs(tmp_path, "a.html", page) == ["Out of date.", *ROWS]
+
+
+def test_merged_cells_cannot_be_spread_without_bound(tmp_path):
+    page = "<table><tr><th>a<th>b<tr><td colspan=1000 rowspan=0>x" + "<tr>" * 20_000
+    assert "20,000,000 cells" in cause(tmp_path, "a.html", page)

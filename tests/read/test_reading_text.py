@@ -158,3 +158,16 @@ def test_any_file_gives_clean_paragraphs_or_a_cause(tmp_path_factory, suffix, co
         for paragraph in "\n\n".join(texts).split("\n\n"):
             assert paragraph and paragraph == paragraph.strip()
             assert not any(unicodedata.category(letter) in ("Cc", "Cs") for letter in paragraph)
+
+
+def test_a_no_break_space_after_the_hashes_still_makes_a_heading(tmp_path):
+    assert sections(tmp_path, "a.md", "##\xa0Pumps\n\nThey leak.") == [("Pumps", "They leak.")]
+
+
+def test_a_wrapped_line_that_starts_with_a_section_number_is_no_list_item(tmp_path):
+    lines = [
+        "The trustee must post a bond with the court before the start of",
+        "the case, as the Bankruptcy Code requires of all in 11 U.S.C. §",
+        "322. The court may then waive it.",
+    ]
+    assert paragraphs(tmp_path, "a.txt", "\n".join(lines)) == [" ".join(lines)]

@@ -14,7 +14,7 @@ from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat, Triple
 from wherefrom import iris
 from wherefrom.errors import InputError
 from wherefrom.read.limits import MAX_FILE_BYTES, check_size
-from wherefrom.read.text import decode
+from wherefrom.read.rdf import rdf_text
 
 _OTHER_EXTENSIONS = {"owl": RdfFormat.RDF_XML, "rdfs": RdfFormat.RDF_XML, "turtle": RdfFormat.TURTLE}
 _NOT_RDF = ("txt",)  # which pyoxigraph would take for N-Triples
@@ -36,10 +36,7 @@ class RdfFile:
         data = _read(path)
         self.path = path
         self.sha256 = hashlib.sha256(data).hexdigest()
-        self._text = decode(data)
-        # Protégé saves Turtle as .owl too.
-        turtle = found == RdfFormat.RDF_XML and self._text.lstrip().lower().startswith(("@", "#", "prefix"))
-        self.format = RdfFormat.TURTLE if turtle or found is None else found
+        self._text, self.format = rdf_text(data, found or RdfFormat.TURTLE)
         self._names: list[NamedNode] = []
         self.count = 0
 

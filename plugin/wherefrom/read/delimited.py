@@ -9,12 +9,12 @@ from itertools import accumulate, islice
 
 from wherefrom.errors import InputError
 from wherefrom.read.content import Content, sections
-from wherefrom.read.limits import MAX_TEXT_BYTES
-from wherefrom.read.tables import Cell, cell_text, table_paragraphs
+from wherefrom.read.limits import MAX_TEXT_BYTES, check_table
+from wherefrom.read.tables import Cell, cell_text, has_figures, table_paragraphs
 from wherefrom.read.text import clean
 from wherefrom.read.wrapping import paragraphs
 
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 
 def read_delimited(text: str) -> Content:
@@ -31,25 +31,42 @@ def read_delimited(text: str) -> Content:
 
 def _fit(sample: str, delimiter: str) -> tuple[int, int]:
     """How many rows agree on a width. csv.Sniffer is misled by title rows and by decimal commas."""
-    rows = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True)
-    widths = Counter(len(row) for row in islice(rows, 200) if len(row) > 1)
-    return max(((count, delimiter != "|") for count in widths.values()), default=(0, delimiter == ","))
+    rows = csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True)
+    widths = Counter(len(row) for row in islice(filter(None, rows), 200))
+    unsplit = widths.pop(1, 0)
+    if widths.total() * 2 <= unsplit:  # one column of text, with its own semicolons
+        return 0, delimiter == ","
+    return max(widths.values()), delimiter != "|"
 
 
 def _rows(text: str, delimiter: str) -> list[list[Cell]]:
+    rows = _tabbed_values(text) if delimiter == "\t" else _values(text, delimiter)
+    check_table(max((sum(map(bool, row)) for row in rows), default=0), sum(map(any, rows)))
+    cells = [
+        [Cell(cell_text(paragraphs(value)) if "\n" in value else clean(value)) for value in row]
+        for row in rows
+    ]
+    return [row for row in cells if any(cell.text for cell in row)]
+
+
+def _values(text: str, delimiter: str) -> list[list[str]]:
     # The last line shows a quote that was never closed: it is swallowed with the rows after that quote.
-    reader = csv.reader(io.StringIO(text + "\n\0", newline=""), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text + "\n\0"), delimiter=delimiter, skipinitialspace=True)
     starts, rows = [1], []
     for row in reader:
         starts.append(reader.line_num + 1)
         rows.append(row)
     if rows.pop() != ["\0"]:
         raise InputError(f"a quote in the row at line {starts[-2]} is never closed")
-    cells = [
-        [Cell(cell_text(paragraphs(value)) if "\n" in value else clean(value)) for value in row]
-        for row in rows
-    ]
-    return [row for row in cells if any(cell.text for cell in row)]
+    return rows
+
+
+def _tabbed_values(text: str) -> list[list[str]]:
+    """A spreadsheet quotes its cells by the rules. Other programs write a quote as any other character."""
+    try:
+        return list(csv.reader(io.StringIO(text), delimiter="\t", skipinitialspace=True, strict=True))
+    except csv.Error:
+        return [line.split("\t") for line in text.split("\n")]
 
 
 def _above_header(rows: list[list[Cell]]) -> int:
@@ -68,7 +85,7 @@ def _with_whole_header(rows: list[list[Cell]]) -> list[list[Cell]]:
         return rows
     first, second, third = rows[:3]
     names = [cell.text for cell in second if cell.text]
-    if _has_figures(second) or not _has_figures(third):
+    if has_figures(second) or not has_figures(third):
         return rows
     if sum(bool(cell.text) for cell in first) < len(names) - (not first[0].text):
         texts = [cell.text for cell in first]
@@ -86,7 +103,3 @@ def _with_whole_header(rows: list[list[Cell]]) -> list[list[Cell]]:
     else:
         return rows
     return [*header, *rows[2:]]
-
-
-def _has_figures(row: list[Cell]) -> bool:
-    return any(cell.text[:1].isdigit() for cell in row)

@@ -11,7 +11,7 @@ from wherefrom.read.files import DOCX, JSONL, MEDIA_TYPES, PDF, Unreadable, abso
 from wherefrom.read.jsonl import read_jsonl
 from wherefrom.read.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES, check_size
 from wherefrom.read.plain import read_plain
-from wherefrom.read.text import clean, decode, without_colours
+from wherefrom.read.text import check_not_binary, clean, declared_encoding, decode, without_colours
 
 
 def read(path: Path) -> Iterator[Document | Unreadable]:
@@ -31,7 +31,7 @@ def _documents(path: Path) -> Iterator[Document | Unreadable]:
         raise InputError(unsupported(path))
     check_size(path.stat().st_size, MAX_FILE_BYTES if media_type in (PDF, DOCX, JSONL) else MAX_TEXT_BYTES)
     if str(path).encode(errors="replace").decode() != str(path):
-        raise InputError("its path is not valid Unicode; rename it")
+        raise InputError("its path is not valid Unicode; rename it, or use a UTF-8 locale")
     data = path.read_bytes()
     if not data:
         raise InputError("the file is empty")
@@ -67,9 +67,9 @@ def _content(data: bytes, media_type: str) -> Content:
 
         return read_docx(data)
     if media_type == "text/html":
-        from wherefrom.read.html import declared_encoding, read_html
+        from wherefrom.read.html import read_html
 
-        return read_html(_text(data, declared_encoding(data)))
+        return read_html(_text(data, declared_encoding(data, is_html=True)))
     if media_type == "text/markdown":
         from wherefrom.read.markdown import read_markdown
 
@@ -83,10 +83,7 @@ def _content(data: bytes, media_type: str) -> Content:
 
 def _text(data: bytes, declared: str | None = None) -> str:
     text = decode(data, declared)
-    if "\0" in text:
-        raise InputError(
-            "it holds U+0000, so it is binary, or UTF-16 with no byte-order mark; save it as UTF-8"
-        )
+    check_not_binary(text)
     if not clean(text[:1000]) and not clean(text):
         raise InputError("the file is empty")
     return without_colours(text)

@@ -25,10 +25,11 @@ MEDIA_TYPES = {
     ".ndjson": JSONL,
 }
 
+_USE_LOAD = "it is RDF, so use `wherefrom load`"
 _ADVICE = {
     suffix: advice
     for suffixes, advice in {
-        ".ttl .nt .nq .trig .n3 .rdf .owl .jsonld": "it is RDF, so use `wherefrom load`",
+        ".ttl .nt .nq .trig .n3 .rdf .owl .jsonld": _USE_LOAD,
         ".doc .docm .odt .rtf .pages": "save it as .docx",
         ".xlsx .xlsm .xls .ods .numbers": "save each sheet as .csv",
         ".pptx .ppt .odp .epub": "save it as .pdf",
@@ -73,17 +74,16 @@ def discover(paths: Iterable[str | Path]) -> Iterator[Path | Unreadable]:
 
 def unsupported(path: Path) -> str:
     suffix = path.suffix.lower()
-    inner = Path(path.stem).suffix.lower() if suffix == ".gz" else suffix
-    advice = _ADVICE[inner] if _ADVICE.get(inner) == _ADVICE[".ttl"] else _ADVICE.get(suffix, _SUPPORTED)
-    return f"{f'{suffix} files' if suffix else 'files with no extension'} are not ingested; {advice}"
+    is_packed_rdf = suffix == ".gz" and _ADVICE.get(Path(path.stem).suffix.lower()) == _USE_LOAD
+    advice = _USE_LOAD if is_packed_rdf else _ADVICE.get(suffix, _SUPPORTED)
+    kind = f"{suffix} files" if suffix else "files with no extension"
+    return f"{kind} are not ingested; {advice}"
 
 
 def cannot_open(error: OSError) -> str:
-    return (
-        "no such file or folder"
-        if isinstance(error, FileNotFoundError)
-        else (f"it cannot be opened: {(error.strerror or str(error)).lower()}")
-    )
+    if isinstance(error, FileNotFoundError):
+        return "no such file or folder"
+    return f"it cannot be opened: {(error.strerror or str(error)).lower()}"
 
 
 def _visit(path: Path, walked: set[Path], *, named: bool = False) -> Iterator[Path | Unreadable]:

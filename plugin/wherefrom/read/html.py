@@ -3,11 +3,8 @@
 import re
 from collections.abc import Callable
 
-import webencodings
-from bs4.dammit import EncodingDetector
-
 from wherefrom.read.content import Content, real_title, sections
-from wherefrom.read.markup import HEADINGS, Element, blocks_in, parse, text_of
+from wherefrom.read.markup import HEADINGS, Element, blocks_in, empty, parse, text_of
 
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "toolbar", "dialog"}
 # Whole class names or ids that mean the same on every site.
@@ -23,14 +20,6 @@ _OFTEN_FURNITURE = re.compile(
 _PAGE_FOOTER = re.compile(r"((site|page|global)[-_]?)?footer")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _TITLE_SEPARATOR = re.compile(r" [-|–—·•»] ")
-
-
-def declared_encoding(data: bytes) -> str | None:
-    """As a browser reads the label: Latin-1 means Windows-1252, and only a byte-order mark means UTF-16."""
-    found = webencodings.lookup(EncodingDetector.find_declared_encoding(data, is_html=True) or "")
-    return (
-        found.codec_info.name if found and not found.name.startswith(("utf-", "x-", "replacement")) else None
-    )
 
 
 def read_html(text: str) -> Content:
@@ -62,9 +51,7 @@ def _drop(root: Element, unwanted: Callable[[Element], bool]) -> None:
     while pending:
         element = pending.pop()
         if unwanted(element):
-            tail = element.tail
-            element.clear()
-            element.tail = tail
+            empty(element)
         else:
             pending.extend(element)
 
@@ -83,8 +70,8 @@ def _is_furniture(element: Element) -> bool:
     role = element.get("role")
     if element.tag in ("nav", "dialog") or role in _FURNITURE_ROLES:
         return True
-    if element.tag == "button":  # but the questions of an accordion are buttons too
-        return element.get("aria-expanded") is None and not _within(element, *HEADINGS)
+    if element.tag == "button":  # but so are an accordion's questions, and headings that sort a table
+        return element.get("aria-expanded") is None and not _within(element, "th", *HEADINGS)
     if _HIDDEN.search(element.get("style", "")) or element.get("hidden") not in (None, "until-found"):
         return role not in ("tabpanel", "region") and element.tag != "tr" and element.find("math") is None
     if element.tag in ("math", "td", "th"):

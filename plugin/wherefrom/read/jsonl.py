@@ -10,21 +10,17 @@ from pyoxigraph import NamedNode
 from wherefrom.errors import InputError
 from wherefrom.model.text import Document, Part
 from wherefrom.read.content import join_paragraphs
-from wherefrom.read.files import Unreadable, file_iri
+from wherefrom.read.files import JSONL, Unreadable, file_iri
 from wherefrom.read.limits import MAX_TEXT_BYTES, check_size
+from wherefrom.read.records import Record, numbered_lines, parse_record
 from wherefrom.read.text import clean
 from wherefrom.read.wrapping import paragraphs
 
 
 def read_jsonl(path: Path, text: str) -> Iterator[Document | Unreadable]:
-    if text.lstrip().startswith("[") and not text.lstrip().partition("\n")[2].startswith("{"):
-        raise InputError("it holds a JSON array; write one JSON object a line, with no brackets around them")
     base = file_iri(path)
     seen: dict[str, tuple[int, str]] = {}
-    # Not splitlines: U+2028 and its like may stand unescaped in a JSON string.
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if not (line := line.strip().removeprefix("\ufeff")):
-            continue
+    for number, line in numbered_lines(text):
         try:
             document = _document(line, path, base)
         except InputError as error:
@@ -40,7 +36,7 @@ def read_jsonl(path: Path, text: str) -> Iterator[Document | Unreadable]:
 
 
 def _document(line: str, path: Path, base: str) -> Document:
-    record = _record(line)
+    record = parse_record(line, "text")
     identifier, title, text = (_string(record, key) for key in ("id", "title", "text"))
     body = join_paragraphs(paragraphs(text))
     if not body:
@@ -55,27 +51,14 @@ def _document(line: str, path: Path, base: str) -> Document:
         iri=iri,
         title=title or identifier.strip() or clean(path.name),
         parts=(Part(body),),
-        media_type="application/jsonl",
+        media_type=JSONL,
         sha256=digest,
         location=str(path),
         titled=bool(title),
     )
 
 
-def _record(line: str) -> dict[str, object]:
-    try:
-        # Numbers stay as they were written, so that a title such as 1984 is read.
-        record = json.loads(line, strict=False, parse_int=str, parse_float=str)
-    except json.JSONDecodeError as error:
-        raise InputError(f"not valid JSON at column {error.colno}: {error.msg.removesuffix(' at')}") from None
-    except RecursionError:
-        raise InputError("its JSON is nested too deeply") from None
-    if not isinstance(record, dict):
-        raise InputError('it is not a JSON object like {"text": "…"}')
-    return {key.strip().lower(): value for key, value in record.items()} | record
-
-
-def _string(record: dict[str, object], key: str) -> str:
+def _string(record: Record, key: str) -> str:
     value = record.get(key)
     if value is None:
         return ""

@@ -4,25 +4,33 @@ import re
 
 import yaml
 from markdown_it import MarkdownIt
+from markdown_it.rules_block.table import escapedSplit
+from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from wherefrom.read.content import Content, Heading, sections
-from wherefrom.read.limits import MAX_NESTING, check_nesting
+from wherefrom.read.limits import MAX_NESTING, check_nesting, too_deep
 from wherefrom.read.markup import blocks_in, parse
 from wherefrom.read.text import clean
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+# On many keyboards, the key that is held down for "#" makes the space after it a no-break one.
+_HARD_SPACE = re.compile(r"^(#{1,6})\xa0", re.MULTILINE)
 _FIELD = re.compile(r"\*\*[^*]{1,40}(:\*\*|\*\*:)")
 _SITE_SETTING = re.compile(r"layout|template|slug|permalink|url|image|weight|order|lang|id|(sidebar|nav)_\w+")
 
 
 def read_markdown(text: str) -> Content:
-    fields, body = _front_matter(re.sub(r"\r\n?", "\n", text).lstrip("\n"))
+    fields, body = _front_matter(text.lstrip("\n"))
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2}).enable(["table", "strikethrough"])
     parser.use(footnote_plugin)
+    parser.core.ruler.before("inline", "surplus_cells", _keep_surplus_cells)
     environment: dict[str, object] = {}
-    tokens = parser.parse(body, environment)
+    try:
+        tokens = parser.parse(_HARD_SPACE.sub(r"\1 ", body), environment)
+    except RecursionError:
+        raise too_deep() from None
     # The parser drops what lies deeper than its own limit, without a word.
     check_nesting(max((token.level for token in tokens), default=0))
     _keep_as_typed(tokens, body)
@@ -30,6 +38,18 @@ def read_markdown(text: str) -> Content:
     first = next((block.text for block in blocks if isinstance(block, Heading) and block.level == 1), None)
     title = fields.pop("title", None) or first or None
     return Content(sections([*(f"{name}: {value}" for name, value in fields.items()), *blocks], title), title)
+
+
+def _keep_surplus_cells(state: StateCore) -> None:
+    """The parser cuts a row to the header's width, so a bar within a cell would lose the row's end."""
+    lines, cells = state.src.split("\n"), []
+    for position, token in enumerate(state.tokens):
+        if token.type == "tr_open" and token.map:
+            cells = escapedSplit(lines[token.map[0]].lstrip("> \t").removeprefix("|"))
+            start = position
+        elif token.type == "tr_close" and state.tokens[position - 1].type == "td_close":
+            last, width = state.tokens[position - 2], (position - start) // 3
+            last.content = " | ".join(filter(None, map(str.strip, [last.content, *cells[width:]])))
 
 
 def _keep_as_typed(tokens: list[Token], source: str) -> None:

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from lxml import etree
 
 from wherefrom.errors import InputError
 from wherefrom.read.content import Block, Heading
-from wherefrom.read.limits import MAX_NESTING, check_nesting
-from wherefrom.read.tables import Cell, Row, cell_text, check_width, table_paragraphs
+from wherefrom.read.html_tables import grid_of, is_layout, rows_of
+from wherefrom.read.limits import check_nesting, too_deep
+from wherefrom.read.tables import Cell, cell_text, table_paragraphs
 from wherefrom.read.text import clean, superscript
 from wherefrom.read.wrapping import paragraphs
 
@@ -33,7 +34,7 @@ def parse(html: str) -> Element:
     html = re.sub(r"(?i)</(body|html)\s*>", "", html)
     root: Element | None = etree.fromstring(html.encode(), parser)
     if any(error.level_name == "FATAL" for error in parser.error_log):
-        check_nesting(MAX_NESTING + 1)
+        raise too_deep()
     if root is None:
         raise InputError("the file has no text")
     etree.strip_elements(root, *_NOT_TEXT.split(), with_tail=False)
@@ -43,6 +44,13 @@ def parse(html: str) -> Element:
 
 def text_of(element: Element) -> str:
     return clean(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
+
+
+def empty(element: Element) -> None:
+    """The text that follows it stays."""
+    tail = element.tail
+    element.clear()
+    element.tail = tail
 
 
 def blocks_in(element: Element, depth: int = 0) -> list[Block]:
@@ -119,41 +127,20 @@ def _definitions(element: Element, depth: int) -> list[Block]:
 
 
 def _table(table: Element, depth: int) -> list[Block]:
-    rows = [row for row in table.iter("tr") if next(row.iterancestors("table")) is table]
-    if not rows or _is_layout(table, rows):
+    rows = rows_of(table)
+    if is_layout(table, rows):
         return blocks_in(table, depth)
-    rows.sort(key=lambda row: any(part.tag == "tfoot" for part in row.iterancestors()))
-    captions = [text for caption in table.findall("caption") for text in _texts(caption, depth)]
-    return [*captions, *table_paragraphs(_grid(rows, depth + 2))]
+    grid = grid_of(rows, lambda cell: _cell(cell, depth + 2))
+    for cell in chain.from_iterable(row.cells for row in rows):
+        empty(cell)
+    # What is left is the caption, and whatever strayed between the rows, which browsers show above them.
+    return [*_texts(table, depth), *table_paragraphs(grid)]
 
 
-def _is_layout(table: Element, rows: list[Element]) -> bool:
-    if table.get("role") == "presentation" or max(map(len, rows)) < 2:
-        return True
-    if any(row.find("th") is not None for row in rows):
-        return False
-    return len(rows) == 1 or next(table.iterdescendants("table", *HEADINGS), None) is not None
-
-
-def _grid(rows: list[Element], depth: int) -> list[Row]:
-    grid: list[dict[int, Cell]] = [{} for _ in rows]
-    for top, row in enumerate(rows):
-        left = 0
-        in_head = next(row.iterancestors()).tag == "thead"
-        for element in row.iterchildren("td", "th"):
-            while left in grid[top]:
-                left += 1
-            text = cell_text(_texts(element, depth))
-            bold = " ".join(text_of(part) for part in element.iter("b", "strong"))
-            cell = Cell(text, header=in_head or element.tag == "th" or bold == text)
-            right = left + min(_span(element, "colspan"), 1000)  # where browsers cap it
-            check_width(right)
-            for covered in grid[top : top + _span(element, "rowspan")]:
-                covered.update(dict.fromkeys(range(left, right), cell))
-    blank = Cell("")
-    return [[row.get(column, blank) for column in range(max(row, default=-1) + 1)] for row in grid]
-
-
-def _span(cell: Element, name: str) -> int:
-    digits = re.match(r"\s*([0-9]{1,6})", cell.get(name, ""))
-    return max(1, int(digits[1])) if digits else 1
+def _cell(element: Element, depth: int) -> Cell:
+    text = cell_text(_texts(element, depth))
+    if not text and element.get("colspan") is None:  # such as a tick
+        text = cell_text(image.get("alt", "") for image in element.iter("img"))
+    in_head = next(element.iterancestors("thead", "table")).tag == "thead"
+    bold = " ".join(text_of(part) for part in element.iter("b", "strong"))
+    return Cell(text, header=in_head or element.tag == "th", bold=bold == text)

@@ -1,11 +1,11 @@
 """Turns a table into one paragraph a row, in which each cell keeps its row and column headings."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
-from wherefrom.errors import InputError
-from wherefrom.read.limits import MAX_COLUMNS
+from wherefrom.read.limits import check_table
 from wherefrom.read.text import clean
 
 _YEAR = re.compile(r"(19|20)\d\d([-/]\d\d)?")
@@ -16,7 +16,12 @@ class Cell:
     """A merged cell is one object that stands in each place that it covers."""
 
     text: str
-    header: bool = False  # marked as one, or set in bold
+    header: bool = False  # marked as one
+    bold: bool = False  # as a header may be, and so may a total
+
+    @property
+    def stands_out(self) -> bool:
+        return self.header or self.bold
 
 
 Row = Sequence[Cell]
@@ -28,33 +33,53 @@ def cell_text(paragraphs: Iterable[str]) -> str:
     return " ".join([*(text if text[-1] in ".,;:!?" else f"{text}," for text in texts[:-1]), *texts[-1:]])
 
 
-def check_width(columns: int) -> None:
-    if columns > MAX_COLUMNS:
-        raise InputError(f"a table is wider than the limit of {MAX_COLUMNS} columns")
-
-
-def table_paragraphs(table: Iterable[Row], *, headed: bool = False) -> list[str]:
+def table_paragraphs(table: Sequence[Row], *, headed: bool = False) -> list[str]:
     """Rows like "Pump P-200 — Flow: 40 m³/h; Supplier: Acme". `headed` says that a header is expected."""
     rows = _trimmed(table)
-    found = []
-    while rows and len(_filled(rows[0])) == 1 and not _heads_values(rows):
-        found.append(_filled(rows.pop(0))[0].text)  # a title above the header
-    depth = _header_depth(rows, headed)
-    columns = [
-        " ".join(cell.text.rstrip(":") for cell in _filled(column))
-        for column in zip(*rows[:depth], strict=True)
-    ]
-    header = [[cell.text for cell in row] for row in rows[:depth]]
-    group = ""
-    for position, row in enumerate(rows[depth:], depth + 1):
-        if [cell.text for cell in row] in header:
-            continue
+    titles = 0
+    while titles < len(rows) and _is_title(rows[titles : titles + 2]):
+        titles += 1
+    found, rows = [_filled(row)[0].text for row in rows[:titles]], rows[titles:]
+    depth = _marked_depth(rows)
+    # Markdown has no table without a header, so its authors leave that row empty.
+    if not depth and len(rows) > 1 and (_filled(table[0]) or not _is_marked(table[0])):
+        depth = _guessed_depth(rows, headed)
+    return found + list(_body(rows[:depth], rows[depth:]))
+
+
+def _body(header: list[Row], rows: list[Row]) -> Iterator[str]:
+    columns, group = _columns(header), ""
+    repeats = [[cell.text for cell in row] for row in header]
+    for row, below in zip_longest(rows, rows[1:]):
         if len(_filled(row)) == 1 and row[0] is row[-1]:
-            group = row[0].text if columns and position < len(rows) and len(row[0].text) <= 60 else ""
-            found.append(row[0].text)
+            group = row[0].text if columns and below and len(row[0].text) <= 60 else ""
+            yield row[0].text
+        elif [cell.text for cell in row] in repeats:
+            columns = _columns(header)
+        elif columns and below and _is_new_header(row, below):
+            columns = _columns([row])
         else:
-            found.append(_sentence(row, columns, group) if columns else _unheaded(row))
-    return found
+            yield _sentence(row, columns, group) if columns else _unheaded(row)
+
+
+def _columns(header: list[Row]) -> list[str]:
+    return [
+        " ".join(cell.text.rstrip(":") for cell in _filled(column)) for column in zip(*header, strict=True)
+    ]
+
+
+def _is_new_header(row: Row, below: Row) -> bool:
+    """Of a second table within the frame of the first."""
+    names_each_column = len(_filled(row[1:])) == len(row) - 1
+    return _is_marked(row) and not _is_marked(below) and names_each_column and not has_figures(row)
+
+
+def has_figures(row: Row) -> bool:
+    return any(cell.text[:1].isdigit() for cell in row)
+
+
+def _is_marked(row: Row) -> bool:
+    return bool(row) and all(cell.header for cell in row)
 
 
 def _filled(row: Row) -> list[Cell]:
@@ -65,27 +90,50 @@ def _trimmed(table: Iterable[Row]) -> list[Row]:
     """Rows of one length, without the empty rows and columns."""
     rows = [row for row in table if any(cell.text for cell in row)]
     used = sorted({position for row in rows for position, cell in enumerate(row) if cell.text})
-    check_width(len(used))
+    check_table(len(used), len(rows))
     blank = Cell("")
     return [[row[position] if position < len(row) else blank for position in used] for row in rows]
 
 
-def _heads_values(rows: list[Row]) -> bool:
-    """Whether a first row with one cell heads the second of two columns, under an empty corner."""
-    return len(rows[0]) == 2 and not rows[0][0].text
+def _is_title(rows: list[Row]) -> bool:
+    """Whether the first row stands above the header, rather than being a header that names one column."""
+    row = rows[0]
+    if len(_filled(row)) > 1 or (len(row) == 2 and not row[0].text):
+        return False
+    return row[0] is row[-1] or not _is_marked(row) or all(cell.stands_out for cell in _filled(rows[-1]))
 
 
-def _header_depth(rows: list[Row], headed: bool) -> int:
-    if len(rows) < 2:
+def _marked_depth(rows: list[Row]) -> int:
+    """How many rows the author set apart as the header."""
+    cells = [cell for row in rows for cell in _filled(row)]
+    if all(cell.header for cell in cells):
         return 0
-    marked = next((n for n, row in enumerate(rows) if not all(cell.header for cell in _filled(row))), 0)
-    if marked:
-        # A heading across the whole table names the rows below it, not the columns.
-        return next((n for n in range(1, marked) if rows[n][0] is rows[n][-1]), marked)
+    is_all_bold = all(cell.stands_out for cell in cells)
+    for depth, row in enumerate(rows):
+        if depth and row[0] is row[-1]:  # a heading across the whole table names rows, not columns
+            return depth
+        if all(cell.header for cell in _filled(row)):
+            continue
+        if is_all_bold or not all(cell.stands_out for cell in _filled(row)):
+            return depth
+        if depth and _is_stressed_data(row, rows[depth - 1]):
+            return depth
+    return 0
+
+
+def _is_stressed_data(row: Row, above: Row) -> bool:
+    """Whether a bold row under the header is a total or the like, and not units or the names in a group."""
+    has_groups = len(_filled(above[1:])) < len(above) - 1
+    if has_groups or not row[0].text or row[0] is above[0]:
+        return False
+    return has_figures(row) or _is_marked(above)
+
+
+def _guessed_depth(rows: list[Row], headed: bool) -> int:
     first = rows[0]
     values = [cell.text for cell in _filled(first[1:])]
     if not headed and first[0].text:
-        if first[0].header and rows[1][0].header and not first[1].header:
+        if first[0].stands_out and rows[1][0].stands_out and not first[1].stands_out:
             return 0
         if first[0].text.endswith(":") or any(len(value) > 60 for value in values):
             return 0

@@ -1,5 +1,6 @@
 """Bytes to text, and text to a clean line."""
 
+import io
 import re
 
 from wherefrom.errors import InputError
@@ -16,7 +17,7 @@ _CITATION = re.compile(
 
 
 def decode(data: bytes, declared: str | None = None, *, name: object = "the file") -> str:
-    """Reads by the byte-order mark, else as the file `declared`, else as UTF-8.
+    """Reads by the byte-order mark, else as the file `declared`, else as UTF-8. Every line ends in "\\n".
 
     Nothing is guessed: one legacy encoding read as another gives no error, only false quotes."""
     from bs4.dammit import EncodingDetector
@@ -24,13 +25,36 @@ def decode(data: bytes, declared: str | None = None, *, name: object = "the file
     body, marked = EncodingDetector.strip_byte_order_mark(data)
     encoding = marked or declared or "UTF-8"
     try:
-        return body.decode(encoding)
+        return io.TextIOWrapper(io.BytesIO(body), encoding).read()
     except UnicodeDecodeError as error:
-        line = body.count(b"\n", 0, error.start) + 1
+        line = io.TextIOWrapper(io.BytesIO(body[: error.start]), encoding, "replace").read().count("\n") + 1
+        cause = (
+            "damaged, or in another encoding"
+            if marked or declared
+            else "in another encoding, such as Windows-1252"
+        )
         raise InputError(
-            f"{name} is not valid {encoding} at line {line}: it is in another encoding, "
-            "such as Windows-1252; save it as UTF-8"
+            f"{name} is not valid {encoding} at line {line}: it is {cause}; save it as UTF-8"
         ) from None
+
+
+def declared_encoding(data: bytes, *, is_html: bool) -> str | None:
+    """Of HTML or XML, as a browser reads the label: Latin-1 means Windows-1252, and only a byte-order mark
+    means UTF-16."""
+    import webencodings
+    from bs4.dammit import EncodingDetector
+
+    found = webencodings.lookup(EncodingDetector.find_declared_encoding(data, is_html) or "")
+    return (
+        found.codec_info.name if found and not found.name.startswith(("utf-", "x-", "replacement")) else None
+    )
+
+
+def check_not_binary(text: str, *, name: object = "it") -> None:
+    if "\0" in text:
+        raise InputError(
+            f"{name} holds U+0000, so it is binary, or UTF-16 with no byte-order mark; save it as UTF-8"
+        )
 
 
 def clean(text: str) -> str:

@@ -11,7 +11,7 @@ SENTENCE_END = re.compile(r"[.!?:。！？؟][\"'”’»)\]]*$")
 
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _FIELD = re.compile(r"\w[\w /-]{0,30}(: | ?= ?)\S")
-_OPEN_END = re.compile(r"(,|\b(a|an|the|of|and|or|to|in|by|for|with|at|from|is|was|that))$")
+_OPEN_END = re.compile(r"([,§]|\b(a|an|the|of|and|or|to|in|by|for|with|at|from|is|was|that))$")
 _WIDEST_WRAP = 135
 
 

@@ -16,8 +16,8 @@ from wherefrom.read.docx.unstyled import (
     looks_like_heading,
     without_typed_contents,
 )
-from wherefrom.read.limits import check_nesting
-from wherefrom.read.tables import Cell, Row, cell_text, check_width, table_paragraphs
+from wherefrom.read.limits import check_nesting, check_table
+from wherefrom.read.tables import Cell, Row, cell_text, table_paragraphs
 from wherefrom.read.text import clean, superscript
 from wherefrom.read.wrapping import paragraphs, without_bullet
 
@@ -76,14 +76,13 @@ class _Walker:
             return boxed
         if is_contents_entry(paragraph, line):
             return boxed
-        level = self._styles.heading_level(paragraph)
+        level, numbered = self._styles.heading_level(paragraph), f"{label} {line}".strip()
         # Contracts set whole clauses in a heading style, for its numbering.
         is_clause = len(line) > _LONGEST_HEADING or (line.endswith((".", ";")) and len(line.split()) > 8)
         if level is not None and not is_clause:
-            return [Heading(level, f"{label} {line}".strip()), *boxed]
+            return [Heading(level, numbered), *boxed]
         if depth == 1 and self._has_no_headings and looks_like_heading(paragraph, line):
-            return [Heading(9, f"{label} {line}".strip()), *boxed]
-        numbered = f"{label} {line}".strip()
+            return [Heading(9, numbered), *boxed]
         if depth == 1 and line.isupper() and line[-1].isalpha() and (typed := capitals_heading(numbered)):
             return [typed, *boxed]
         text = f"{label} {text}"
@@ -120,17 +119,18 @@ class _Walker:
             ]
         grid: list[Row] = []
         for row in rows:
-            grid.append(self._row(row, grid[-1] if grid else [], depth))
+            styled = not grid and self._styles.sets_first_row_apart(table)
+            grid.append(self._row(row, grid[-1] if grid else [], depth, styled=styled))
         return list(table_paragraphs(grid))
 
-    def _row(self, row: Element, above: Row, depth: int) -> Row:
+    def _row(self, row: Element, above: Row, depth: int, *, styled: bool) -> Row:
         skipped = number(setting(row, "trPr", "gridBefore"), 0)
-        check_width(skipped)
+        check_table(skipped)
         cells = [Cell("")] * skipped
         repeats = is_on(setting(row, "trPr", "tblHeader"))
         for element in _children(row, "tc"):
             text = cell_text(self._texts(element, depth))
-            cell = Cell(text, header=repeats or is_bold(element))
+            cell = Cell(text, header=repeats, bold=styled or is_bold(element))
             if (
                 not text
                 and setting(element, "tcPr", "vMerge") not in (None, "restart")
@@ -140,7 +140,7 @@ class _Walker:
             elif not text and setting(element, "tcPr", "hMerge") not in (None, "restart") and cells:
                 cell = cells[-1]
             span = number(setting(element, "tcPr", "gridSpan"), 1)
-            check_width(len(cells) + span)
+            check_table(len(cells) + span)
             cells += [cell] * max(1, span)
         return cells
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from wherefrom.errors import InputError
-from wherefrom.read.limits import MAX_NESTING, MAX_UNPACKED_BYTES, check_nesting, check_size
+from wherefrom.read.limits import MAX_UNPACKED_BYTES, check_size, too_deep
 
 Element = etree._Element
 
@@ -58,7 +58,7 @@ def open_package(data: bytes) -> Package:
         etree.XMLSyntaxError,
     ) as error:
         if "depth" in str(error):
-            check_nesting(MAX_NESTING + 1)
+            raise too_deep() from None
         raise InputError("it is damaged, or is not a DOCX file") from None
 
 

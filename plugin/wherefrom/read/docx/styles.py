@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from wherefrom.read.docx.package import Element, Package, W, number, setting
+from wherefrom.read.docx.package import Element, Package, W, is_on, number, setting
 
 _ROMAN = (("m", 1000), ("cm", 900), ("d", 500), ("cd", 400), ("c", 100), ("xc", 90), ("l", 50), ("xl", 40),
           ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))  # fmt: skip
@@ -34,6 +34,14 @@ class Styles:
 
     def is_listed(self, paragraph: Element) -> bool:
         return self._inherited(paragraph, "numPr", "numId") not in (None, "0")
+
+    def sets_first_row_apart(self, table: Element) -> bool:
+        """Word's own table styles make the header bold, and leave no mark on its cells."""
+        style = self._styles.get(setting(table, "tblPr", "tblStyle"))
+        look = table.find(f"{W}tblPr/{W}tblLook")
+        if style is None or look is None or not is_on(look.get(f"{W}firstRow")):
+            return False
+        return is_on(setting(style.find(f"{W}tblStylePr[@{W}type='firstRow']"), "rPr", "b"))
 
     def next_label(self, paragraph: Element) -> str:
         """Such as "4.2" or "(b)", by which other clauses refer to this one. Call it in document order."""

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from wherefrom.read.pdf.words import Word
+from wherefrom.read.pdf.words import Placed, Word
 from wherefrom.read.text import superscript
 from wherefrom.read.wrapping import BULLET, NUMBERED
 
@@ -14,15 +14,9 @@ _TAKES_POWER = re.compile(r"(?<![\w.,])(\d{1,3}|[kcmdµ]?m|ft|yd|mi|s|[b-zA-Z])$
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class Line(Placed):
     """Words on one baseline with no wide gap between them: a line of a column, or of a table's cell."""
 
-    text: str
-    left: float
-    right: float
-    y: float
-    size: float
-    bold: bool
     order: int  # in which the file draws it
     first_word: float  # its width, which tells whether it would have fitted on the line before
     starts_note: bool = False

@@ -100,7 +100,7 @@ def _items(regions: list[Region], leading: dict[float, float], spelling: Spellin
 
 def _cell(lines: list[Line], spelling: Spelling) -> Cell:
     text = reduce(spelling.join, [line.text for line in lines] or [""])
-    return Cell(text, header=bool(lines) and all(line.bold for line in lines))
+    return Cell(text, bold=bool(lines) and all(line.bold for line in lines))
 
 
 def _same_type(line: Line, other: Line) -> bool:
@@ -179,8 +179,8 @@ def _carry_over(before: list[_Item], after: list[_Item]) -> bool:
     """Brings the halves of a sentence to the page break, and a table's header to the rest of its rows."""
     if before and after and isinstance(before[-1], _Table) and isinstance(after[0], _Table):
         header, rows = before[-1].rows[0], after[0].rows
-        is_header = all(cell.header for cell in header if cell.text)
-        if is_header and len(header) == len(rows[0]) and not any(cell.header for cell in rows[0][1:]):
+        is_header = all(cell.bold for cell in header if cell.text)
+        if is_header and len(header) == len(rows[0]) and not any(cell.bold for cell in rows[0][1:]):
             rows.insert(0, header)
     passed: list[Line] = []
     for item in after:

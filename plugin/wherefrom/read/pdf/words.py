@@ -29,7 +29,7 @@ Space = Literal["none", "written", "guessed"]
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class Placed:
     """Positions are in points, turned so that the text runs across and `y`, its baseline, grows downwards."""
 
     text: str
@@ -38,6 +38,10 @@ class Word:
     y: float
     size: float
     bold: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Word(Placed):
     space: Space  # before it
 
 
