@@ -28,8 +28,8 @@ INSERT { GRAPH {{ g.provenance }} {
 {% if subgraphs or (subgraphs is none and current) %}
 {{ assert_facts(g, subgraphs, current) }} ;
 {% endif %}
-{% if lost or (lost is none and superseded) %}
-{{ withdraw_facts(g, superseded, lost) }} ;
+{% if superseded %}
+{{ withdraw_facts(g, superseded) }} ;
 {% endif %}
 {% for graph in graphs %}
 DROP SILENT GRAPH {{ graph }} ;

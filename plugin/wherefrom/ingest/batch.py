@@ -28,7 +28,7 @@ class Prepared:
     documents: Sequence[Document]
     nodes: list[NamedNode]  # their IRIs
     before: dict[NamedNode, Version]  # their latest versions
-    embedder: str
+    model: str  # the embedder
     drafts: list[Draft] = field(default_factory=list)
     quads: list[Quad] = field(default_factory=list)
     subgraphs: list[NamedNode] = field(default_factory=list)  # those that are new
@@ -128,7 +128,7 @@ class BatchWriter:
 
     def _store(self, prepared: Prepared) -> bool:
         """False if another process has written or erased one of the documents since they were prepared."""
-        collection, model = self._collection, prepared.embedder
+        collection, model = self._collection, prepared.model
         vectors = [
             Quad(chunk, WF.vector, Literal(embedder.pack(vector.result())), collection.graphs.index)
             for chunk, vector in prepared.vectors

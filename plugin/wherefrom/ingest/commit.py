@@ -177,16 +177,12 @@ def _switch(
     """`standing` is what the marked versions will be once `incoming` has replaced `outgoing`."""
     superseded = [version for version, state in standing.items() if state == "superseded"]
     current = [version for version, state in standing.items() if state == "current"]
-    lost = None  # a remote server works it out, since the list could be longer than it takes
-    if collection.store.sole_writer and superseded:
-        lost = _subgraphs(collection, superseded) - _subgraphs(collection, current)
     collection.update(
         "ingest/commit.ru",
         headers=[quad for new in incoming for quad in new.header],
         incoming=[(new.iri, new.document) for new in incoming],
         outgoing=outgoing,
         current=current,
-        lost=lost,
         superseded=superseded,
         graphs={row["factGraph"] for row in collection.select_each("ingest/fact-graphs.rq", superseded)},
         subgraphs=None if subgraphs is None else list(subgraphs),
@@ -194,7 +190,3 @@ def _switch(
         now=term(now()),
         token=uuid4().hex,
     )
-
-
-def _subgraphs(collection: Collection, versions: Sequence[NamedNode]) -> set[NamedNode]:
-    return {row["subgraph"] for row in collection.select_each("ingest/reusable.rq", versions)}

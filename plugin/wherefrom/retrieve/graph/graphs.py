@@ -41,7 +41,7 @@ class Graphs:
         ]
         has_host = any(reader.attachment.location == HOST for reader, _ in self._attached)
         self._fingerprint = host.fingerprint(store) if has_host else None
-        self._languages = store.settings.language.lower().replace(",", " ").split()
+        self._languages = store.settings.languages
         folder = store.cache_folder if whole else None
         self.index = open_index(folder, iris.digest(collection.name), self.key, self._build)
         self.meanings = lru_cache(maxsize=2)(self._meanings)
