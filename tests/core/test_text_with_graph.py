@@ -17,7 +17,7 @@ def kinds_cited(trace):
 
 def test_a_sentence_leads_to_a_value_in_the_graph(both):
     trace = both.ask("Who owns the company that supplies the filters at Heron Creek Works?")
-    assert trace.values == ("Brevane Group",) and "Brevane Group" in trace.answer
+    assert trace.values == ("Brevane Group",) and trace.answer.startswith("Brevane Group [")
     assert {"text", "graph"} == set(kinds_cited(trace))
 
 

@@ -111,3 +111,13 @@ def test_other_languages_are_found_by_their_words(app, tmp_path):
     }.items():
         assert answer(app, question) == f"{texts[wanted]} [1]"
     assert not retrieve(app, "熊猫吃什么？").candidates
+
+
+def test_what_stands_under_another_heading_of_the_same_chunk_is_not_quoted(app, write):
+    text = (
+        "Review\n\nGlazes\n\nOrrin Minerals ships frit from Hull. The company scored 81 points.\n\n"
+        "Kilns\n\nHalse Furnaces builds kilns in Ely. The company scored 92 points.\n"
+    )
+    app.ingest(write("review.txt", text))
+    said = answer(app, "What did Orrin Minerals score?")
+    assert "81 points" in said and "92 points" not in said

@@ -22,11 +22,11 @@ def answer_locally(
         answer = replace(answer, text=notice + answer.text)
     elif not quoted.edges:
         answer = values_answer(question, retrieval, selection)
-    else:  # the text leads to the graph
+    else:  # the values go first, or a reader would have to find them among the quotes
         words = question.limits.max_words
-        first = sentences_answer(_within(question, words // 2), retrieval, quoted)
-        second = values_answer(_within(question, words - len(first.text.split())), retrieval, selection)
-        answer = Answer(f"{first.text} {second.text}", first.cited + second.cited)
+        quotes = sentences_answer(_within(question, words // 2), retrieval, quoted)
+        values = values_answer(_within(question, words - len(quotes.text.split())), retrieval, selection)
+        answer = Answer(f"{values.text} {quotes.text}", quotes.cited + values.cited)
     yield answer.text
     return answer
 

@@ -76,6 +76,11 @@ class Asked:
         """Whether a chunk has a name that the question surely has."""
         return any(self.index.name_in(row, each.key) for each in self.anchors if each.sureness > SURE)
 
+    def is_about(self, row: int) -> bool:
+        """Whether such a name is in a chunk's title or heading."""
+        found = (self.index.name_in(row, each.key) for each in self.anchors if each.sureness > SURE)
+        return any(name and name[0] >= Role.CONTEXT for name in found)
+
     def _matches(self) -> tuple[Array, Array]:
         """How strongly each chunk has each term, and each chunk's BM25 score."""
         index = self.index

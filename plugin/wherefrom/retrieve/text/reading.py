@@ -1,6 +1,7 @@
 """Picks the few sentences that carry the chain and the answer, within the answer's length."""
 
 import re
+from bisect import bisect
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -23,6 +24,7 @@ _RIVAL_WHEN_SETTLED = 0.6
 _MOST_RIVALS = 4
 _BRANCH = 0.15  # the chance from which a chunk about another name of the question is quoted too
 _FARTHEST_PIECE = 3  # chunks; only text with no punctuation runs on for longer
+_HEADING = re.compile(r"(?<=\n\n)[A-Z0-9][^\n:]{0,60}\w(?=\n\n)")
 _ITEM = re.compile(r"[-•*–]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|[a-z]")
 
 
@@ -126,7 +128,19 @@ class Reading:
         scored, sentence = self._scored, self._scored.listed[place]
         role, arrival = self._found.arrival(self._asked.index, sentence.row)
         is_near = role == Role.TOPIC and arrival not in (0, sentence.number)
-        return is_near and not (scored.terms[place].any() or REFERS_BACK.match(sentence.text))
+        if is_near and not (scored.terms[place].any() or REFERS_BACK.match(sentence.text)):
+            return True
+        return self._is_under_another_heading(sentence)
+
+    def _is_under_another_heading(self, sentence: Sentence) -> bool:
+        """Whether a heading parts it from all of its chunk's sentences that have a name of the question.
+        In a PDF or in plain text, one chunk may hold several short sections."""
+        text, scored = self._sources[sentence.row].text, self._scored
+        headings = [found.start() for found in _HEADING.finditer(text)]
+        naming = (self._rows == sentence.row) & (scored.terms @ (self._asked.named > SURE) > 0)
+        sections = {bisect(headings, scored.listed[place].span.start) for place in np.flatnonzero(naming)}
+        is_about = self._asked.is_about(sentence.row)
+        return bool(sections) and not is_about and bisect(headings, sentence.span.start) not in sections
 
     def _is_namesake(self, row: int) -> bool:
         """Whether another document was already taken for the name that leads to this one."""
