@@ -9,7 +9,10 @@ from wherefrom.errors import UsageError
 from wherefrom.iris import TraceIris
 from wherefrom.status import Status, status
 from wherefrom.store import transfer
+from wherefrom.store.export_files import NQUADS, OWL, REPORT, check_name, replacing
 from wherefrom.trace.read import read_trace
+
+_FORMS = {"nquads": NQUADS, "owl": OWL, "report": REPORT}
 
 
 class Whole(Base):
@@ -18,7 +21,11 @@ class Whole(Base):
         return status(self.store)
 
     def export(self, path: PathName, *, form: str = "nquads", session: str | None = None) -> None:
-        """Writes the store as `nquads`, a trace or the collection as `owl`, or a trace's `report`."""
+        """Writes the store as `nquads`, a trace or the collection as `owl`, or a trace's `report`.
+
+        A file that holds anything but an earlier export of that form is never replaced."""
+        if form in _FORMS:
+            check_name(Path(path), _FORMS[form])
         if form == "nquads" and session is None:
             transfer.export(self.store, Path(path))
         elif form == "owl":
@@ -29,7 +36,7 @@ class Whole(Base):
             from wherefrom.audit.report import report_of
 
             page = report_of(self.store, read_trace(self.store, TraceIris.parse(session)))
-            with transfer.replacing(Path(path)) as output:
+            with replacing(Path(path), REPORT) as output:
                 output.write(page.encode())
         else:
             raise UsageError("export the whole store, or give --owl, or give --report with --session")

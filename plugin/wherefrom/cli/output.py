@@ -1,22 +1,15 @@
 """All that a command prints goes through here, so that control characters never reach a terminal."""
 
 import json
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from wherefrom.ingest.report import Progress
+from wherefrom.model.terminal import visible
 
-# Controls but tab and newline, and the marks that make a terminal show text in another order.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PLAINER = str.maketrans({"→": "->", "…": "...", "—": "--", "›": ">", "“": '"', "”": '"', "‘": "'", "’": "'"})
-
-
-def visible(text: str) -> str:
-    """The escapes are JSON's, so that JSON stays valid and equal."""
-    return _UNSAFE.sub(lambda found: f"\\u{ord(found.group()):04x}", text)
 
 
 def one_line(text: str) -> str:

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from wherefrom.cli.output import one_line, visible
+from wherefrom.cli.output import one_line
+from wherefrom.model.terminal import visible
 
 _WIDTH_OF_A_PIPE = 200
 

@@ -11,7 +11,7 @@ from wherefrom.errors import UsageError
 from wherefrom.iris import TraceIris
 from wherefrom.owl.contents import add_collection, add_trace
 from wherefrom.owl.document import OwlDocument
-from wherefrom.store.transfer import replacing
+from wherefrom.store import export_files
 from wherefrom.vocab import DC, OWL, PREFIXES, PROV, RDF, RDFS, SKOS, TG, WF, XSD
 
 _FORMATS = dict.fromkeys(("", ".owl", ".rdf", ".xml"), RdfFormat.RDF_XML) | {".ttl": RdfFormat.TURTLE}
@@ -20,7 +20,7 @@ _USED = {namespace.base for namespace in (DC, OWL, PROV, RDF, RDFS, SKOS, TG, WF
 
 def export_owl(collection: Collection, path: Path, session: TraceIris | None) -> None:
     """Writes one trace, whichever collection it asked, or else the current versions of `collection`."""
-    format = _FORMATS.get(Path(path.name.lower().removesuffix(".gz")).suffix)
+    format = _FORMATS.get(export_files.suffix_of(path))
     if format is None:
         raise UsageError(f"{path} must end in .owl or .rdf for RDF/XML, or in .ttl for Turtle")
     xml = format == RdfFormat.RDF_XML
@@ -36,6 +36,6 @@ def export_owl(collection: Collection, path: Path, session: TraceIris | None) ->
     triples = document.triples(iris.minted("export", about), title)
     written = pyoxigraph.serialize(triples, format=format, prefixes=prefixes)
     assert written is not None
-    with replacing(path) as output:
+    with export_files.replacing(path, export_files.OWL) as output:
         # An XML parser would read a bare carriage return as a line feed.
         output.write(written.replace(b"\r", b"&#13;") if xml else written)

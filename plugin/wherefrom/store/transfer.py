@@ -1,13 +1,10 @@
 """The whole store as N-Quads, and back."""
 
-import gzip
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import IO, cast
+from typing import cast
 
 import pyoxigraph
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat
@@ -16,6 +13,7 @@ from wherefrom import iris
 from wherefrom.errors import InputError, StoreError
 from wherefrom.store import format
 from wherefrom.store.base import Store, batches
+from wherefrom.store.export_files import NQUADS, opened, replacing
 from wherefrom.store.graphs import META
 from wherefrom.vocab import WF
 
@@ -24,26 +22,9 @@ _OPENING = b"# wherefrom export\n"
 _CLOSING = b"# end of export\n"
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only once it is whole. A name ending in .gz is compressed."""
-    try:
-        if path.exists() and not path.is_file():  # such as /dev/stdout
-            with path.open("wb") as output:
-                yield output
-            return
-        with TemporaryDirectory(dir=path.resolve().parent, prefix=".wherefrom-") as scratch:
-            draft = Path(scratch, path.name)
-            with _opened(draft, "wb") as output:
-                yield output
-            draft.replace(path.resolve())
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from error
-
-
 def export(store: Store, path: Path) -> None:
     format.require(store)
-    with replacing(path) as output:
+    with replacing(path, NQUADS) as output:
         output.write(_OPENING)
         store.dump(output)
         output.write(_CLOSING)
@@ -96,7 +77,7 @@ def _check(path: Path) -> int:
             raise InputError(f"{path} is not a wherefrom export; to answer from RDF, use `wherefrom load`")
         if _is_format(quad):
             version = int(cast(Literal, quad.object).value)
-    with _opened(path, "rb") as file:
+    with opened(path, "rb") as file:
         marked = file.readline().strip() == _OPENING.strip()
         if marked and not any(line.strip() == _CLOSING.strip() for line in file):
             raise InputError(f"{path} is cut short: it lacks the last line of an export")
@@ -112,15 +93,9 @@ def _is_format(quad: Quad) -> bool:
 
 def _quads(path: Path) -> Iterator[Quad]:
     try:
-        with _opened(path, "rb") as file:
+        with opened(path, "rb") as file:
             yield from pyoxigraph.parse(file, RdfFormat.N_QUADS)
     except SyntaxError as error:
         raise InputError(f"{path} is not valid N-Quads: {error.msg}") from error
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
-
-
-def _opened(path: Path, mode: str) -> IO[bytes]:
-    if path.suffix.lower() == ".gz":
-        return cast(IO[bytes], gzip.GzipFile(path, mode, compresslevel=3))
-    return path.open(mode)

@@ -1,0 +1,74 @@
+"""Where an export is written, and what `restore` reads back."""
+
+import gzip
+import os
+
+import pytest
+
+from support import run
+from wherefrom import Wherefrom
+from wherefrom.errors import InputError, UsageError
+
+NAMES = {
+    "out.nq": "nquads",
+    "out.nq.gz": "nquads",
+    "out.owl": "owl",
+    "out.ttl": "owl",
+    "out.html": "report",
+}
+
+
+@pytest.fixture
+def app(tmp_path, write):
+    with Wherefrom(tmp_path / "store", embedder="none") as opened:
+        opened.ingest(write("kiln.txt", "Ely Kiln burns peat."))
+        yield opened
+
+
+def export(app, path, form):
+    session = app.ask("What does Ely Kiln burn?").session if form == "report" else None
+    app.export(path, form=form, session=session)
+
+
+@pytest.mark.parametrize(("name", "form"), NAMES.items())
+def test_an_export_replaces_an_empty_file_or_an_earlier_export_but_no_users_file(app, write, name, form):
+    for content in (b"My only copy.", gzip.compress(b"My only copy.")):
+        path = write(name, content)
+        with pytest.raises(InputError, match="give another name, or delete"):
+            export(app, path, form)
+        assert path.read_bytes() == content
+    path = write(name, "")
+    export(app, path, form)
+    export(app, path, form)
+    assert path.stat().st_size
+
+
+@pytest.mark.parametrize("form", ["owl", "report"])
+def test_a_backup_is_not_replaced_by_another_form(app, tmp_path, form):
+    app.export(tmp_path / "backup")
+    with pytest.raises(InputError, match="exists"):
+        export(app, tmp_path / "backup", form)
+
+
+@pytest.mark.parametrize(
+    ("name", "flag"), [("x.owl", "--owl"), ("x.TTL.gz", "--owl"), ("x.html", "--report")]
+)
+def test_a_name_that_promises_another_form_is_refused_with_its_flag(app, tmp_path, name, flag):
+    with pytest.raises(UsageError, match=flag):
+        app.export(tmp_path / name)
+    assert not (tmp_path / name).exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/stdout and a pseudo-terminal")
+def test_a_pipe_gets_the_bytes_and_a_terminal_gets_escapes(tmp_path, write):
+    from concurrent.futures import ThreadPoolExecutor
+
+    with Wherefrom(tmp_path / "store", embedder="none") as app:
+        app.load(write("g.nt", '<urn:t:a> <urn:t:motto> "go\\u009B\\u202E" .'))
+        assert "go\x9b\u202e" in run("export", "/dev/stdout", store=app.store.folder).stdout
+        screen, terminal = os.openpty()
+        with ThreadPoolExecutor(1) as pool, os.fdopen(screen, "rb") as shown, os.fdopen(terminal, "wb"):
+            lines = pool.submit(list, iter(lambda: shown.readline().strip(), b"# end of export"))
+            app.export(os.ttyname(terminal))
+            text = b"\n".join(lines.result()).decode()
+    assert "go\\u009b\\u202e" in text and "\x9b" not in text
