@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from chat_server import ChatServer
+from chat_server import ChatServer, jsonl, offered
 from support import all_quads
 from wherefrom import Wherefrom
 
@@ -135,6 +135,26 @@ def test_the_report_stands_alone_and_keeps_documents_text_as_text(app, write, tm
     shown = page.text_content()
     assert trace.edges[0].edge.evidence[0].sha256 in shown and trace.edges[0].reasoning in shown
     assert "the trace and its evidence match" in shown
+
+
+@pytest.mark.parametrize("selector", ["local", "llm"])
+def test_the_report_counts_the_unselected_edges_and_quotes_none(app, write, tmp_path, selector):
+    app.ingest(write("pay.txt", "Ann Zarnwick lost her allowance after a complaint."))
+
+    def select(prompt):
+        return jsonl({"id": offered(prompt)[0]["id"], "reasoning": "It says so."})
+
+    with (
+        ChatServer(select) as server,
+        Wherefrom(app.store.folder, llm_url=server.url, selector=selector, answerer="local") as asking,
+    ):
+        trace = asking.ask(DINNER)
+    assert any("Zarnwick" in candidate.label for candidate in trace.candidates)
+    app.export(tmp_path / "report.html", form="report", session=trace.session)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert "30 euros" in page and "Zarnwick" not in page
+    assert f"not selected: {len(trace.candidates) - 1}." in page
+    assert f"wherefrom query unselected-edges {trace.session}" in page
 
 
 def test_eval_scores_answers_and_sources(app, write):
