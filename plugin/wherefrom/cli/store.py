@@ -94,6 +94,8 @@ def restore(app: Wherefrom, file: str) -> None:
 @with_app()
 def drop(app: Wherefrom, yes: bool) -> None:
     """Remove every graph that wherefrom wrote to the store, and no other."""
+    from wherefrom.store.folder import FolderStore
+
     refuse_collection("drop removes every collection")
     store = app.store.name
     if not yes:
@@ -101,4 +103,5 @@ def drop(app: Wherefrom, yes: bool) -> None:
         note(f"This will remove {graphs} from {store}: the documents and traces of every collection.")
         require_consent("remove")
     say(f"Removed {plural(app.drop(), 'graph')} from {store}.")
-    note("Their text may stay in the store's files, logs and backups until those are rewritten or deleted.")
+    if not isinstance(app.store, FolderStore):
+        note("wherefrom cannot reach this store's own files, logs or backups: the text may stay in them.")

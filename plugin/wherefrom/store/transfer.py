@@ -14,6 +14,7 @@ from wherefrom.errors import InputError, StoreError
 from wherefrom.store import format
 from wherefrom.store.base import Store, batches
 from wherefrom.store.export_files import NQUADS, opened, replacing
+from wherefrom.store.folder import FolderStore
 from wherefrom.store.graphs import META
 from wherefrom.vocab import WF
 
@@ -51,6 +52,9 @@ def drop_all(store: Store) -> int:
     """Removes every graph that wherefrom wrote, and no other. Returns their number."""
     if not store.exists():
         return 0
+    if isinstance(store, FolderStore):  # whose files would keep the text of what was merely deleted
+        with store.lease.alone(), store.rebuilding() as copy:
+            return _empty(copy)
     with store.exclusive():
         count = _empty(store)
         store.flush()
