@@ -2,10 +2,11 @@
 
 import gzip
 import os
+from codecs import BOM_UTF8
 
 import pytest
 
-from support import run
+from support import all_quads, run
 from wherefrom import Wherefrom
 from wherefrom.errors import InputError, UsageError
 
@@ -72,3 +73,24 @@ def test_a_pipe_gets_the_bytes_and_a_terminal_gets_escapes(tmp_path, write):
             app.export(os.ttyname(terminal))
             text = b"\n".join(lines.result()).decode()
     assert "go\\u009b\\u202e" in text and "\x9b" not in text
+
+
+def nested(depth):
+    return f"<urn:t:a> <urn:t:p> {'<<( <urn:t:a> <urn:t:p> ' * depth}<urn:t:b>{' )>>' * depth}"
+
+
+def test_restore_refuses_triple_terms_that_would_overflow_the_parser(tmp_path, write):
+    done = run("restore", write("deep.nq", f"{nested(100_000)} <urn:t:g> .\n"), store=tmp_path / "store")
+    assert done.returncode == 1 and "line 1: it is nested deeper" in done.stderr
+
+
+def test_restore_takes_a_byte_order_mark_and_all_that_load_took(app, tmp_path, write):
+    lookalike = f'<urn:t:a> <urn:t:p> "{"<<(" * 300}" .'
+    assert not app.load(write("g.nt", f"{nested(200)} .\n{lookalike}\n")).failures
+    app.export(tmp_path / "all.nq")
+    marked = BOM_UTF8 + (tmp_path / "all.nq").read_bytes()
+    with Wherefrom(tmp_path / "new") as new:
+        with pytest.raises(InputError, match="cut short"):
+            new.restore(write("cut.nq", marked.removesuffix(b"# end of export\n")))
+        new.restore(write("marked.nq", marked))
+        assert all_quads(new) == all_quads(app)

@@ -1,10 +1,13 @@
 """The whole store as N-Quads, and back."""
 
+import re
 import shutil
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import cast
+from typing import IO, cast
 
 import pyoxigraph
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat
@@ -21,6 +24,9 @@ from wherefrom.vocab import WF
 # N-Quads has no end mark, so a file that was cut at a line end would otherwise restore without complaint.
 _OPENING = b"# wherefrom export\n"
 _CLOSING = b"# end of export\n"
+
+_DEEPEST = 250  # triple terms; above what `load` takes, since a reifier adds a level
+_LITERAL = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 
 
 def export(store: Store, path: Path) -> None:
@@ -74,6 +80,7 @@ def _empty(store: Store) -> int:
 
 def _check(path: Path) -> int:
     """Reads the whole file before anything is written."""
+    _check_lines(path)
     count, version = 0, None
     for quad in _quads(path):
         count += 1
@@ -81,14 +88,28 @@ def _check(path: Path) -> int:
             raise InputError(f"{path} is not a wherefrom export; to answer from RDF, use `wherefrom load`")
         if _is_format(quad):
             version = int(cast(Literal, quad.object).value)
-    with opened(path, "rb") as file:
-        marked = file.readline().strip() == _OPENING.strip()
-        if marked and not any(line.strip() == _CLOSING.strip() for line in file):
-            raise InputError(f"{path} is cut short: it lacks the last line of an export")
     if version is None:
         raise InputError(f"{path} is not a whole wherefrom export: it has no format version")
     format.check_known(version, str(path))
     return count
+
+
+def _check_lines(path: Path) -> None:
+    """Before the parser sees them: a deep triple term would overflow its stack and end the process."""
+    with _reading(path) as file:
+        marked, closed = False, False
+        for number, line in enumerate(file, 1):
+            if line.startswith(b"#"):
+                marked |= number == 1 and line.strip() == _OPENING.strip()
+                closed |= line.strip() == _CLOSING.strip()
+            if line.count(b"<<(") > _DEEPEST and max(map(_depth, line.splitlines())) > _DEEPEST:
+                raise InputError(f"{path}, line {number}: it is nested deeper than {_DEEPEST} levels")
+    if marked and not closed:
+        raise InputError(f"{path} is cut short: it lacks the last line of an export")
+
+
+def _depth(quad: bytes) -> int:
+    return _LITERAL.sub(b"", quad).count(b"<<(")
 
 
 def _is_format(quad: Quad) -> bool:
@@ -96,9 +117,17 @@ def _is_format(quad: Quad) -> bool:
 
 
 def _quads(path: Path) -> Iterator[Quad]:
+    with _reading(path) as file:
+        yield from pyoxigraph.parse(file, RdfFormat.N_QUADS)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[IO[bytes]]:
     try:
         with opened(path, "rb") as file:
-            yield from pyoxigraph.parse(file, RdfFormat.N_QUADS)
+            if file.read(len(BOM_UTF8)) != BOM_UTF8:
+                file.seek(0)
+            yield file
     except SyntaxError as error:
         raise InputError(f"{path} is not valid N-Quads: {error.msg}") from error
     except (OSError, EOFError, zlib.error) as error:
