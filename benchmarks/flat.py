@@ -1,6 +1,8 @@
 """The baselines: BM25 and flat hybrid search in memory, with no provenance."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,10 +46,17 @@ def edge_units(graph: Path) -> list[Unit]:
     return [Unit(" ".join(edge), ends=(edge[0], edge[2])) for edge in dict.fromkeys(edges)]
 
 
+def embed(units: Sequence[Unit]) -> embedder.Vectors:
+    """On every core."""
+    model = embedder.Embedder(embedder.DEFAULT)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return np.array(list(pool.map(model.embed_one, (unit.text for unit in units))), dtype=np.float32)
+
+
 def embedded(units: Sequence[Unit], kept: Path) -> embedder.Vectors:
     """Their vectors, kept in a file for the next run."""
     if not kept.exists():
-        np.save(kept, embedder.Embedder(embedder.DEFAULT).embed([unit.text for unit in units]))
+        np.save(kept, embed(units))
     return np.load(kept)
 
 

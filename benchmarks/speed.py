@@ -21,8 +21,8 @@ import numpy as np
 import pyoxigraph
 
 import growth
-from flat import FlatSearch, Unit, chunk_units, edge_units
-from wherefrom import Trace, Wherefrom, embedder
+from flat import FlatSearch, Unit, chunk_units, edge_units, embed
+from wherefrom import Trace, Wherefrom
 
 Row = tuple[str, str, str]  # the measure, the result, and the figures behind it
 
@@ -140,7 +140,7 @@ def text_rows(data: Path, work: Path, small: bool) -> Iterator[Row]:
     with Wherefrom(store) as app:
         app.export(work / "text.nq")
         units, vectors = chunk_units(app)
-    embedding = timed(embedder.Embedder(embedder.DEFAULT).embed, [unit.text for unit in units])
+    embedding = timed(embed, units)
     yield ratio(
         "ingest / (embedding + bulk load)", first.seconds, embedding + bulk_load(work / "text.nq", work / "b")
     )

@@ -2,9 +2,7 @@
 
 import base64
 import hashlib
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -52,11 +50,6 @@ class Embedder:
         states = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
         vector: Vectors = states[0].mean(axis=0)
         return vector / np.linalg.norm(vector)
-
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        """One row for each text, using every core."""
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return np.array(list(pool.map(self.embed_one, texts)), dtype=np.float32)
 
 
 def canonical_name(setting: str) -> str:

@@ -18,6 +18,7 @@ from wherefrom.read.rdf import rdf_text
 
 _OTHER_EXTENSIONS = {"owl": RdfFormat.RDF_XML, "rdfs": RdfFormat.RDF_XML, "turtle": RdfFormat.TURTLE}
 _NOT_RDF = ("txt",)  # which pyoxigraph would take for N-Triples
+_MAY_HOLD_BLANKS = frozenset({BlankNode, Triple})
 EXTENSIONS = ".ttl, .trig, .nt, .nq, .rdf, .owl, .n3 or .jsonld"
 
 
@@ -48,9 +49,9 @@ class RdfFile:
         around: dict[BlankNode, int] = defaultdict(int)
         for quad in self._parsed():
             self.count += 1
-            if self.format == RdfFormat.N3 and isinstance(quad.graph_name, BlankNode):
-                raise InputError("it holds N3 formulas, which are not facts; save it as Turtle")
-            if any(isinstance(term, BlankNode | Triple) for term in quad):
+            if not _MAY_HOLD_BLANKS.isdisjoint(map(type, quad)):
+                if self.format == RdfFormat.N3 and isinstance(quad.graph_name, BlankNode):
+                    raise InputError("it holds N3 formulas, which are not facts; save it as Turtle")
                 terms = list(_flat(quad))
                 shape = ["" if isinstance(term, BlankNode) else str(term) for term in terms]
                 for place, term in enumerate(terms):

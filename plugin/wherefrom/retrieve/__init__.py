@@ -36,8 +36,8 @@ class Retriever:
         with self.collection.store.reading():
             state = self.collection.state()
             if state.revision and self.collection.store.cache_folder:
-                self.text.warm(state)
                 self.graph.warm(state)
+                self.text.warm(state)  # last, because saving it waits for the store to finish compacting
 
     def __call__(self, question: Question) -> Retrieval:
         with self.collection.store.reading():

@@ -20,6 +20,9 @@ class Row(Protocol):
     def __getitem__(self, variable: str, /) -> Any:
         """A pyoxigraph term, or None if the variable is unbound."""
 
+    def __iter__(self) -> Iterator[Any]:
+        """The terms in the order of the query's variables. Ten times as fast, for queries with many rows."""
+
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)

@@ -42,6 +42,9 @@ class _Row:
     def __getitem__(self, variable: str, /) -> Any:
         return original(self.found[variable])
 
+    def __iter__(self) -> Iterator[Any]:
+        return map(original, self.found)
+
 
 class RemoteStore(Store):
     most_values = 1000  # Virtuoso takes quadratic time over VALUES, and refuses 4,096

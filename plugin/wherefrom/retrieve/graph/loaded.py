@@ -56,11 +56,11 @@ class LoadedFiles:
         for _, batch in groupby(range(len(predicates)), key=lambda number: totals[number] // _BATCH_TRIPLES):
             pairs: dict[int, list[tuple[NamedNode, Node]]] = {number: [] for number in batch}
             wanted = [(n, graph, predicates[n]) for n in pairs for graph in counts[predicates[n]]]
-            for row in self.store.select_each("graph/pairs.rq", wanted):
-                if not isinstance(value := row["o"], Triple):
-                    pairs[int(row["number"].value)].append((row["s"], value))
-            for number, found in pairs.items():
-                builder.add_loaded(predicates[number], found)
+            for number, subject, value in self.store.select_each("graph/pairs.rq", wanted):
+                if not isinstance(value, Triple):
+                    pairs[int(number.value)].append((subject, value))
+            for place, found in pairs.items():
+                builder.add_loaded(predicates[place], found)
 
 
 class LoadedSource(Source):

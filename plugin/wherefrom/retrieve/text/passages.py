@@ -121,10 +121,9 @@ def _read(
     collection: Collection, chunks: Sequence[StoredChunk], openers: Sequence[bool], identities: Array
 ) -> Passages:
     sentences: dict[NamedNode, dict[int, Sentence]] = defaultdict(dict)
-    for row in collection.select_each("text/names.rq", [stored.iri for stored in chunks]):
-        topic, offset = spelled_name(row["s"]) or "", int(row["offset"].value)
-        sentence = sentences[row["chunk"]].setdefault(offset, Sentence(topic, []))
-        sentence.names.append(spelled_name(row["name"]) or "")
+    for chunk, offset, topic, name in collection.select_each("text/names.rq", [each.iri for each in chunks]):
+        sentence = sentences[chunk].setdefault(int(offset.value), Sentence(spelled_name(topic) or "", []))
+        sentence.names.append(spelled_name(name) or "")
     tables: dict[str, list[list[tuple[int, ...]]]] = {group: [] for group in _COLUMNS}
     for stored, opens in zip(chunks, openers, strict=True):
         for group, rows in zip(_COLUMNS, _analysed(stored, sentences[stored.iri], opens), strict=True):
