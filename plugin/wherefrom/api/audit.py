@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wherefrom.api.base import Base, PathName
@@ -25,13 +26,18 @@ class Audit(Base):
         from wherefrom.audit.erasure.forget import preview
 
         self._check()
-        return preview(self.store, str(target), collection)
+        return preview(self.store, _name(target), collection)
 
     def forget(self, target: PathName, *, collection: str | None = None) -> Erasure:
-        """Erases a session's content, or a document (an IRI or a path) from all collections or one."""
+        """Erases a session's content, a document or a folder's documents, from all collections or one."""
         from wherefrom.audit.erasure.forget import forget
 
         self._check()
-        erased = forget(self.store, str(target), collection)
+        erased = forget(self.store, _name(target), collection)
         self._retrievers.clear()
         return erased
+
+
+def _name(target: PathName) -> str:
+    """Path("") prints as ".", which would stand for every document under the current folder."""
+    return "" if target == Path() else str(target)

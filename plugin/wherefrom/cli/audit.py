@@ -54,7 +54,7 @@ def verify(app: Wherefrom, head: str | None, as_json: bool) -> int:
 @json_option
 @with_app()
 def forget(app: Wherefrom, target: str, yes: bool, dry_run: bool, as_json: bool) -> None:
-    """Erase a document, given by IRI or path, or the content of a session.
+    """Erase a document, given by IRI or path, all those read from a folder, or the content of a session.
 
     A document goes from every collection, unless -C names one. Traces that repeat it are redacted.
     """

@@ -1,6 +1,6 @@
 """Finds what a name given to `forget` stands for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,9 +8,9 @@ from pathlib import Path
 from pyoxigraph import NamedNode
 
 from wherefrom.catalog.collection import Collection
-from wherefrom.catalog.versions import Version, documents_named, versions_by
-from wherefrom.errors import NotFoundError, StoreError
-from wherefrom.read.files import JSONL
+from wherefrom.catalog.versions import Version, all_versions, documents_named, versions_by
+from wherefrom.errors import NotFoundError, StoreError, UsageError
+from wherefrom.read.files import JSONL, discover
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,12 @@ class Target:
 
 
 def targets_named(collections: Sequence[Collection], name: str) -> list[Target]:
-    """A document that any of the collections knows by this IRI or path is looked for in all of them."""
+    """A document that any collection knows by this IRI, path or folder is looked for in all of them."""
+    if not name.strip():
+        raise UsageError("the name to forget is empty; for the current folder, give '.'")
     location = NamedNode(Path(name).resolve().as_uri())
     readings = {name, location.value}
+    within = _within(name)
     documents: set[NamedNode] = set()
     for collection in collections:
         with suppress(NotFoundError):
@@ -40,11 +43,13 @@ def targets_named(collections: Sequence[Collection], name: str) -> list[Target]:
         documents.update(
             each.document for each in versions_by(collection, "location", [location]) if _is_line(each)
         )
+        latest = {each.document: each.location for each in all_versions(collection)}
+        documents.update(document for document, place in latest.items() if place and within(place))
         for row in collection.select("forget/versions.rq"):
             known_as = row["location"] or NamedNode(row["document"].value.partition("#")[0])
-            if readings & {row["document"].value, known_as.value}:
+            if readings & {row["document"].value, known_as.value} or within(known_as.value):
                 documents.add(row["document"])
-    found = [_target(collection, documents, readings) for collection in collections]
+    found = [_target(collection, documents, readings, within) for collection in collections]
     found = [target for target in found if target.versions or target.failures]
     if not found:
         where = f"the collection '{collections[0].name}'" if len(collections) == 1 else "the store"
@@ -52,7 +57,22 @@ def targets_named(collections: Sequence[Collection], name: str) -> list[Target]:
     return found
 
 
-def _target(collection: Collection, documents: set[NamedNode], readings: set[str]) -> Target:
+def _within(name: str) -> Callable[[str], bool]:
+    """Tells whether a location is under the folder `name`, which need no longer exist."""
+    path = Path(name)
+    folder = path.resolve()
+    # "typo/.." resolves to the current folder, and "$UNSET/" is the root.
+    if folder == folder.parent or (path.name == ".." and not path.is_dir()):
+        return lambda _: False
+    # A file that a link in the folder leads to is stored under its real path.
+    linked = {file.as_uri() for file in discover([folder]) if isinstance(file, Path)} - {folder.as_uri()}
+    prefix = folder.as_uri() + "/"
+    return lambda location: location.startswith(prefix) or location in linked
+
+
+def _target(
+    collection: Collection, documents: set[NamedNode], readings: set[str], within: Callable[[str], bool]
+) -> Target:
     unlisted = [row for row in collection.select("forget/versions.rq") if row["document"] in documents]
     for row in unlisted:
         if row["job"] and collection.store.is_running(row["job"].value):
@@ -64,7 +84,9 @@ def _target(collection: Collection, documents: set[NamedNode], readings: set[str
     failures = (
         row["failure"]
         for row in collection.select("ingest/failed-files.rq")
-        if row["location"].value in places or not names.isdisjoint(row["cause"].value.split())
+        if row["location"].value in places
+        or within(row["location"].value)
+        or not names.isdisjoint(row["cause"].value.split())
     )
     return Target(
         collection,
