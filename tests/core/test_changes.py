@@ -73,6 +73,23 @@ def test_replay_shows_the_edges_that_changed_and_the_revision_that_caused_it(app
     assert app.compare(found.new.session).to_json() == found.to_json()
 
 
+def test_an_exception_added_after_a_quote_makes_it_stale_and_is_the_cause_in_a_replay(app, write):
+    rule = "Contractors may accept gifts under 50 euros."
+    app.ingest(write("gifts.txt", rule))
+    old = app.ask("May contractors accept gifts?")
+    rule += " However, this does not apply during a tender."
+    app.ingest(write("gifts.txt", rule))
+
+    found = app.replay(old.session)
+
+    (removed,) = found.removed
+    assert removed.edge.labels[1] == "may accept" and removed.cause.startswith("gifts.txt was revised")
+    assert found.added[0].cause.startswith("its source already stated it")
+    assert "now qualifies this" in str(app.marks(old)[0, 0])
+    app.ingest(write("gifts.txt", f"{rule} Staff park in the yard."))
+    assert stale(app) == [old.session]
+
+
 def test_replay_names_a_new_document_and_blames_none_when_nothing_changed(app, write):
     old = app.ask("What is the mileage rate for bicycles?")
     same = app.replay(old.session)

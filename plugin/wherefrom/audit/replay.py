@@ -110,8 +110,9 @@ class _History:
             return EdgeChange(edge, str(changes[0]), changes[0])
         if any(item.node is None for item in edge.evidence):
             return EdgeChange(edge, "the endpoint has changed, or other evidence came before it")
-        outcome = "displaced by" if removed else "chosen over"
-        return EdgeChange(edge, f"its source says what it did; it was {outcome} other evidence")
+        if removed:
+            return EdgeChange(edge, "its source still states it, but other edges were selected this time")
+        return EdgeChange(edge, "its source already stated it, but other edges were selected last time")
 
     def _change(self, edge: Edge, item: Evidence, removed: bool) -> DocumentChange | None:
         """None if the document stated the edge at both times."""

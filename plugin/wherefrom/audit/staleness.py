@@ -25,7 +25,8 @@ class Mark:
 
     since: datetime
     current: Version | None  # None if the document has been withdrawn
-    stale: bool  # false if the current version still has the same quote or triple
+    stale: bool  # false if the current version still has the same quote or triple, and does not qualify it
+    qualified: bool = False  # the quote is still there, but a sentence such as "However, …" now follows it
 
     def __str__(self) -> str:
         when = f"{self.since.astimezone():%Y-%m-%d %H:%M:%S}"
@@ -33,6 +34,8 @@ class Mark:
             return f"the document was withdrawn on {when}"
         if self.current.kind == "attached":
             return f"the endpoint was attached again on {when}; a replay shows whether it still says this"
+        if self.qualified:
+            return f"the document was revised on {when}, and the next sentence now qualifies this"
         says = "no longer says this" if self.stale else "still says this"
         return f"the document was revised on {when}, and {says}"
 
@@ -45,7 +48,7 @@ class Staleness:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._sentences: dict[NamedNode, set[str]] = {}
+        self._sentences: dict[NamedNode, dict[str, bool]] = {}
 
     def marks(self, trace: Trace) -> Marks:
         collection = Collection(self._store, trace.collection)
@@ -61,23 +64,41 @@ class Staleness:
         for key, (edge, item) in cited.items():
             if item.version in superseded:
                 now = current.get(item.document)
-                survives = now and self.states(collection, now, edge, item)
+                survives = now and self._holds(collection, now, edge, item)
                 if survives and item.node and item.quote is None:
                     survives = not _relabelled(collection, edge)
-                marks[key] = Mark(superseded[item.version], now, stale=not survives)
+                qualified = bool(now and survives and self._newly_qualified(collection, now, item))
+                marks[key] = Mark(superseded[item.version], now, qualified or not survives, qualified)
         return marks
 
     def states(self, collection: Collection, version: Version, edge: Edge, item: Evidence) -> bool:
-        """Whether a version has this piece of evidence, which came from another."""
+        """Whether a version has this piece of evidence, which came from another, and gives the same edge."""
+        if not self._holds(collection, version, edge, item):
+            return False
+        return item.quote is None or bool(
+            collection.select("audit/extracts.rq", version=version.iri, triples=[edge.triple])
+        )
+
+    def _holds(self, collection: Collection, version: Version, edge: Edge, item: Evidence) -> bool:
         if version.kind == "attached":
             return True  # an endpoint's versions are of its label index; only a replay can tell
         if item.quote is None:
             return bool(collection.select("audit/states.rq", version=version.iri, triples=[edge.triple]))
         # Whole sentences, because "Staff may travel." is also a part of "No Staff may travel."
-        if version.iri not in self._sentences:
-            texts = (stored.chunk.text for stored in chunks_of(collection, [version.iri]))
-            self._sentences[version.iri] = _sentences_of(texts)
-        return _sentences_of([item.quote]) <= self._sentences[version.iri]
+        return _sentences_of([item.quote]).keys() <= self._read(collection, version.iri).keys()
+
+    def _newly_qualified(self, collection: Collection, version: Version, item: Evidence) -> bool:
+        return any(
+            self._read(collection, version.iri).get(sentence)
+            and not self._read(collection, item.version).get(sentence)
+            for sentence in _sentences_of([item.quote] if item.quote else [])
+        )
+
+    def _read(self, collection: Collection, version: NamedNode) -> dict[str, bool]:
+        if version not in self._sentences:
+            texts = (stored.chunk.text for stored in chunks_of(collection, [version]))
+            self._sentences[version] = _sentences_of(texts)
+        return self._sentences[version]
 
 
 def with_staleness(store: Store, summaries: Iterable[SessionSummary]) -> list[SessionSummary]:
@@ -109,7 +130,12 @@ def _relabelled(collection: Collection, edge: Edge) -> bool:
     )
 
 
-def _sentences_of(texts: Iterable[str]) -> set[str]:
-    from wherefrom.extract.sentences import sentences
+def _sentences_of(texts: Iterable[str]) -> dict[str, bool]:
+    """Each sentence, and whether the next one qualifies it anywhere."""
+    from wherefrom.extract.sentences import TAKES_BACK, sentences
 
-    return {" ".join(span.of(text).split()) for text in texts for span in sentences(text)}
+    found: dict[str, bool] = defaultdict(bool)
+    for text in texts:
+        for span in sentences(text):
+            found[" ".join(span.of(text).split())] |= bool(TAKES_BACK.match(text, span.end))
+    return dict(found)
