@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from chat_server import MODEL, ChatServer, Failure, Reply, jsonl, offered, passage
-from support import rows
+from support import rows, run
 from wherefrom import Wherefrom
 from wherefrom.model.trace import QuestionError
 
@@ -114,6 +114,21 @@ def test_a_sentence_that_the_model_stalls_on_shows_in_status_until_a_model_reads
     with open_app(llm_model="large") as app:
         app.ingest(file)
         assert not failures(app)
+
+
+def test_a_revision_that_loses_a_models_facts_names_the_extractor_to_run_again(app, server, write):
+    text = f"# Aurora\n\n{SHIPS['Aurora']}\n\n# Vesta\n\n{SHIPS['Vesta']}"
+    prompts = ["extract-relationships"]
+    server.script(jsonl({"subject": "ferry", "predicate": "is", "object": "ferry", "object-entity": True}))
+    assert not app.ingest(write("a.md", text), prompts=prompts).failures
+    assert not app.ingest(write("a.md", text.replace("Clyde", "Tay")), prompts=prompts).lapses
+
+    file = write("a.md", text.replace("Clyde", "Dee"))
+    done = run("ingest", file, store=app.store.folder)
+
+    assert done.returncode == 0 and f"{file.as_uri()}): 1 changed chunk(s)" in done.stderr
+    assert "--prompt extract-relationships" in done.stderr
+    assert app.ingest(file, prompts=prompts).calls == 1
 
 
 def test_a_panic_in_an_extractors_library_is_raised_and_does_not_hang_the_batch(app, corpus, monkeypatch):

@@ -32,9 +32,11 @@ class Sources(Base):
     ) -> Report:
         """Stores documents. A file or chunk that fails is in the report's `failures`, and stops no other."""
         from wherefrom.ingest.documents import ingest
+        from wherefrom.ingest.lapses import lapses
 
         extractors, target = self._extractors(prompts, ontology, schema), self._writable(collection)
         report = ingest(target, listed(paths), replaces=_named(replaces), progress=progress)
+        report.lapses += lapses(target, report.revised, [each.name for each in extractors])
         self._warm(target, report)
         if extractors:
             from wherefrom.ingest.enrich import enrich

@@ -20,6 +20,24 @@ class Failure:
         return f"{self.source}: {self.cause}"
 
 
+@dataclass(frozen=True)
+class Lapse:
+    """A revised document's changed chunks, which an extractor that read its last version has not read."""
+
+    document: str
+    title: str
+    extractor: str
+    chunks: int
+    flag: str  # of `ingest`, to run that extractor; empty for the default one
+
+    def __str__(self) -> str:
+        flag = self.flag or "no --prompt, --ontology or --schema"
+        return (
+            f"{self.title} ({self.document}): {self.chunks} changed chunk(s) lack the facts of "
+            f"{self.extractor}; ingest it again with an LLM and {flag}"
+        )
+
+
 @dataclass
 class Report:
     """Documents are given by their IRIs. Counts are of new work, and leave out what was reused."""
@@ -30,6 +48,7 @@ class Report:
     retired: list[str] = field(default_factory=list)  # lines with no id that their JSONL file no longer has
     failures: list[Failure] = field(default_factory=list)
     skipped: list[Failure] = field(default_factory=list)  # files of other types, found in a folder
+    lapses: list[Lapse] = field(default_factory=list)
     chunks: int = 0
     edges: int = 0
     calls: int = 0

@@ -10,7 +10,7 @@ from wherefrom.extract.llm.rows import RowRecords
 from wherefrom.extract.llm.typed import TypedRecords
 from wherefrom.llm.model import Model
 
-__all__ = ["LlmExtractor", "extractors"]
+__all__ = ["LlmExtractor", "extractors", "flag_for"]
 
 _DEFAULT = "agent-kg-extract"
 _ONTOLOGY = "extract-with-ontologies"
@@ -37,6 +37,12 @@ def extractors(
         if path and not any(isinstance(extractor.records, kind) for extractor in made):
             raise UsageError(f"none of the prompts named uses {path}; add --prompt {needed}")
     return made
+
+
+def flag_for(prompt_id: str) -> str:
+    """What to give `ingest` to run this prompt. The default one needs nothing."""
+    flags = {_DEFAULT: "", _ONTOLOGY: "--ontology FILE", _ROWS: "--schema FILE"}
+    return flags.get(prompt_id, f"--prompt {prompt_id}")
 
 
 def _needed(path: Path | None, flag: str, prompt_id: str) -> Path:
