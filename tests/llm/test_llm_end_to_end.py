@@ -235,3 +235,13 @@ def test_failed_chunks_leave_status_once_the_models_name_is_corrected(tmp_path, 
             with Wherefrom(tmp_path / "store", embedder="none", llm_url=server.url, llm_model=name) as app:
                 app.ingest(file)
                 assert len(app.status().collections[0].failures) == failures
+
+
+def test_the_summary_tells_a_failed_chunk_from_a_failed_file_and_repeats_from_edges(tmp_path, server, write):
+    server.script("Sorry, no.")
+    file, store = write("a.txt", "Aurora is a ferry. Aurora is a ferry."), tmp_path / "store"
+    done = run("ingest", file, "--embedder", "none", "--llm-url", server.url, store=store)
+    assert done.returncode == 1
+    assert done.stdout.startswith("Documents: 1 added. New: 1 chunk, 4 edges (repeats included).")
+    assert done.stdout.endswith("The LLM failed on 1 chunk.\n")
+    assert "2 distinct edges" in run("status", store=store).stdout

@@ -9,7 +9,7 @@ import click
 
 from wherefrom.cli.options import LLM, json_option, with_app
 from wherefrom.cli.output import note, one_line, plural, progress_bars, say, say_json
-from wherefrom.ingest.report import Estimate, Report
+from wherefrom.ingest.report import ChunkFailure, Estimate, Report
 
 if TYPE_CHECKING:
     from wherefrom.api import Wherefrom
@@ -75,11 +75,12 @@ def _show(result: Report | Estimate, as_json: bool) -> int:
 def _summary(report: Report) -> str:
     outcomes = ("added", "revised", "unchanged", "retired")
     counts = [f"{len(documents):,} {name}" for name in outcomes if (documents := getattr(report, name))]
-    counts += [f"{len(report.failures):,} failed"] if report.failures else []
+    unread = [failure.chunks for failure in report.failures if isinstance(failure, ChunkFailure)]
+    counts += [f"{files:,} failed"] if (files := len(report.failures) - len(unread)) else []
     text = f"Documents: {', '.join(counts) or 'none'}."
     if report.chunks or report.edges:
         chunks = f"{plural(report.chunks, 'chunk')}, " if report.chunks else ""
-        text += f" New: {chunks}{plural(report.edges, 'edge')}."
+        text += f" New: {chunks}{plural(report.edges, 'edge')} (repeats included)."
     if report.calls:
         known = report.in_token is not None and report.out_token is not None
         tokens = f" ({report.in_token:,} tokens in, {report.out_token:,} out)" if known else ""
@@ -87,6 +88,8 @@ def _summary(report: Report) -> str:
             f" LLM: {plural(report.calls, 'call')}{tokens}; "
             f"records rejected {report.rejected:,}, ungrounded {report.ungrounded:,}."
         )
+    if unread:
+        text += f" The LLM failed on {plural(sum(unread), 'chunk')}."
     return text
 
 

@@ -18,7 +18,7 @@ _COUNTED = {
     "graphs": "RDF source",
     "superseded": "older version",
     "chunks": "chunk",
-    "edges": "edge",
+    "edges": "distinct edge",
     "sessions": "session",
     "rejected": "rejected record",
     "ungrounded": "ungrounded record",

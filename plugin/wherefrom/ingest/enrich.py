@@ -18,7 +18,7 @@ from wherefrom.extract.chunks import chunks
 from wherefrom.ingest import failures, provenance
 from wherefrom.ingest.commit import latest
 from wherefrom.ingest.documents import Reading, identified
-from wherefrom.ingest.report import Estimate, Failure, Progress, Report
+from wherefrom.ingest.report import ChunkFailure, Estimate, Failure, Progress, Report
 from wherefrom.llm.errors import STALLED, ServerError
 from wherefrom.model.calls import ModelCall, ModelError, total
 from wherefrom.model.text import Chunk, Extraction, Extractor
@@ -65,7 +65,7 @@ def enrich(
                 calls += error.work.calls
                 if isinstance(error, ServerError):
                     unusable.append(error)
-                report.failures.append(Failure(job.source, str(error)))
+                report.failures.append(ChunkFailure(job.source, str(error)))
                 _fail(collection, job, str(error))
             else:
                 calls += extraction.work.calls
@@ -77,7 +77,7 @@ def enrich(
             progress("chunks", expected - len(waiting), expected)
         if waiting:
             cause = f"not tried, because the server failed: {unusable[0]}"
-            report.failures.append(Failure(f"{len(waiting)} more chunk(s)", cause))
+            report.failures.append(ChunkFailure(f"{len(waiting)} more chunk(s)", cause, len(waiting)))
             for job in waiting.values():
                 _fail(collection, job, cause)
     finally:

@@ -21,6 +21,13 @@ class Failure:
 
 
 @dataclass(frozen=True)
+class ChunkFailure(Failure):
+    """A model's extraction failed. Its document is stored all the same."""
+
+    chunks: int = 1
+
+
+@dataclass(frozen=True)
 class Lapse:
     """A revised document's changed chunks, which an extractor that read its last version has not read."""
 
