@@ -245,3 +245,12 @@ def test_the_summary_tells_a_failed_chunk_from_a_failed_file_and_repeats_from_ed
     assert done.stdout.startswith("Documents: 1 added. New: 1 chunk, 4 edges (repeats included).")
     assert done.stdout.endswith("The LLM failed on 1 chunk.\n")
     assert "2 distinct edges" in run("status", store=store).stdout
+
+
+def test_explain_shows_the_ids_and_citations_that_the_model_made_up(filled, server):
+    server.script(
+        lambda prompt: first_three(prompt) + jsonl({"id": "feedbeef", "reasoning": "So."}), "Yes [1][9]."
+    )
+    shown = run("explain", filled.ask(QUESTION).session, store=filled.store.folder).stdout
+    assert "ids that the model made up: feedbeef\n" in shown
+    assert "citations that the model made up: 9\n" in shown

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from wherefrom.audit.replay import Comparison
     from wherefrom.audit.staleness import Marks
     from wherefrom.audit.why_not import WhyNot
-    from wherefrom.model.edges import Evidence, Selected
+    from wherefrom.model.edges import Answer, Evidence, Selected, Selection
     from wherefrom.model.trace import Trace
 
 STEPS = ("session", "retrieval", "selection", "answer")
@@ -67,8 +67,19 @@ def stored(trace: Trace, marks: Marks) -> str:
     about.append(f"Status: {trace.status}" + (f" ({one_line(trace.error.message)})" if trace.error else ""))
     reached = zip(STEPS[1:], (trace.candidates, trace.selection, trace.synthesis), strict=True)
     blocks = [step("session", trace) + "".join(f"    {line}\n" for line in about)]
-    blocks += [step(name, trace, marks) for name, result in reached if result is not None]
+    made_up = {
+        "selection": _made_up("ids", trace.selection),
+        "answer": _made_up("citations", trace.synthesis),
+    }
+    blocks += [
+        step(name, trace, marks) + made_up.get(name, "") for name, result in reached if result is not None
+    ]
     return "\n".join([*blocks, trace.answer]).rstrip()
+
+
+def _made_up(what: str, result: Selection | Answer | None) -> str:
+    unknown = one_line(", ".join(result.work.unknown)) if result else ""
+    return f"    Ignored {what} that the model made up: {unknown}\n" if unknown else ""
 
 
 def comparison(found: Comparison) -> str:
