@@ -254,3 +254,9 @@ def test_explain_shows_the_ids_and_citations_that_the_model_made_up(filled, serv
     shown = run("explain", filled.ask(QUESTION).session, store=filled.store.folder).stdout
     assert "ids that the model made up: feedbeef\n" in shown
     assert "citations that the model made up: 9\n" in shown
+
+
+def test_a_failed_question_prints_its_cause_and_nothing_else(filled, server):
+    server.script(Failure(401))
+    done = run("ask", QUESTION, "--llm-url", server.url, store=filled.store.folder)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)

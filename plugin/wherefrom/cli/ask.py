@@ -78,7 +78,7 @@ def _ask(app: Wherefrom, question: str, form: str, explainable: bool, options: d
         messages.close()
     if form == "json":
         say_json(trace.to_json())
-    elif form == "text" and not explainable:
+    elif form == "text" and not explainable and not trace.error:
         if cited := layout.references(trace):
             say(f"\n{cited}")
         note(f"\nSee why: wherefrom explain {trace.session}")
