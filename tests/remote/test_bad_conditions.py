@@ -204,3 +204,8 @@ def test_a_store_on_loopback_is_never_reached_through_a_proxy(server, monkeypatc
         for name in ("no_proxy", "NO_PROXY"):
             monkeypatch.delenv(name, raising=False)
         assert len(Endpoint(server.url, timeout=20).select("SELECT * { BIND(1 AS ?one) }")) == 1
+
+
+def test_an_update_that_the_query_url_refuses_names_the_setting(server):
+    with pytest.raises(StoreError, match=r"HTTP 400.*WHEREFROM_UPDATE_URL"):
+        Endpoint(server.settings["store"]).update(WRITE)

@@ -73,7 +73,13 @@ class Endpoint:
 
     def update(self, text: str) -> None:
         """It may be sent twice, so running it twice must be the same as running it once."""
-        self._writer.send(text, self._check_updated, accept=_RESULTS + ", */*;q=0.1", update=True)
+        try:
+            self._writer.send(text, self._check_updated, accept=_RESULTS + ", */*;q=0.1", update=True)
+        except RefusedError as error:
+            if self._writer.url != self._reader.url:
+                raise
+            advice = "if the server takes updates at another URL, set WHEREFROM_UPDATE_URL to that"
+            raise RefusedError(f"{error}; {advice}") from None
 
     def query(
         self, query: str, *, default_graphs: Sequence[NamedNode] = (), named_graphs: Sequence[NamedNode] = ()
