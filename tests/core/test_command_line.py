@@ -64,6 +64,11 @@ def test_control_characters_never_reach_the_terminal(store):
     assert not re.search("[\x1b\x9b]", done.stdout + done.stderr)
 
 
+def test_a_usage_error_escapes_the_file_name_that_it_repeats(store):
+    done = run("restore", "a.nq", "b\x1b]0;title\x07\u202e.nq", store=store)
+    assert done.returncode == 2 and "b\\u001b]0;title\\u0007\\u202e.nq" in done.stderr
+
+
 def test_a_batch_gives_one_result_for_each_line_in_order(store, write):
     lines = [json.dumps({"question": QUESTION}), "", "not json", json.dumps({"question": "Do llamas hum?"})]
     done = run("ask", "--batch", write("q.jsonl", "\r\n".join(lines).encode("utf-16")), store=store)

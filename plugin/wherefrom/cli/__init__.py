@@ -52,7 +52,9 @@ def main() -> None:
         finally:
             signal.signal(signal.SIGINT, signal.SIG_IGN)  # from here on it could only print a traceback
     except click.ClickException as error:
-        error.show()
+        shown = io.StringIO()
+        error.show(shown)
+        note(shown.getvalue().rstrip("\n"))
         status = error.exit_code
     except WherefromError as error:
         note(f"wherefrom: {' '.join(str(error).split())}")
