@@ -1,8 +1,6 @@
 """A file of questions, for `ask --batch` and `eval`: one JSON object a line."""
 
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,9 +8,8 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import documents_named
 from wherefrom.errors import InputError, NotFoundError, UsageError
 from wherefrom.model.edges import Question
-from wherefrom.read.limits import MAX_TEXT_BYTES, check_size
 from wherefrom.read.records import numbered_lines, parse_record
-from wherefrom.read.text import check_not_binary, decode
+from wherefrom.read.text import read_text
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,10 @@ class BadLine:
 
 def read_questions(path: Path) -> Iterator[QuestionLine | BadLine]:
     """The path `-` is standard input. Blank lines are passed over."""
-    for number, line in numbered_lines(_text(path), name=path):
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path} holds no questions")
+    for number, line in numbered_lines(text, name=path):
         try:
             yield _parsed(number, line)
         except (InputError, UsageError) as error:
@@ -56,20 +56,6 @@ def gold_questions(path: Path, collection: Collection) -> list[QuestionLine]:
             raise InputError(str(BadLine(path, line.number, str(error)))) from error
         lines.append(replace(line, sources=sources))
     return lines
-
-
-def _text(path: Path) -> str:
-    try:
-        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
-            data = file.read(MAX_TEXT_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-    check_size(len(data), MAX_TEXT_BYTES, str(path))
-    text = decode(data, name=path)
-    check_not_binary(text, name=path)
-    if not text.strip():
-        raise InputError(f"{path} holds no questions")
-    return text
 
 
 def _parsed(number: int, line: str) -> QuestionLine:

@@ -8,6 +8,7 @@ from chat_server import jsonl
 from wherefrom import iris
 from wherefrom.errors import InputError, UsageError
 from wherefrom.extract.llm import extractors
+from wherefrom.extract.llm.ontology import Ontology
 from wherefrom.model.text import Chunk
 from wherefrom.vocab import RDF, XSD, Namespace
 
@@ -150,7 +151,8 @@ def test_rows_become_typed_rdf(extract, schema):
     ("files", "cause"),
     [
         ({"ontology": ONTOLOGY[:-9]}, "not Turtle"),
-        ({"ontology": ""}, "no class"),
+        ({"ontology": ""}, "no triples"),
+        ({"ontology": "<urn:a> <urn:b> <urn:c> ."}, "no class"),
         ({"schema": "{"}, "not valid JSON"),
         ({"schema": "{}"}, "properties"),
         ({"schema": '{"fields": [{"name": "a", "type": "blob"}]}'}, "blob"),
@@ -165,3 +167,11 @@ def test_a_bad_file_is_named_before_any_call(extract, server, files, cause):
 def test_an_ontology_too_large_for_the_context_is_refused(extract):
     with pytest.raises(UsageError, match="WHEREFROM_LLM_CONTEXT"):
         extract(ontology=ONTOLOGY + "".join(f":Kind{n} a owl:Class ." for n in range(1000)))
+
+
+@pytest.mark.parametrize("declared", ["UTF-8", "UTF-16"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_an_ontology_may_be_rdf_xml_in_utf_16(write, encoding, declared):
+    xml = rdflib.Graph().parse(data=ONTOLOGY).serialize(format="xml").replace("utf-8", declared, 1)
+    found = Ontology(write("ships.owl", f"\ufeff{xml}".encode(encoding)), ["en"])
+    assert found.classes.get("shipyard").node == EX.C7

@@ -1,6 +1,5 @@
 import pytest
 
-from wherefrom import questions
 from wherefrom.errors import InputError
 from wherefrom.questions import QuestionLine, read_questions
 
@@ -29,6 +28,6 @@ def test_questions_are_read_as_they_were_typed(tmp_path, encoding):
     ],
 )
 def test_a_file_that_is_wrong_throughout_is_refused_once(tmp_path, monkeypatch, content, cause):
-    monkeypatch.setattr(questions, "MAX_TEXT_BYTES", 100)
+    monkeypatch.setattr("wherefrom.read.text.MAX_TEXT_BYTES", 100)
     with pytest.raises(InputError, match=cause):
         lines(tmp_path, content)

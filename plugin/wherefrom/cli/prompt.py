@@ -32,7 +32,8 @@ def prompt(
 ) -> None:
     """Run one prompt and print its text, or its JSON. It needs no store."""
     from wherefrom.llm.model import Model
-    from wherefrom.llm.prompts import Prompts, read_text
+    from wherefrom.llm.prompts import Prompts
+    from wherefrom.read.text import read_text
 
     variables = dict(map(_split, assignments))
     variables |= {name: read_text(Path(path)) for name, path in map(_split, files)}

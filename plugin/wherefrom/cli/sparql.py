@@ -12,7 +12,6 @@ import click
 from wherefrom.cli.options import given, json_option, limit_options, refuse_collection, together, with_app
 from wherefrom.cli.output import note, plural, say, say_json
 from wherefrom.cli.table import table
-from wherefrom.errors import InputError
 
 if TYPE_CHECKING:
     from wherefrom.api import Wherefrom
@@ -97,14 +96,9 @@ def _text(argument: str) -> str:
     is_file = isfile(argument) or (argument.lower().endswith(_QUERY_FILES) and "{" not in argument)  # noqa: PTH113
     if argument != "-" and not is_file:
         return argument
-    from wherefrom.read.text import decode
+    from wherefrom.read.text import read_text
 
-    try:
-        if argument == "-":
-            return decode(sys.stdin.buffer.read(), name="standard input")
-        return decode(Path(argument).read_bytes(), name=argument)
-    except OSError as error:
-        raise InputError(f"cannot read {argument}: {error.strerror}") from error
+    return read_text(Path(argument))
 
 
 def _run(app: Wherefrom, text: str, as_json: bool, format: str | None, **limits: int | None) -> None:

@@ -15,7 +15,7 @@ from wherefrom import iris, resources
 from wherefrom.errors import InputError, UsageError
 from wherefrom.llm import tokens
 from wherefrom.llm.schema import Schema, row_validator
-from wherefrom.read.text import decode
+from wherefrom.read.text import read_text
 
 _SYSTEM = "system"
 _ALIASES = {"ontology-extract": "extract-with-ontologies"}
@@ -139,17 +139,6 @@ class Prompts:
             raise InputError(f"{path}: line {error.lineno} of the prompt: {error.message}") from None
         except (UsageError, ValueError) as error:
             raise InputError(f"{path}: {error}") from None
-
-
-def read_bytes(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-
-
-def read_text(path: Path) -> str:
-    return decode(read_bytes(path), name=path)
 
 
 def read_definition(path: Path) -> Any:

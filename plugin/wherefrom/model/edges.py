@@ -7,7 +7,7 @@ from typing import Protocol
 
 from pyoxigraph import NamedNode, Triple
 
-from wherefrom.errors import UsageError
+from wherefrom.errors import UsageError, require_unicode
 from wherefrom.model.calls import Work
 from wherefrom.model.text import Span
 
@@ -42,8 +42,7 @@ class Question:
             raise UsageError("the question is empty")
         if len(self.text) > LONGEST_QUESTION:
             raise UsageError(f"the question is longer than the limit of {LONGEST_QUESTION:,} characters")
-        if self.text.encode(errors="replace").decode() != self.text:
-            raise UsageError("the question is not valid Unicode; check the terminal's encoding")
+        require_unicode(self.text, "the question")
 
     @property
     def scoped(self) -> bool:

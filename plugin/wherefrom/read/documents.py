@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from wherefrom.errors import InputError
+from wherefrom.errors import InputError, require_unicode
 from wherefrom.model.text import Document
 from wherefrom.read.content import Content
 from wherefrom.read.files import DOCX, JSONL, MEDIA_TYPES, PDF, Unreadable, absolute, cannot_open, unsupported
@@ -30,8 +30,7 @@ def _documents(path: Path) -> Iterator[Document | Unreadable]:
     if media_type is None:
         raise InputError(unsupported(path))
     check_size(path.stat().st_size, MAX_FILE_BYTES if media_type in (PDF, DOCX, JSONL) else MAX_TEXT_BYTES)
-    if str(path).encode(errors="replace").decode() != str(path):
-        raise InputError("its path is not valid Unicode; rename it, or use a UTF-8 locale")
+    require_unicode(str(path), "its path", "rename it, or use a UTF-8 locale", InputError)
     data = path.read_bytes()
     if not data:
         raise InputError("the file is empty")

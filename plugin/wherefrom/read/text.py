@@ -2,8 +2,12 @@
 
 import io
 import re
+import sys
+from contextlib import nullcontext
+from pathlib import Path
 
 from wherefrom.errors import InputError
+from wherefrom.read.limits import MAX_TEXT_BYTES, check_size
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 _SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
@@ -14,6 +18,27 @@ _CITATION = re.compile(
     rf"(?<=[.,;!?”])(?:{_NUMBERS})+(?!\w)"
     rf"|(?<=\w{{4}})(?<!from)(?<!with)(?<!also) (?:{_NUMBERS})+(?=[.,;](?: |$))"
 )
+
+
+def read_text(path: Path) -> str:
+    """A query, a prompt or another text that a user names. The path `-` is standard input."""
+    text = decode(read_bytes(path), name=_name(path))
+    check_not_binary(text, name=_name(path))
+    return text
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+            data = file.read(MAX_TEXT_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {_name(path)}: {error.strerror}") from error
+    check_size(len(data), MAX_TEXT_BYTES, _name(path))
+    return data
+
+
+def _name(path: Path) -> str:
+    return "standard input" if str(path) == "-" else str(path)
 
 
 def decode(data: bytes, declared: str | None = None, *, name: object = "the file") -> str:

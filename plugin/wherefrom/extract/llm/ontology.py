@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from pyoxigraph import NamedNode
+from pyoxigraph import NamedNode, RdfFormat
 from rdflib import OWL, RDF, RDFS, SKOS, XSD, Graph, Literal, URIRef
 from rdflib.term import Node
 
@@ -16,8 +16,8 @@ from wherefrom import iris
 from wherefrom.errors import InputError
 from wherefrom.extract.llm.matching import Searchable
 from wherefrom.llm.jsonl import excerpt
-from wherefrom.llm.prompts import read_bytes
-from wherefrom.read.text import decode
+from wherefrom.read.rdf import rdf_text
+from wherefrom.read.text import read_bytes
 
 _XML = re.compile(rb"[^\w#<]*<(?:\?xml|!|[\w:]+\s+xml)")
 _ANYTHING = {OWL.Thing, RDFS.Resource, RDFS.Literal}
@@ -146,7 +146,11 @@ class Ontology:
 def _parse(path: Path, data: bytes) -> Graph:
     # By content, because Protégé saves every syntax as .owl.
     is_xml = _XML.match(data[:400].replace(b"\0", b""))
-    source, syntax = (data, "xml") if is_xml else (decode(data, name=path), "turtle")
+    try:
+        source, format = rdf_text(data, RdfFormat.RDF_XML if is_xml else RdfFormat.TURTLE)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    syntax = "xml" if format == RdfFormat.RDF_XML else "turtle"
     try:
         return Graph().parse(data=source, format=syntax, publicID=path.resolve().as_uri())
     except Exception as error:  # rdflib's parsers raise anything from IndexError to AssertionError
