@@ -5,10 +5,12 @@ import unicodedata
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markdown_it.parser_inline import ParserInline
 from reading import cause, document, paragraphs, results, sections
 
 from wherefrom.errors import InputError
 from wherefrom.read import Unreadable
+from wherefrom.read.markdown import read_markdown
 from wherefrom.read.text import decode
 
 PROSE = [
@@ -171,3 +173,11 @@ def test_a_wrapped_line_that_starts_with_a_section_number_is_no_list_item(tmp_pa
         "322. The court may then waive it.",
     ]
     assert paragraphs(tmp_path, "a.txt", "\n".join(lines)) == [" ".join(lines)]
+
+
+def test_unmatched_brackets_in_markdown_are_kept_and_cost_a_few_steps_each(monkeypatch):
+    steps = []
+    skip = ParserInline.skipToken
+    monkeypatch.setattr(ParserInline, "skipToken", lambda *given: steps.append(skip(*given)))
+    (part,) = read_markdown(f"{'[' * 2000}\n\n[![A [b] c](logo.png) Home](index.html)").parts
+    assert part.text == f"{'[' * 2000}\n\nHome" and len(steps) < 20 * 2000

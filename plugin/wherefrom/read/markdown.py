@@ -19,6 +19,7 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", r
 _HARD_SPACE = re.compile(r"^(#{1,6})\xa0", re.MULTILINE)
 _FIELD = re.compile(r"\*\*[^*]{1,40}(:\*\*|\*\*:)")
 _SITE_SETTING = re.compile(r"layout|template|slug|permalink|url|image|weight|order|lang|id|(sidebar|nav)_\w+")
+_DEEPEST_BRACKET = 6
 
 
 def read_markdown(text: str) -> Content:
@@ -26,6 +27,7 @@ def read_markdown(text: str) -> Content:
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2}).enable(["table", "strikethrough"])
     parser.use(footnote_plugin)
     parser.core.ruler.before("inline", "surplus_cells", _keep_surplus_cells)
+    parser.core.ruler.before("inline", "shallow_brackets", _keep_brackets_shallow)
     environment: dict[str, object] = {}
     try:
         tokens = parser.parse(_HARD_SPACE.sub(r"\1 ", body), environment)
@@ -38,6 +40,11 @@ def read_markdown(text: str) -> Content:
     first = next((block.text for block in blocks if isinstance(block, Heading) and block.level == 1), None)
     title = fields.pop("title", None) or first or None
     return Content(sections([*(f"{name}: {value}" for name, value in fields.items()), *blocks], title), title)
+
+
+def _keep_brackets_shallow(state: StateCore) -> None:
+    """Each unmatched bracket costs a search as deep as the limit. Those past it stay as text."""
+    state.md.options["maxNesting"] = _DEEPEST_BRACKET
 
 
 def _keep_surplus_cells(state: StateCore) -> None:
