@@ -2,7 +2,7 @@
 
 from wherefrom.model.calls import ModelError
 
-# How an extraction's note begins if it passed over a sentence. `status` finds such notes in the store by it.
+# How an extraction's note begins if it passed over a sentence. `status` and queries/failures.rq look for it.
 STALLED = "nothing more from sentence"
 
 
