@@ -57,8 +57,8 @@ def replacing(path: Path, form: Form) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only once it is whole. A name ending in .gz is compressed."""
     try:
         if path.exists() and not path.is_file():  # such as /dev/stdout
-            with path.open("wb") as output, _fit_for(output) as fitted:
-                yield fitted
+            with path.open("wb") as device, _fit_for(device) as output:
+                yield output
             return
         if path.exists() and path.stat().st_size and not _holds(path, form):
             raise InputError(
