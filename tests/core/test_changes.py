@@ -9,6 +9,7 @@ import pytest
 from chat_server import ChatServer, jsonl, offered
 from support import all_quads
 from wherefrom import Wherefrom
+from wherefrom.errors import NotFoundError
 
 POLICY = (
     "# Travel\n\nStaff may book first class on night trains.\n\n"
@@ -105,7 +106,18 @@ def test_as_of_answers_from_the_versions_that_were_current_then(app, write):
     app.ingest(write("policy.md", POLICY.replace("30", "45")))
     assert "30 euros" in app.ask(DINNER, as_of=then.isoformat()).answer
     assert "45 euros" in app.ask(DINNER, as_of=f"{datetime.now():%Y-%m-%d}").answer
-    assert app.ask(DINNER, as_of="2001-01-01").status == "no-evidence"
+    with pytest.raises(NotFoundError, match="no document was current at 2001-01-01 23:59:59; the first"):
+        app.ask(DINNER, as_of="2001-01-01")
+
+
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M", "%Y%m%dT%H%M%S%z", "%Y-%m-%d %H:%M:%S.%f"]
+)
+def test_a_versions_time_finds_it_however_short_it_is_cut(app, form):
+    (since,) = (version.since for version in app.documents() if version.title == "Travel")
+    trace = app.ask(DINNER, as_of=since.astimezone().strftime(form))
+    assert "30 euros" in trace.answer
+    assert trace.question.as_of.astimezone().strftime(form) == since.astimezone().strftime(form)
 
 
 def test_a_question_can_be_limited_to_chosen_documents(app, write):

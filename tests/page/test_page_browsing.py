@@ -74,10 +74,14 @@ def test_a_date_asks_of_the_versions_that_were_current_then(stocked, visit):
     app = stocked()
     tab = visit(app, timezone_id="Asia/Tokyo")
     page = tab.open()
+    tab.expected_statuses.add(404)
     page.get_by_label("As of").fill("2020-03-31")
     tab.ask(QUESTION)
-    expect(page.get_by_role("heading", name="No evidence")).to_be_visible()
-    assert app.explain(page.url).question.as_of.isoformat().startswith("2020-03-31T14:59:59")
+    expect(page.get_by_role("alert")).to_contain_text("No document was current at 2020")
+    page.get_by_label("As of").fill("2999-03-31")
+    tab.ask(QUESTION)
+    expect(page.locator(".source-node .title").first).to_be_visible()
+    assert app.explain(page.url).question.as_of.isoformat().startswith("2999-03-31T14:59:59")
 
 
 def test_each_collection_has_its_own_documents_and_answers(stocked, write, visit):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,8 @@ from wherefrom.ask import Messages, Pipeline, answered, result_of
 from wherefrom.audit.replay import Comparison, compare
 from wherefrom.audit.staleness import Marks, Staleness, with_staleness
 from wherefrom.catalog import versions
-from wherefrom.errors import UsageError
+from wherefrom.catalog.collection import Collection
+from wherefrom.errors import NotFoundError, UsageError
 from wherefrom.ingest.report import Progress, no_progress
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Answerer, Limits, Question, Selector
@@ -26,6 +28,11 @@ from wherefrom.trace.sessions import SessionSummary, list_sessions
 if TYPE_CHECKING:
     from wherefrom.audit.why_not import WhyNot
     from wherefrom.evaluation import Evaluation
+
+_CLOCK = re.compile(r"(?<=\d[Tt _])[\d:.,]+")
+_TICK = timedelta(microseconds=1)
+# By the number of digits in the time of day.
+_UNITS = {0: timedelta(days=1), 2: timedelta(hours=1), 4: timedelta(minutes=1), 6: timedelta(seconds=1)}
 
 
 class Questions(Base):
@@ -48,6 +55,7 @@ class Questions(Base):
         source = self.collection(collection)
         chosen = [node for name in listed(documents) for node in versions.documents_named(source, name)]
         asked = Question(question, Limits(**limits), _moment(as_of), tuple(chosen))
+        _require_begun(source, asked)
         streaming = streaming and self.settings.uses_llm(self.settings.answerer)
         return self.pipeline(source.name, explain_collection).ask(asked, streaming=streaming)
 
@@ -126,11 +134,26 @@ class Questions(Base):
 
 
 def _moment(time: datetime | str | None) -> datetime | None:
-    """A time with no zone is local. A date alone means the end of that day."""
+    """A time with no zone is local. Text means the end of its last unit, as times are printed cut off."""
     try:
-        if isinstance(time, str):
-            whole_day = len(time.strip()) <= len("2026-03-31")
-            return datetime.fromisoformat(time.strip() + "T23:59:59.999999" * whole_day).astimezone(UTC)
-        return time.astimezone(UTC) if time else None
+        if not isinstance(time, str):
+            return time.astimezone(UTC) if time else None
+        start, clock = datetime.fromisoformat(time.strip()), _CLOCK.search(time.strip())
+        digits = len(re.sub(r"\D", "", clock[0])) if clock else 0
+        return (start + _UNITS.get(digits, _TICK) - _TICK).astimezone(UTC)
     except (ValueError, OverflowError):
         raise UsageError(f"'{time}' is not a time like 2026-03-31 or 2026-03-31T14:00:00Z") from None
+
+
+def _require_begun(collection: Collection, question: Question) -> None:
+    """Before the first version, "no evidence" would pass for a finding about the documents."""
+    if question.as_of is None:
+        return
+    chosen = question.documents
+    found = (
+        versions.versions_by(collection, "document", chosen) if chosen else versions.all_versions(collection)
+    )
+    if found and question.as_of < found[0].since:
+        asked, first = (f"{time.astimezone():%Y-%m-%d %H:%M:%S}" for time in (question.as_of, found[0].since))
+        what = "chosen document" if chosen else "document"
+        raise NotFoundError(f"no {what} was current at {asked}; the first was stored at {first}")
