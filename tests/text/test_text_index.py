@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from passages import COMPANIES, iri, retrieve, write_lines
 
 from wherefrom import Wherefrom
+from wherefrom.errors import NotFoundError
 from wherefrom.model.edges import Question
 from wherefrom.retrieve import words
 from wherefrom.retrieve.text import indexes, names
@@ -100,7 +101,8 @@ def test_a_scoped_question_is_answered_as_by_a_store_of_those_versions(store, tm
         assert app.ask("Who built the Kite Ferry?", documents=[iri("Kite Ferry")]).ranking == (
             iri("Kite Ferry"),
         )
-        assert app.ask(QUESTIONS[0], as_of="2001-01-01").status == "no-evidence"
+        with pytest.raises(NotFoundError, match="no document was current"):
+            app.ask(QUESTIONS[0], as_of="2001-01-01")
 
 
 def test_threads_that_ask_at_once_agree(store):

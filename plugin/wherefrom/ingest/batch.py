@@ -17,7 +17,6 @@ from wherefrom.ingest import provenance
 from wherefrom.ingest.commit import Draft, commit, draft, latest, pending
 from wherefrom.ingest.report import Report
 from wherefrom.model.text import Document
-from wherefrom.read.files import JSONL
 from wherefrom.vocab import PROV, WF
 
 
@@ -148,8 +147,3 @@ class BatchWriter:
 def _same(document: Document, version: Version | None) -> bool:
     # A moved document gets a version at its new path, so that `forget` finds it there.
     return version is not None and version.holds(document.sha256, Path(document.location).as_uri())
-
-
-def is_line(document: Document) -> bool:
-    """Whether it is one line of a JSONL file, and not a whole file."""
-    return document.media_type == JSONL

@@ -13,12 +13,12 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import versions_by
 from wherefrom.errors import InputError, UsageError
 from wherefrom.ingest import failures, identity
-from wherefrom.ingest.batch import BatchWriter, Prepared, is_line
+from wherefrom.ingest.batch import BatchWriter, Prepared
 from wherefrom.ingest.commit import commit, sweep
 from wherefrom.ingest.report import Progress, Report
 from wherefrom.model.text import Document
 from wherefrom.read import Unreadable, discover, read
-from wherefrom.read.files import JSONL, MEDIA_TYPES
+from wherefrom.read.files import JSONL, MEDIA_TYPES, is_line
 from wherefrom.store import format
 
 _BATCH_CHARACTERS = 400_000  # about 100,000 quads: enough for the bulk loader, and a few seconds' work
@@ -116,11 +116,12 @@ def _refused(writer: BatchWriter, prepared: Prepared) -> list[Unreadable]:
 def identified(collection: Collection, batch: Sequence[Document], replaces: str | None) -> list[Document]:
     """Gives each whole file the IRI of the document that it is a version of."""
     if replaces:
-        if any(map(is_line, batch)):
+        if any(is_line(new.media_type) for new in batch):
             raise UsageError("--replaces is for a whole file; a JSONL line is revised by keeping its id")
         return [replace(batch[0], iri=identity.replaced(collection, replaces, NamedNode(batch[0].iri)).value)]
-    at = identity.documents_at(collection, [NamedNode(new.iri) for new in batch if not is_line(new)])
-    return [new if is_line(new) else replace(new, iri=at[NamedNode(new.iri)].value) for new in batch]
+    files = [NamedNode(new.iri) for new in batch if not is_line(new.media_type)]
+    at = {file.value: document.value for file, document in identity.documents_at(collection, files).items()}
+    return [replace(new, iri=at.get(new.iri, new.iri)) for new in batch]
 
 
 def _retire_lost_lines(collection: Collection, reading: Reading, report: Report) -> None:

@@ -50,6 +50,11 @@ class Unreadable:
     skipped: bool = False  # worth a mention, but no failure: another type of file in a folder, or pictures
 
 
+def is_line(media_type: str | None) -> bool:
+    """Whether a document of this type is one line of a file, and not the whole of it."""
+    return media_type == JSONL
+
+
 def file_iri(path: str | Path) -> str:
     return absolute(path).as_uri()
 

@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, all_versions, documents_named, versions_by
 from wherefrom.errors import NotFoundError, StoreError, UsageError
-from wherefrom.read.files import JSONL, discover
+from wherefrom.read.files import discover, is_line
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ def targets_named(collections: Sequence[Collection], name: str) -> list[Target]:
             documents.update(documents_named(collection, name))
         # Also the lines that a JSONL file no longer has.
         documents.update(
-            each.document for each in versions_by(collection, "location", [location]) if _is_line(each)
+            each.document
+            for each in versions_by(collection, "location", [location])
+            if is_line(each.media_type)
         )
         latest = {each.document: each.location for each in all_versions(collection)}
         documents.update(document for document, place in latest.items() if place and within(place))
@@ -80,7 +82,7 @@ def _target(
     committed = versions_by(collection, "document", documents)
     names = {document.value for document in documents}
     # A JSONL file's failures are its other lines', unless the whole file goes.
-    places = readings | names | {version.location for version in committed if not _is_line(version)}
+    places = readings | names | {version.location for version in committed if not is_line(version.media_type)}
     failures = (
         row["failure"]
         for row in collection.select("ingest/failed-files.rq")
@@ -95,7 +97,3 @@ def _target(
         frozenset(row["version"] for row in unlisted),
         frozenset(failures),
     )
-
-
-def _is_line(version: Version) -> bool:
-    return version.media_type == JSONL
