@@ -79,6 +79,11 @@ class Store(ABC):
         """Faster than `add` for many quads, but not atomic: for data that no query reads until a commit."""
         self.add(quads)
 
+    def stage_all(self, quads: Iterable[Quad]) -> None:
+        """`stage`, for more quads than fit in memory. The bulk loader's own batches would take gigabytes."""
+        for batch in batches(quads, 200_000):
+            self.stage(batch)
+
     def stage_text(self, pieces: Sequence[str]) -> None:
         """`stage`, for pieces of N-Quads without blank nodes. A kill may leave any of them unwritten."""
         self.stage(list(parse("".join(pieces), RdfFormat.N_QUADS)))

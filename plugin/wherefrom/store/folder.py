@@ -126,7 +126,7 @@ class FolderStore(OxigraphStore):
                     yield copy
                     fresh.create()
                     with copy.using(), fresh.using():
-                        fresh.database.bulk_extend(copy.database)
+                        fresh.stage_all(copy.database)
                         fresh.database.optimize()
                         fresh.database.flush()
                 for lock in fresh.folder.glob("wherefrom.*"):  # or they would replace those that are held

@@ -15,7 +15,7 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat
 from wherefrom import iris
 from wherefrom.errors import InputError, StoreError
 from wherefrom.store import format
-from wherefrom.store.base import Store, batches
+from wherefrom.store.base import Store
 from wherefrom.store.export_files import NQUADS, opened, replacing
 from wherefrom.store.folder import FolderStore
 from wherefrom.store.graphs import META
@@ -46,8 +46,7 @@ def restore(store: Store, path: Path) -> int:
             raise StoreError(f"the store {store.name} is not empty; restore into a new one")
         _empty(store)
         store.update("store/begin-restore.ru")
-        for batch in batches((quad for quad in _quads(path) if not _is_format(quad)), 200_000):
-            store.stage(batch)
+        store.stage_all(quad for quad in _quads(path) if not _is_format(quad))
         store.update("store/end-restore.ru", format=format.FORMAT)
         store.flush()
     store.tidy()
