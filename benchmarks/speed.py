@@ -14,6 +14,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -27,6 +28,7 @@ from wherefrom import Trace, Wherefrom
 Row = tuple[str, str, str]  # the measure, the result, and the figures behind it
 
 QUESTIONS = 60
+LOADS = 5  # at 1×, where one is too short to time well
 
 
 @dataclass(frozen=True)
@@ -132,6 +134,23 @@ def bulk_load(file: Path, scratch: Path) -> float:
     return seconds
 
 
+def fresh_load(file: Path, store: Path) -> Process:
+    shutil.rmtree(store, ignore_errors=True)
+    return command(store, "load", file)
+
+
+def load_without_index(file: Path, scratch: Path) -> float:
+    """All else that the command does, compaction included. The index stands in for embedding the labels."""
+    script = (
+        "import sys, wherefrom.cli, wherefrom.retrieve as module;"
+        "module.Retriever.warm = lambda _: None; wherefrom.cli.main()"
+    )
+    line = [sys.executable, "-c", script, "--store", scratch, "load", file]
+    seconds = timed(partial(subprocess.run, line, check=True, capture_output=True))
+    shutil.rmtree(scratch)
+    return seconds
+
+
 def text_rows(data: Path, work: Path, small: bool) -> Iterator[Row]:
     corpus, store = data / "2wiki/corpus.jsonl", work / "text"
     questions = questions_in(data / "2wiki/questions.jsonl")
@@ -198,10 +217,14 @@ def graph_rows(data: Path, work: Path, small: bool) -> Iterator[Row]:
     for name in ("1×", "10×"):
         file = graph if name == "1×" else growth.larger_graph(graph, work / "larger.ttl")
         store = work / f"graph-{name[:-1]}"
-        load = command(store, "load", file)
-        yield ratio(
-            f"load / `bulk_load`, {name} (no label is embedded)", load.seconds, bulk_load(file, work / "b")
-        )
+        runs = [
+            (bulk_load(file, work / "b"), load_without_index(file, work / "b"), fresh_load(file, store))
+            for _ in range(LOADS if name == "1×" else 1)
+        ]
+        bulk, bare = (median(run[part] for run in runs) for part in (0, 1))
+        load = max((run[2] for run in runs), key=lambda process: process.megabytes)
+        yield ratio(f"load / `bulk_load`, {name}", median(run[2].seconds for run in runs), bulk)
+        yield ratio(f"load without the index of names / `bulk_load`, {name}", bare, bulk)
         results.append(asking(store, questions, timing_only(edge_units(file))))
         yield from asking_rows("graph", name, results[-1])
         if small:

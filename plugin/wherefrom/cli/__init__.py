@@ -1,5 +1,6 @@
 """The command line, a thin skin on the API. Its modules import nothing heavy until a command runs."""
 
+import gc
 import io
 import logging
 import os
@@ -41,6 +42,7 @@ class _Notes(logging.Handler):
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # by default, a tenth of building an index goes on looking for cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

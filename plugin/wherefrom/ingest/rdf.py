@@ -22,7 +22,7 @@ from wherefrom.store.describe import describe
 from wherefrom.store.graphs import Graphs
 from wherefrom.vocab import PROV, RDF, TG, WF
 
-_BATCH_TRIPLES = 100_000
+_BATCH_TRIPLES = 50_000  # larger ones sort more slowly, and smaller ones leave more to compact
 
 
 def load(
