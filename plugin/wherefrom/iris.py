@@ -33,6 +33,10 @@ def child(parent: NamedNode, *steps: object) -> NamedNode:
     return NamedNode(":".join([parent.value, *map(str, steps)]))
 
 
+def chunk(version: NamedNode, index: int) -> NamedNode:
+    return child(version, "chunk", index)
+
+
 def normal_name(name: str) -> str:
     """One spelling for a name's composed, decomposed and full-width forms. Case is kept: US is not us."""
     return " ".join(unicodedata.normalize("NFKC", name).split())

@@ -7,7 +7,7 @@ from pathlib import Path
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import documents_named
 from wherefrom.errors import InputError, NotFoundError, UsageError
-from wherefrom.model.edges import Question
+from wherefrom.model.edges import askable
 from wherefrom.read.records import numbered_lines, parse_record
 from wherefrom.read.text import read_text
 
@@ -64,7 +64,7 @@ def _parsed(number: int, line: str) -> QuestionLine:
     if not isinstance(question, str):
         raise InputError('it has no "question" key that holds text')
     answers = _texts(record.get("answers", record.get("answer")))
-    return QuestionLine(number, Question(question).text, answers, _texts(record.get("sources")))
+    return QuestionLine(number, askable(question), answers, _texts(record.get("sources")))
 
 
 def _texts(value: object) -> tuple[str, ...]:

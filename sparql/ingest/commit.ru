@@ -24,17 +24,13 @@ INSERT { GRAPH {{ g.provenance }} {
   {% endfor %}
 } } WHERE { BIND(1 AS ?once) } ;
 {% endif %}
-{{ revise(g, token) }} ;
+{{ revise(g, token) }}
 {% if subgraphs or (subgraphs is none and current) %}
-{{ assert_facts(g, subgraphs, current) }} ;
+; {{ assert_facts(g, subgraphs, current) }}
 {% endif %}
 {% if superseded %}
-{{ withdraw_facts(g, superseded) }} ;
+; {{ withdraw_facts(g, superseded) }}
 {% endif %}
-{% for graph in graphs %}
-DROP SILENT GRAPH {{ graph }} ;
-{% endfor %}
-DELETE { GRAPH {{ g.provenance }} { ?version wf:pendingFor ?document ; wf:pendingSince ?since ; wf:job ?job } } WHERE {
-  VALUES ?version { {{ current }} {{ superseded }} }
-  GRAPH {{ g.provenance }} { ?version wf:pendingFor ?document ; wf:pendingSince ?since ; wf:job ?job }
-}
+{% if finish %}
+; {% include "ingest/finish.ru" %}
+{% endif %}

@@ -367,3 +367,12 @@ def test_any_question_can_be_redacted_and_still_verify(tmp_path_factory, pieces)
     for target in (path, trace.session):
         app.forget(target)
         assert verify_trace(app.store, trace.iris) == []
+
+
+def test_a_question_that_redaction_makes_longer_than_the_limit_can_still_be_read(app, write):
+    words = " ".join(f"qz{number}" for number in range(1100))
+    app.ingest(file := write("codes.txt", words))
+    session = app.ask(words).session
+    app.forget(file)
+    assert len(app.explain(session).question.text) > 10_000
+    assert messages(app) == []

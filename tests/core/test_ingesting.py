@@ -5,7 +5,6 @@ import pytest
 from support import all_quads, rows
 from wherefrom import Wherefrom, resources
 from wherefrom.errors import EmbedderError, StoreError
-from wherefrom.ingest import batch
 
 DOCUMENTS = resources.EXAMPLES / "documents"
 FACTS = "GRAPH <urn:wherefrom:graph:default:facts>"
@@ -156,7 +155,7 @@ def test_a_document_that_was_cut_off_is_never_seen_and_is_swept_away(words, writ
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(batch, "commit", die)
+        patch.setattr("wherefrom.ingest.commit.commit", die)
         words.ingest(write("b.md", "# Mill\n\nThe mill grinds barley."))
     assert len(words.documents()) == 1
     assert words.ask("What does the mill grind?").status == "no-evidence"
@@ -206,3 +205,16 @@ def test_ingesting_a_folder_keeps_the_record_of_an_rdf_file_that_failed_to_load(
     words.load(write("docs/bad.ttl", "no"))
     words.ingest(write("docs/a.txt", "The kiln is hot.").parent)
     assert len(words.status().collections[0].failures) == 1
+
+
+def test_a_loop_of_links_is_one_failure_and_stops_nothing(words, write, tmp_path):
+    (loop := tmp_path / "loop.txt").symlink_to(loop)
+    report = words.ingest([write("a.txt", "The kiln is hot."), loop])
+    assert (len(report.added), len(report.failures)) == (1, 1)
+
+
+def test_loading_a_folder_by_mistake_keeps_the_failures_of_its_documents(words, write):
+    folder = write("papers/broken.pdf", "not a PDF").parent
+    words.ingest(folder)
+    words.load(folder)
+    assert any("broken.pdf" in str(each) for each in words.status().collections[0].failures)

@@ -111,3 +111,42 @@ def test_whichever_half_of_a_batch_a_killed_load_stored_is_swept_away(app, write
     assert [quad for quad in all_quads(app) if "gone" in str(quad)]
     app.load(write("g.ttl", TURTLE))
     assert not [quad for quad in all_quads(app) if "gone" in str(quad)]
+
+
+def test_a_graph_is_answered_from_when_its_index_cannot_be_saved(app, write, caplog):
+    app.store.create()
+    app.store.cache_folder.write_text("in the way")
+    app.load(write("g.ttl", TURTLE))
+    assert app.ask("What is the fuel of Café Kiln?").values == ("Peat",)
+    assert "cannot save the graph index" in caplog.text
+
+
+def numbered(name, count=25):
+    return "".join(f"<urn:t:{name}{n}> <urn:t:p> <urn:t:o> .\n" for n in range(count))
+
+
+@pytest.mark.parametrize("cut_at", ["ingest/commit.ru", "ingest/thin.ru", "ingest/finish.ru", None])
+def test_a_large_file_is_replaced_in_slices_and_a_rerun_finishes_what_was_cut(
+    app, write, monkeypatch, cut_at
+):
+    monkeypatch.setattr("wherefrom.ingest.removal._SLICE", 10)
+    app.load([write("g.nt", numbered("old")), write("other.nt", numbered("kept"))])
+    update, sizes = app.store._update, []
+
+    def watched(text, template):
+        if template == cut_at:
+            raise KeyboardInterrupt
+        before = len(asserted(app))
+        update(text, template)
+        sizes.append(before - len(asserted(app)))
+
+    monkeypatch.setattr(app.store, "_update", watched)
+    if cut_at:
+        with pytest.raises(KeyboardInterrupt):
+            app.load(write("g.nt", numbered("cut")))
+        assert app.verify().ok
+        cut_at = None
+    app.load(write("g.nt", numbered("new")))
+    assert {triple.subject.value[6:].rstrip("0123456789") for triple in asserted(app)} == {"new", "kept"}
+    assert len(asserted(app)) == 50 and max(sizes) == 10
+    assert app.verify().ok and not rows(app, "SELECT ?job { ?version wf:job ?job }")

@@ -137,3 +137,11 @@ def test_a_users_template_takes_the_place_of_ours(place, write, tmp_path):
             pytest.raises(WherefromError, match=r"versions\.rq"),
         ):
             app.documents()
+
+
+def test_a_line_that_virtuoso_cannot_hold_stops_no_other(back_ends, write):
+    ids = "urn:t:first", f"urn:t:{'x' * 2000}", "urn:t:last"
+    lines = "".join(json.dumps({"id": iri, "text": "Berth 1 is open."}) + "\n" for iri in ids)
+    with back_ends("virtuoso").emptied().open() as app:
+        report = app.ingest(write("berths.jsonl", lines))
+    assert report.added == ["urn:t:first", "urn:t:last"] and len(report.failures) == 1

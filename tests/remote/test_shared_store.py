@@ -191,3 +191,22 @@ def test_credentials_come_from_the_environment_and_are_not_stored(back_ends, wri
             app.ingest(write("aurora.md", OLD))
             assert app.ask(ASKED).edges and app.sparql("ASK { ?s ?p ?o }")
             assert "qzjxvk" not in str(exported(app, tmp_path / "all.nq"))
+
+
+def test_a_document_that_is_erased_while_it_is_written_leaves_no_text(remote, write, tmp_path, monkeypatch):
+    secret = write("secret.txt", "The cellar holds qzjxv wine.")
+    with remote.open() as writer, remote.open() as eraser:
+        writer.ingest(write("public.txt", "Aurora was built by Ardent Yards."))
+        stage, erased = writer.store.stage, []
+
+        def erased_half_way(quads):
+            stage(quads[: len(quads) // 2])
+            if not erased:
+                erased.append(eraser.forget(secret))
+            stage(quads[len(quads) // 2 :])
+
+        monkeypatch.setattr(writer.store, "stage", erased_half_way)
+        with pytest.raises(StoreError, match="erased while"):
+            writer.ingest(secret)
+        assert not [quad for quad in exported(writer, tmp_path / "all.nq") if "qzjxv wine" in str(quad)]
+        assert writer.verify().ok

@@ -114,3 +114,10 @@ def test_a_refusal_keeps_the_nearest_candidates_and_says_why(companies):
 )
 def test_an_odd_question_is_no_error(companies, question):
     assert all(candidate.edge.evidence for candidate in retrieve(companies, question).candidates)
+
+
+def test_a_chunk_that_only_a_short_name_finds_can_start_a_chain(tmp_path, write):
+    texts = {"a.md": "# Harbour Safety Board\n\nIt meets in Perth.", "b.txt": "The chair is red."}
+    with Wherefrom(tmp_path / "words", embedder="none") as app:
+        app.ingest([write(name, text) for name, text in (texts | {"c.txt": "The chair is blue."}).items()])
+        assert app.ask("Who is chair of the HSB?", entity_limit=1).ranking[0].endswith("a.md")

@@ -19,7 +19,7 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.errors import NotFoundError, UsageError
 from wherefrom.ingest.report import Progress, no_progress
 from wherefrom.iris import TraceIris
-from wherefrom.model.edges import Answerer, Limits, Question, Selector
+from wherefrom.model.edges import Answerer, Limits, Question, Selector, askable
 from wherefrom.model.trace import REDACTED, Trace
 from wherefrom.select.local import select_locally
 from wherefrom.trace.read import read_trace
@@ -54,7 +54,7 @@ class Questions(Base):
         """Answers, as messages that arrive as each step ends. `limits` are the fields of Limits."""
         source = self.collection(collection)
         chosen = [node for name in listed(documents) for node in versions.documents_named(source, name)]
-        asked = Question(question, Limits(**limits), _moment(as_of), tuple(chosen))
+        asked = Question(askable(question), Limits(**limits), _moment(as_of), tuple(chosen))
         _require_begun(source, asked)
         streaming = streaming and self.settings.uses_llm(self.settings.answerer)
         return self.pipeline(source.name, explain_collection).ask(asked, streaming=streaming)

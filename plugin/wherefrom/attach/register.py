@@ -10,7 +10,7 @@ from wherefrom import iris
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import versions_by
 from wherefrom.errors import NotFoundError, UsageError
-from wherefrom.ingest.commit import Draft, commit, draft, latest, pending
+from wherefrom.ingest.commit import Draft, commit, draft, latest, publish
 from wherefrom.ingest.report import Progress, no_progress
 from wherefrom.retrieve.graph.live import pages
 from wherefrom.retrieve.graph.live.attachment import (
@@ -76,10 +76,12 @@ def attach(collection: Collection, attachment: Attachment, *, refresh: bool, pro
         title = "the application's own graphs" if location == HOST else location.value
         new = draft(collection, location, previous, kind="attached", title=title, location=location.value)
         new = replace(new, header=(*attachment.quads(collection.graphs.provenance, new.iri), *new.header))
-        with pending(collection, [new]):
+
+        def stage() -> None:
             if location != HOST:
                 _store_pages(collection, Reader(collection.store, attachment), new, progress)
-            commit(collection, [new])
+
+        publish(collection, [new], stage)
     _drop_old_pages(collection, location)
     include, exclude = (
         tuple("default" if graph == DEFAULT_GRAPH else graph.value for graph in graphs)

@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode, Triple
 
 from wherefrom.catalog.versions import versions_by
 from wherefrom.errors import UsageError
-from wherefrom.model.edges import Edge, Limits, Question
+from wherefrom.model.edges import Edge, Limits, Question, askable
 from wherefrom.model.trace import Trace
 from wherefrom.retrieve import Retriever, words
 
@@ -95,7 +95,7 @@ def _known_edges(retriever: Retriever, trace: Trace, text: str) -> Iterator[tupl
             )
         yield _wording(chosen.edge), found
     # An attached endpoint keeps no history, so its edges are taken as they are today.
-    today = list(_search(retriever, Question(text, _WIDE)))
+    today = list(_search(retriever, Question(askable(text), _WIDE)))
     attached = {item.document for edge in today for item in edge.evidence if item.node is None}
     versions = versions_by(retriever.collection, "document", attached)
     attached &= {version.document for version in versions if version.current_at(trace.started)}

@@ -15,7 +15,7 @@ BLANK = iris.BASE + "genid:"
 UNNAMED = "(unnamed "  # how the label of a blank node begins, if the graph gives it none
 
 _MOST_KEPT = 200_000
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 class Labels:
@@ -61,7 +61,7 @@ def local_name(node: NamedNode) -> str:
     """The end of an IRI, as words: `…#birthPlace` and `…/birth_place` read as two words."""
     name = unquote(re.split(r"[#/:]", node.value.rstrip("#/:"))[-1]).replace("_", " ")
     if name[:1].islower() and " " not in name:
-        return _CAMEL_HUMP.sub(" ", name).lower()
+        return CAMEL_HUMP.sub(" ", name).lower()
     return name.strip() or node.value
 
 

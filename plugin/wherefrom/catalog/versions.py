@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from os.path import realpath
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +86,7 @@ def _readings(name: str) -> Iterator[tuple[str, NamedNode]]:
         pass  # so it can only be a path
     else:
         yield "document", node
-    yield "location", NamedNode(Path(name).resolve().as_uri())
+    yield "location", NamedNode(Path(realpath(name)).as_uri())
 
 
 def _versions(rows: Iterable[Row]) -> list[Version]:

@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, Quad
 
-from wherefrom import embedder
+from wherefrom import embedder, iris
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version
 from wherefrom.extract.chunks import chunks
 from wherefrom.extract.local import LocalExtractor
 from wherefrom.ingest import provenance
-from wherefrom.ingest.commit import Draft, commit, draft, latest, pending
+from wherefrom.ingest.commit import Draft, draft, latest, publish
 from wherefrom.ingest.report import Report
 from wherefrom.model.text import Document
 from wherefrom.vocab import PROV, WF
@@ -100,7 +101,7 @@ class BatchWriter:
         prepared.drafts.append(new)
         prepared.quads += provenance.structure_quads(graphs, new.iri, document, pieces, keys)
         for index, (chunk, key) in enumerate(zip(pieces, keys, strict=True), 1):
-            node, known = provenance.chunk_iri(new.iri, index), reusable[key]
+            node, known = iris.chunk(new.iri, index), reusable[key]
             if known.vector:
                 prepared.quads.append(Quad(node, WF.vector, known.vector, graphs.index))
             elif model:
@@ -138,9 +139,8 @@ class BatchWriter:
             if collection.state().embedder not in (None, model):
                 return False
             if prepared.drafts:
-                with pending(collection, prepared.drafts):
-                    collection.store.stage(prepared.quads + vectors)
-                    commit(collection, prepared.drafts, subgraphs=prepared.subgraphs, embedder=model)
+                stage = partial(collection.store.stage, prepared.quads + vectors)
+                publish(collection, prepared.drafts, stage, subgraphs=prepared.subgraphs, embedder=model)
         return True
 
 

@@ -3,13 +3,12 @@
 A version is first marked as pending, then its data is written in bulk where no question looks, and one update
 makes it current. Whatever a killed process left pending is swept away by the next writer.
 
-A remote server may stop part way through that update. So the marks go last, and the next writer finishes
-the work for a version that is both marked and committed.
+A remote server may stop part way through that update, and a large file's old triples go only after it. So the
+marks go last, and the next writer finishes the work for a version that is both marked and committed.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import uuid4
@@ -20,6 +19,7 @@ from wherefrom import iris
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, versions_by
 from wherefrom.errors import StoreError
+from wherefrom.ingest.removal import discard, fact_graphs, slices_in, thin
 from wherefrom.store.base import batches
 from wherefrom.store.describe import describe, now, term
 from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF
@@ -30,13 +30,16 @@ _MOST_REMOTE_VERSIONS = 100  # in one update: Virtuoso refuses a request that co
 _STATES = {WF.pendingFor: "pending", PROV.generatedAtTime: "current", PROV.invalidatedAtTime: "superseded"}
 
 
+class _ErasedError(StoreError):
+    pass
+
+
 @dataclass(frozen=True)
 class Draft:
     """A version that is about to be written."""
 
     iri: NamedNode
     document: NamedNode
-    previous: Version | None
     header: tuple[Quad, ...]  # what makes it a tg:Document, kept back until the commit
 
 
@@ -69,7 +72,7 @@ def draft(
         (TG.mimeType, media_type),
         (TG.pageCount, page_count),
     )
-    return Draft(version, document, previous, tuple(header))
+    return Draft(version, document, tuple(header))
 
 
 def latest(collection: Collection, documents: Sequence[NamedNode]) -> dict[NamedNode, Version]:
@@ -78,13 +81,31 @@ def latest(collection: Collection, documents: Sequence[NamedNode]) -> dict[Named
     return {version.document: version for version in versions}
 
 
-@contextmanager
-def pending(collection: Collection, drafts: Sequence[Draft]) -> Iterator[None]:
-    """Stage the drafts' data, and commit them, inside this."""
+def publish(
+    collection: Collection,
+    drafts: Sequence[Draft],
+    stage: Callable[[], None],
+    *,
+    subgraphs: Sequence[NamedNode] = (),
+    embedder: str | None = None,
+) -> None:
+    """Marks the drafts as pending, calls `stage` to write their data, and commits them."""
     job = uuid4().hex
     with collection.store.running(job):
         _mark(collection, {new.iri: new.document for new in drafts}, job)
-        yield
+        stage()
+        try:
+            commit(collection, drafts, subgraphs=subgraphs, embedder=embedder)
+        except _ErasedError:
+            # On a remote store, `forget` may have cut the links to what was staged after it. Written again,
+            # the versions are whole, and so can be found and removed.
+            standing = _standing(collection, [new.iri for new in drafts])
+            erased = {new.iri: new.document for new in drafts if new.iri not in standing}
+            _mark(collection, erased, job)
+            stage()
+            for version in erased:
+                discard(collection, version)
+            raise
 
 
 def commit(
@@ -127,11 +148,9 @@ def sweep(collection: Collection) -> None:
                 committed.add(row["version"])
         for versions in batches(committed, _MOST_REMOTE_VERSIONS):
             _switch(collection, [], [], _standing(collection, versions), None, None)
-        for version in (
-            version for version, lives in alive.items() if not lives and version not in committed
-        ):
-            graphs = [row["factGraph"] for row in collection.select("ingest/fact-graphs.rq", items=[version])]
-            collection.update("ingest/discard.ru", version=version, graphs=graphs)
+        for version, lives in alive.items():
+            if not lives and version not in committed:
+                discard(collection, version)
 
 
 def _mark(collection: Collection, documents: dict[NamedNode, NamedNode], job: str) -> None:
@@ -156,12 +175,10 @@ def _commit(
 ) -> None:
     standing = _standing(collection, [new.iri for new in drafts])
     if len(standing) < len(drafts):
-        raise StoreError("the document was erased while it was being written; run the command again")
+        raise _ErasedError("the document was erased while it was being written; run the command again")
     incoming = [new for new in drafts if standing[new.iri] == "pending"]  # the rest another process committed
     rows = collection.select_each("ingest/current.rq", [*retired, *(new.document for new in incoming)])
     outgoing = {row["version"]: row["document"] for row in rows}
-    if outgoing and not collection.store.sole_writer:
-        _mark(collection, outgoing, uuid4().hex)
     standing |= {new.iri: "current" for new in incoming} | dict.fromkeys(outgoing, "superseded")
     _switch(collection, incoming, list(outgoing.items()), standing, subgraphs, embedder)
 
@@ -177,6 +194,10 @@ def _switch(
     """`standing` is what the marked versions will be once `incoming` has replaced `outgoing`."""
     superseded = [version for version, state in standing.items() if state == "superseded"]
     current = [version for version, state in standing.items() if state == "current"]
+    graphs = fact_graphs(collection, superseded)
+    slices = slices_in(collection, graphs)
+    if outgoing and (slices or not collection.store.sole_writer):
+        _mark(collection, dict(outgoing), uuid4().hex)
     collection.update(
         "ingest/commit.ru",
         headers=[quad for new in incoming for quad in new.header],
@@ -184,9 +205,13 @@ def _switch(
         outgoing=outgoing,
         current=current,
         superseded=superseded,
-        graphs={row["factGraph"] for row in collection.select_each("ingest/fact-graphs.rq", superseded)},
+        graphs=graphs,
+        finish=not slices,
         subgraphs=None if subgraphs is None else list(subgraphs),
         embedder=embedder,
         now=term(now()),
         token=uuid4().hex,
     )
+    if slices:
+        thin(collection, superseded, slices)
+        collection.update("ingest/finish.ru", graphs=graphs, current=current, superseded=superseded)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import chain, pairwise
 from pathlib import Path
 
 from pyoxigraph import NamedNode
@@ -87,29 +86,43 @@ def _write(
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
         writer = BatchWriter(collection, pool, report)
-        batches = (writer.prepare(identified(collection, batch, replaces)) for batch in reading.batches())
+        batches = (identified(collection, batch, replaces) for batch in reading.batches())
         done = 0
-        # One batch ahead, so that the pool has the next to embed while this one is stored.
-        for prepared, _ in pairwise(chain(batches, [None])):
-            assert prepared is not None
-            reading.unreadable += _refused(writer, prepared)
-            done += len(prepared.documents)
+        for batch, prepared in _one_ahead(writer, batches):
+            reading.unreadable += _refused(writer, batch, prepared)
+            done += len(batch)
             progress("documents", done, expected)
     finally:
         pool.shutdown(cancel_futures=True)
     progress("documents", len(reading.seen), len(reading.seen))
 
 
-def _refused(writer: BatchWriter, prepared: Prepared) -> list[Unreadable]:
+def _one_ahead(
+    writer: BatchWriter, batches: Iterator[list[Document]]
+) -> Iterator[tuple[list[Document], Prepared | None]]:
+    """Gives each batch once the next is prepared, so that the pool has that to embed meanwhile."""
+    waiting: list[tuple[list[Document], Prepared | None]] = []
+    for batch in batches:
+        try:
+            waiting.append((batch, writer.prepare(batch)))
+        except InputError:  # `_refused` meets it again, and finds the document
+            waiting.append((batch, None))
+        if len(waiting) > 1:
+            yield waiting.pop(0)
+    yield from waiting
+
+
+def _refused(
+    writer: BatchWriter, batch: Sequence[Document], prepared: Prepared | None = None
+) -> list[Unreadable]:
     """Writes the batch, but for any document that a remote server cannot hold."""
     try:
-        writer.write(prepared)
+        writer.write(prepared or writer.prepare(batch))
     except InputError as error:
-        batch = prepared.documents
         if len(batch) == 1:
             return [Unreadable(Path(batch[0].location), f"{batch[0].title}: {error}")]
-        halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
-        return [failure for half in halves for failure in _refused(writer, writer.prepare(half))]
+        half = len(batch) // 2
+        return _refused(writer, batch[:half]) + _refused(writer, batch[half:])
     return []
 
 

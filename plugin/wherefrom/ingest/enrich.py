@@ -171,7 +171,7 @@ def _store(collection: Collection, job: _Job, extraction: Extraction) -> None:
 
 def _link(collection: Collection, job: _Job, quads: list[Quad]) -> None:
     """Writes `quads` and attaches the subgraph to its chunks, in one update."""
-    with collection.store.writing():
+    with collection.store.exclusive():
         if not _still_current(collection, job):
             return
         if collection.select("ingest/extracted.rq", items=[job.subgraph]):

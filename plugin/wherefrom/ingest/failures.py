@@ -11,6 +11,7 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.ingest.rdf_files import format_of
 from wherefrom.ingest.report import Failure, Report
 from wherefrom.read import Unreadable
+from wherefrom.read.files import file_iri
 from wherefrom.store.describe import describe
 from wherefrom.vocab import PROV, RDF, RDFS, WF
 
@@ -30,7 +31,7 @@ def record_files(
     collection: Collection, paths: Sequence[str | Path], unreadable: Sequence[Unreadable]
 ) -> None:
     """Replaces what is on record about the files at and under `paths`. A mistyped path is not kept."""
-    roots = {Path(path).resolve().as_uri() for path in paths}
+    roots = {file_iri(path) for path in paths}
     folders = tuple(root.rstrip("/") + "/" for root in roots)
     # A skipped file was not tried: it may be an RDF file that `load` refused.
     skipped = {item.path.as_uri() for item in unreadable if item.skipped and format_of(item.path)}
@@ -51,7 +52,7 @@ def record_files(
         for quad in describe(
             collection.graphs.provenance,
             node,
-            (PROV.atLocation, NamedNode(item.path.resolve().as_uri())),
+            (PROV.atLocation, NamedNode(file_iri(item.path))),
             (RDFS.label, _failure(item).source),
             (WF.cause, item.cause),
             (RDF.type, WF.Failure),

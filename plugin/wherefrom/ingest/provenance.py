@@ -17,10 +17,6 @@ def chunk_key(graphs: Graphs, document: NamedNode, chunk: Chunk) -> str:
     return iris.digest(graphs.name, document, *chunk.identity)
 
 
-def chunk_iri(version: NamedNode, index: int) -> NamedNode:
-    return iris.child(version, "chunk", index)
-
-
 def subgraph_iri(key: str, fingerprint: str) -> NamedNode:
     """The same in every version that has the chunk, so that a revision shares what did not change."""
     return iris.minted("subgraph", key, fingerprint)
@@ -50,7 +46,7 @@ def structure_quads(
         quads += describe(graphs.content, parent, (TG.content, part.text))
         parents.append(parent)
     for index, (chunk, key) in enumerate(zip(chunks, keys, strict=True), 1):
-        node = chunk_iri(version, index)
+        node = iris.chunk(version, index)
         quads += describe(
             graphs.provenance,
             node,
@@ -64,7 +60,7 @@ def structure_quads(
             (WF.chunkKey, key),
             (
                 WF.continuesIn,
-                chunk_iri(version, index + 1) if chunk.continues and index < len(chunks) else None,
+                iris.chunk(version, index + 1) if chunk.continues and index < len(chunks) else None,
             ),
         )
         quads += describe(graphs.content, node, (TG.content, chunk.text))

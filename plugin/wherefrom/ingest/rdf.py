@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from pyoxigraph import NamedNode, Quad
@@ -11,7 +12,7 @@ from wherefrom import iris
 from wherefrom.catalog.collection import Collection
 from wherefrom.errors import InputError, UsageError
 from wherefrom.ingest import failures, identity, provenance
-from wherefrom.ingest.commit import commit, draft, latest, pending, sweep
+from wherefrom.ingest.commit import draft, latest, publish, sweep
 from wherefrom.ingest.rdf_files import RdfFile
 from wherefrom.ingest.report import Progress, Report
 from wherefrom.read import Unreadable
@@ -42,7 +43,7 @@ def load(
         except InputError as error:
             unreadable.append(Unreadable(file, str(error)))
     if anything:
-        failures.record_files(collection, files, unreadable)
+        failures.record_files(collection, [file for file in files if not file.is_dir()], unreadable)
     failures.add_to(report, unreadable)
     return report
 
@@ -70,9 +71,7 @@ def _load_one(
         sha256=file.sha256,
         media_type=file.format.media_type,
     )
-    with pending(collection, [new]):
-        _stage(collection, new.iri, file, progress)
-        commit(collection, [new])
+    publish(collection, [new], partial(_stage, collection, new.iri, file, progress))
     (report.revised if previous else report.added).append(document.value)
     report.edges += file.count
 

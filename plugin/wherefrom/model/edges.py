@@ -12,6 +12,7 @@ from wherefrom.model.calls import Work
 from wherefrom.model.text import Span
 
 LONGEST_QUESTION = 10_000
+RANKED_DOCUMENTS = 10  # in a trace's `ranking`
 
 
 @dataclass(frozen=True)
@@ -30,19 +31,22 @@ class Limits:
                 raise UsageError(f"{limit.name.replace('_', '-')} must be a whole number, at least 1")
 
 
+def askable(text: str) -> str:
+    """Checks a user's question. One that is read from a trace may have grown by redaction."""
+    if not text.strip():
+        raise UsageError("the question is empty")
+    if len(text) > LONGEST_QUESTION:
+        raise UsageError(f"the question is longer than the limit of {LONGEST_QUESTION:,} characters")
+    require_unicode(text, "the question")
+    return text
+
+
 @dataclass(frozen=True)
 class Question:
     text: str
     limits: Limits = Limits()
     as_of: datetime | None = None
     documents: tuple[NamedNode, ...] = ()  # empty means all
-
-    def __post_init__(self) -> None:
-        if not self.text.strip():
-            raise UsageError("the question is empty")
-        if len(self.text) > LONGEST_QUESTION:
-            raise UsageError(f"the question is longer than the limit of {LONGEST_QUESTION:,} characters")
-        require_unicode(self.text, "the question")
 
     @property
     def scoped(self) -> bool:

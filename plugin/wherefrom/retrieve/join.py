@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
 from wherefrom.extract.mentions import mentions
-from wherefrom.model.edges import LONGEST_QUESTION, Candidate, Edge, Question, Retrieval
+from wherefrom.model.edges import Candidate, Edge, Question, Retrieval
 from wherefrom.retrieve.words import terms
 from wherefrom.vocab import WF
 
@@ -108,9 +108,7 @@ def _rest_of(question: str, lead: _Lead) -> str:
         first -= 1
     between = [word.group() for word, own in words[first:last] if own - lead.covered]
     middle = " ".join([*between, " and ".join(lead.names)])
-    return (question[: words[first][0].start()] + middle + question[words[last][0].end() :])[
-        :LONGEST_QUESTION
-    ]
+    return question[: words[first][0].start()] + middle + question[words[last][0].end() :]
 
 
 def _crossed(lead: _Lead, onward: Retrieval) -> Retrieval | None:

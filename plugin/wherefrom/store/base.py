@@ -132,7 +132,7 @@ class Store(ABC):
         """Returns when all that was written would survive a power cut."""
 
     def tidy(self) -> None:  # noqa: B027
-        """Called after a batch of documents, for the back end to prepare for reading."""
+        """Called once much has been staged, for the back end to prepare for reading."""
 
     def close(self) -> None:  # noqa: B027
         """Lets go of files and connections. The store opens again if it is used again."""

@@ -1,13 +1,14 @@
 """The default store: a pyoxigraph database in a folder, which any number of processes may share."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 import pyoxigraph
 from filelock import FileLock, Timeout
+from pyoxigraph import DefaultGraph
 
 from wherefrom.errors import StoreError
 from wherefrom.settings import Settings
@@ -111,8 +112,9 @@ class FolderStore(OxigraphStore):
         return FileLock(self.folder / "running" / job, thread_local=False)
 
     @contextmanager
-    def rebuilding(self) -> Iterator["FolderStore"]:
-        """Inside `lease.alone`. Gives a copy to change, then replaces the database with what it holds.
+    def rebuilding(self, without: Container[object] = ()) -> Iterator["FolderStore"]:
+        """Inside `lease.alone`. Gives a copy to change, then replaces the database with what it holds,
+        but for the graphs in `without`.
 
         RocksDB keeps deleted text in its files, so the quads go into a database that never saw it.
         """
@@ -126,7 +128,13 @@ class FolderStore(OxigraphStore):
                     yield copy
                     fresh.create()
                     with copy.using(), fresh.using():
-                        fresh.stage_all(copy.database)
+                        graphs = [DefaultGraph(), *copy.database.named_graphs()]
+                        fresh.stage_all(
+                            quad
+                            for graph in graphs
+                            if graph not in without
+                            for quad in copy.database.quads_for_pattern(None, None, None, graph)
+                        )
                         fresh.database.optimize()
                         fresh.database.flush()
                 for lock in fresh.folder.glob("wherefrom.*"):  # or they would replace those that are held

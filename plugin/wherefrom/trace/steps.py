@@ -6,7 +6,7 @@ from pyoxigraph import NamedNode, Quad, Triple
 
 from wherefrom.iris import TraceIris
 from wherefrom.model.calls import Work
-from wherefrom.model.edges import Answer, Evidence, Question, Retrieval, Selection
+from wherefrom.model.edges import RANKED_DOCUMENTS, Answer, Evidence, Question, Retrieval, Selection
 from wherefrom.model.trace import Error
 from wherefrom.store.describe import describe, now
 from wherefrom.store.dialect import canonical
@@ -25,8 +25,6 @@ LIMITS = {
     "edge_limit": WF.edgeLimit,
     "max_words": WF.maxWords,
 }
-
-_RANKED_DOCUMENTS = 10
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ class Steps:
         graph = self.graphs.traces
         nodes = [self.iris.own("candidate", rank) for rank in range(1, len(retrieval.candidates) + 1)]
         evidence = (item for candidate in retrieval.candidates for item in candidate.edge.evidence)
-        ranking = list(dict.fromkeys(item.document.value for item in evidence))[:_RANKED_DOCUMENTS]
+        ranking = list(dict.fromkeys(item.document.value for item in evidence))[:RANKED_DOCUMENTS]
         quads = describe(
             graph,
             self.iris.retrieval,

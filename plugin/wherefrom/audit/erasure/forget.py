@@ -22,6 +22,7 @@ from wherefrom.audit.erasure.targets import Target, targets_named
 from wherefrom.audit.holdings import collections_of
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import all_versions
+from wherefrom.ingest.removal import fact_graphs, slices_in, thin
 from wherefrom.iris import SESSIONS, TraceIris
 from wherefrom.store import Store
 from wherefrom.store.base import batches
@@ -96,9 +97,9 @@ def _hide(target: Target) -> None:
     collection = target.collection
     for versions in batches(target.versions, collection.store.most_values):
         collection.update("forget/hide.ru", versions=versions, token=uuid4().hex)
-    for graph in {
-        row["factGraph"] for row in collection.select_each("ingest/fact-graphs.rq", target.versions)
-    }:
+    graphs = fact_graphs(collection, target.versions)
+    thin(collection, target.versions, slices_in(collection, graphs))
+    for graph in graphs:
         collection.update("store/drop.ru", graph=graph)
 
 

@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, all_versions, documents_named, versions_by
 from wherefrom.errors import NotFoundError, StoreError, UsageError
-from wherefrom.read.files import discover, is_line
+from wherefrom.read.files import absolute, discover, file_iri, is_line
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def targets_named(collections: Sequence[Collection], name: str) -> list[Target]:
     """A document that any collection knows by this IRI, path or folder is looked for in all of them."""
     if not name.strip():
         raise UsageError("the name to forget is empty; for the current folder, give '.'")
-    location = NamedNode(Path(name).resolve().as_uri())
+    location = NamedNode(file_iri(name))
     readings = {name, location.value}
     within = _within(name)
     documents: set[NamedNode] = set()
@@ -62,7 +62,7 @@ def targets_named(collections: Sequence[Collection], name: str) -> list[Target]:
 def _within(name: str) -> Callable[[str], bool]:
     """Tells whether a location is under the folder `name`, which need no longer exist."""
     path = Path(name)
-    folder = path.resolve()
+    folder = absolute(path)
     # "typo/.." resolves to the current folder, and "$UNSET/" is the root.
     if folder == folder.parent or (path.name == ".." and not path.is_dir()):
         return lambda _: False

@@ -7,7 +7,7 @@ from wherefrom import iris
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.catalog.versions import in_scope
 from wherefrom.model.edges import Question
-from wherefrom.retrieve.graph.graphs import Graphs, key_of
+from wherefrom.retrieve.graph.graphs import IndexedGraphs, versions_key
 from wherefrom.retrieve.graph.index import remove_indexes
 from wherefrom.store import Row
 
@@ -20,18 +20,18 @@ class Current:
         self._lock = Lock()
         self._revision: str | None = None
         self._rows: Sequence[Row] = ()
-        self._whole: Graphs | None = None
-        self._part: Graphs | None = None  # for the last question that chose documents or a time
+        self._whole: IndexedGraphs | None = None
+        self._part: IndexedGraphs | None = None  # for the last question that chose documents or a time
 
-    def whole(self, state: State) -> Graphs | None:
+    def whole(self, state: State) -> IndexedGraphs | None:
         """None if the collection has no graph."""
         with self._lock:
             self._catch_up(state)
             if self._rows and (self._whole is None or self._whole.is_stale()):
-                self._whole = Graphs(self._collection, self._rows, whole=True, superseded=False)
+                self._whole = IndexedGraphs(self._collection, self._rows, whole=True, superseded=False)
             return self._whole
 
-    def for_question(self, question: Question, state: State) -> Graphs | None:
+    def for_question(self, question: Question, state: State) -> IndexedGraphs | None:
         if not question.scoped:
             return self.whole(state)
         with self._lock:
@@ -42,12 +42,12 @@ class Current:
         wanted = {version.iri for version in in_scope(self._collection, question)} if rows else set()
         if not (rows := [row for row in rows if row["version"] in wanted]):
             return None
-        if key_of(rows) == key_of(current):
+        if versions_key(rows) == versions_key(current):
             return self.whole(state)
         part = self._part
-        if part is None or part.key != key_of(rows) or part.is_stale():
+        if part is None or part.key != versions_key(rows) or part.is_stale():
             superseded = not {row["version"] for row in rows} <= {row["version"] for row in current}
-            part = self._part = Graphs(self._collection, rows, whole=False, superseded=superseded)
+            part = self._part = IndexedGraphs(self._collection, rows, whole=False, superseded=superseded)
         return part
 
     def _catch_up(self, state: State) -> None:
@@ -55,7 +55,7 @@ class Current:
             return
         self._rows = self._collection.select("graph/sources.rq", current=True)
         self._revision, self._part = state.revision, None
-        if self._whole and self._whole.key != key_of(self._rows):
+        if self._whole and self._whole.key != versions_key(self._rows):
             self._whole = None
         if not self._rows:
             remove_indexes(self._collection.store.cache_folder, iris.digest(self._collection.name))

@@ -24,11 +24,11 @@ from wherefrom.store.embedded import EmbeddedStore
 _ROWS_IN_PROCESS = 1_000_000
 
 
-class Graphs:
+class IndexedGraphs:
     """`rows` come from graph/sources.rq. Only the index of a whole, current collection is kept on disk."""
 
     def __init__(self, collection: Collection, rows: Sequence[Row], *, whole: bool, superseded: bool) -> None:
-        self.key = key_of(rows)
+        self.key = versions_key(rows)
         self._collection, store = collection, collection.store
         loaded = {row["facts"]: _evidence(row) for row in rows if row["facts"]}
         self._files = LoadedFiles(collection, loaded, superseded) if loaded else None
@@ -72,7 +72,7 @@ class Graphs:
         return builder
 
 
-def key_of(rows: Sequence[Row]) -> str:
+def versions_key(rows: Sequence[Row]) -> str:
     """A version never changes, so the versions stand for all that an index was built from."""
     return iris.digest(*sorted({row["version"].value for row in rows}))
 

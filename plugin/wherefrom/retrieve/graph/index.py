@@ -1,6 +1,7 @@
 """The index of a collection's graphs, in SQLite so that a new process reads only the pages that it needs."""
 
 import json
+import logging
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
@@ -18,6 +19,8 @@ from wherefrom.retrieve.graph.terms import Name, Node, Outline, Step, key_of, no
 _LAYOUT = 1  # raise it whenever the same graphs would be indexed differently
 _MOST_KEPT = 50_000  # outlines in memory
 _UNKNOWN = Outline()
+
+log = logging.getLogger(__name__)
 
 
 class Spelling(NamedTuple):
@@ -126,11 +129,13 @@ def open_index(folder: Path | None, owner: str, key: str, build: Callable[[], In
             builder.write(database)
         draft.replace(path)
         return _read(path)
-    except FileNotFoundError:  # a process that has seen a later revision swept the folder
-        return open_index(None, owner, key, lambda: builder)
+    except FileNotFoundError:
+        pass  # a process that has seen a later revision swept the folder
     except (OSError, sqlite3.OperationalError) as error:
-        draft.unlink(missing_ok=True)
-        raise StoreError(f"cannot write the graph index in {folder}: {error}") from error
+        log.warning("cannot save the graph index, so each command builds it again: %s", error)
+        with suppress(OSError):
+            draft.unlink()
+    return open_index(None, owner, key, lambda: builder)
 
 
 def remove_indexes(folder: Path | None, owner: str, but: str = "") -> None:

@@ -7,14 +7,13 @@ from functools import lru_cache
 
 from pyoxigraph import NamedNode
 
-from wherefrom.catalog.labels import local_name
+from wherefrom.catalog.labels import CAMEL_HUMP, local_name
 from wherefrom.embedder import Embedder, Vectors
 from wherefrom.retrieve.graph.index import Index
 from wherefrom.retrieve.graph.terms import Name, naming_rank, preferred
 from wherefrom.retrieve.graph.wording import EMPTY, PREPOSITIONS
 from wherefrom.retrieve.words import stem, tokens
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DOER = re.compile(r"(?<=\w{3})(?:er|or|ress|e)$")
 _PARTICIPLE = re.compile(r"ed$")
 _VERB = re.compile(r"(?:[^su]s|ed)$")
@@ -104,9 +103,9 @@ class Meanings:
 
     def _term(self, node: NamedNode) -> Term:
         names: Sequence[Name] = self._index.predicates.get(node) or self._index.classes.get(node, ())
-        own = _HUMP.sub(" ", local_name(node))
-        label = _HUMP.sub(" ", preferred(names, self._languages) or own)
-        spellings = [tokens(_HUMP.sub(" ", text)) for text in (*(name.text for name in names), own)]
+        own = CAMEL_HUMP.sub(" ", local_name(node))
+        label = CAMEL_HUMP.sub(" ", preferred(names, self._languages) or own)
+        spellings = [tokens(CAMEL_HUMP.sub(" ", text)) for text in (*(name.text for name in names), own)]
         roots = (frozenset(root(word) for word in words if word not in EMPTY) for words in spellings)
         words = tokens(label) or [""]
         subject_acts = words[-1] in PREPOSITIONS - {"by"} or bool(

@@ -16,7 +16,7 @@ from wherefrom.retrieve.text.index import Index
 from wherefrom.retrieve.text.links import links_from
 from wherefrom.retrieve.text.passages import Role
 from wherefrom.retrieve.text.steps import Anchoring, Steps, steps_to
-from wherefrom.retrieve.text.weights import Features, Weights, score
+from wherefrom.retrieve.text.weights import Features, Weights, score, softmax
 
 _BEAM = 4
 _LINK_MERIT = 0.1
@@ -89,7 +89,7 @@ class Search:
         named = np.maximum(self.anchoring.about, self.anchoring.singles_out).max(axis=1, initial=0)
         rough[self.anchoring.rows] += (named + self.anchoring.introduces)[:-1]
         rows = best(rough, limits.entity_limit)
-        self.starts = steps_to(asked, self.anchoring, rows[(asked.bm25[rows] > 0) | (asked.cosine[rows] > 0)])
+        self.starts = steps_to(asked, self.anchoring, rows[rough[rows] > 0])
         self.empty = Chain((), 1.0, np.ones(len(asked.terms)), np.ones(len(asked.anchors)))
         self._linked: dict[int, Steps] = {}
 
@@ -178,9 +178,7 @@ class Search:
         chosen = best_of_each(rows, scores)
         chosen = chosen[(rows[chosen, None] != np.array(chain.rows)).all(axis=1)]
         ending = score(self.ending(chain), weights) if chain.steps else np.array([-1e9])
-        scores = np.concatenate((scores[chosen], ending)).round(6)
-        chances = np.exp(scores - scores.max())
-        chances /= chances.sum()
+        chances = softmax(np.concatenate((scores[chosen], ending)).round(6))
         options = []
         for rank in best(chances[:-1], 10 if chain.steps else 30).tolist():
             number = offer[chosen[rank]]

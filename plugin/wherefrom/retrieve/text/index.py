@@ -50,7 +50,7 @@ class Index:
 
     def chunk(self, row: int) -> NamedNode:
         version = NamedNode(self.passages.version[row].decode())
-        return iris.child(version, "chunk", self.passages.number[row])
+        return iris.chunk(version, self.passages.number[row])
 
     def name_in(self, row: int, key: int) -> tuple[Role, int] | None:
         """What a name is to a chunk, and the sentence that has it. `key` is a position in `keys`."""

@@ -6,7 +6,7 @@ from wherefrom.catalog.collection import Collection, State
 from wherefrom.catalog.edges import Source, edges_at, sources_of, spelled_labels
 from wherefrom.embedder import Embedder
 from wherefrom.errors import StoreError
-from wherefrom.model.edges import Question, Retrieval
+from wherefrom.model.edges import RANKED_DOCUMENTS, Question, Retrieval
 from wherefrom.retrieve.text import weights
 from wherefrom.retrieve.text.asked import Asked
 from wherefrom.retrieve.text.candidates import Candidates, offered, stretches
@@ -19,7 +19,6 @@ from wherefrom.retrieve.text.reasons import Reasons
 from wherefrom.retrieve.text.sentences import sentences_of
 from wherefrom.retrieve.text.support import has_anything_in_common, refusal_of
 
-_DOCUMENTS = 10  # as many as `ranking` lists
 _CHUNKS = 8  # after these, a chunk is read only if its document is new
 
 
@@ -50,7 +49,7 @@ class TextRetriever:
             return self._again(question, state, embedder)
 
         scored = sentences_of(asked, found, {row: sources[row] for row in rows})
-        chances = weights.chances(weights.score(scored.features, fitted.sentence))
+        chances = weights.softmax(weights.score(scored.features, fitted.sentence))
         cosines = np.zeros(len(chances))
         if embedder:
             chances, cosines = reconsidered(chances, scored, found, embedder, asked)
@@ -84,7 +83,9 @@ def worth_reading(index: Index, found: Found) -> list[int]:
     rows: list[int] = []
     documents: set[np.int32] = set()
     for row in found.chances:
-        if len(rows) < _CHUNKS or (index.document[row] not in documents and len(documents) < _DOCUMENTS):
+        if len(rows) < _CHUNKS or (
+            index.document[row] not in documents and len(documents) < RANKED_DOCUMENTS
+        ):
             rows.append(row)
             documents.add(index.document[row])
     return rows

@@ -30,7 +30,7 @@ def score(features: Features, weights: Mapping[str, float]) -> Array:
     return np.asarray(counted @ np.array(list(features.values()), float)).round(6)
 
 
-def chances(scores: Array) -> Array:
+def softmax(scores: Array) -> Array:
     odds: Array = np.exp(scores - scores.max())
     return odds / float(odds.sum())
 
