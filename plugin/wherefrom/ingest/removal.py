@@ -24,6 +24,7 @@ def slices_in(collection: Collection, graphs: Many[NamedNode]) -> int:
 def thin(collection: Collection, versions: Many[NamedNode], slices: int, *, evidence: bool = False) -> None:
     for _ in range(slices):
         collection.update("ingest/thin.ru", versions=list(versions), count=_SLICE, evidence=evidence)
+        collection.store.flush()  # or the slices would pile up in the write buffers
 
 
 def discard(collection: Collection, version: NamedNode) -> None:
