@@ -11,9 +11,10 @@ import numpy as np
 import pyoxigraph
 import Stemmer
 
-from wherefrom import Wherefrom, embedder
+from wherefrom import Wherefrom
 from wherefrom.catalog.chunks import chunks_of
 from wherefrom.catalog.labels import local_name
+from wherefrom.inference import embedder
 from wherefrom.vocab import RDFS
 
 

@@ -16,8 +16,8 @@ from pathlib import Path
 
 from wherefrom.extract.llm.grounding import Passage, Ungrounded
 from wherefrom.extract.llm.records import OpenRecords, Rejected
-from wherefrom.llm.jsonl import RecordParser
-from wherefrom.llm.prompts import Prompts
+from wherefrom.inference.chat.jsonl import RecordParser
+from wherefrom.inference.chat.prompts import Prompts
 from wherefrom.model.text import Chunk
 
 CUTS = 10

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from wherefrom.extract.llm import extractors
 from wherefrom.extract.llm.matching import Searchable
-from wherefrom.llm.errors import ReplyError
-from wherefrom.llm.model import Model
+from wherefrom.inference.chat.errors import ReplyError
+from wherefrom.inference.chat.model import Model
 from wherefrom.model.text import Chunk, Extraction
 from wherefrom.settings import Settings
 from wherefrom.vocab import RDF

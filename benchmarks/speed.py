@@ -25,7 +25,8 @@ import pyoxigraph
 
 import growth
 from flat import FlatSearch, Unit, chunk_units, edge_units, embed
-from wherefrom import Trace, Wherefrom, embedder
+from wherefrom import Trace, Wherefrom
+from wherefrom.inference import embedder
 
 Row = tuple[str, str, str]  # the measure, the result, and the figures behind it
 

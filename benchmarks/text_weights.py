@@ -16,11 +16,12 @@ from statistics import fmean
 import numpy as np
 
 from softmax import Choice, fit
-from wherefrom import Wherefrom, embedder
+from wherefrom import Wherefrom
 from wherefrom.answer.sentences import sentences_answer
 from wherefrom.catalog.chunks import chunks_of
 from wherefrom.catalog.edges import Source
 from wherefrom.evaluation import contains_answer, recall_at_5
+from wherefrom.inference import embedder
 from wherefrom.model.edges import Limits, Question
 from wherefrom.retrieve.text import TextRetriever, weights
 from wherefrom.retrieve.text.asked import Asked

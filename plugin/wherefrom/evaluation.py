@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from wherefrom.language.words import tokens
 from wherefrom.model.trace import FAILED, NO_EVIDENCE, Trace
 from wherefrom.questions import QuestionLine
-from wherefrom.retrieve.words import tokens
 
 MEASURES = {
     "recall_at_5": "Recall@5: gold sources among the first five of `ranking`",

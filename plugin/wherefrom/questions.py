@@ -7,9 +7,9 @@ from pathlib import Path
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import documents_named
 from wherefrom.errors import InputError, NotFoundError, UsageError
+from wherefrom.language.text import read_text
 from wherefrom.model.edges import askable
 from wherefrom.read.records import numbered_lines, parse_record
-from wherefrom.read.text import read_text
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,11 @@ class Settings:
     embedder: str = _setting(
         "", "A model name, a folder, or 'none'. Default: the collection's, else all-MiniLM-L6-v2."
     )
+    ranker: str = _setting("", "The model that ranks evidence: a name, a folder, or 'none'.")
+    reader: str = _setting(
+        "", "The model that finds the answer in the evidence: a name, a folder, or 'none'."
+    )
+    checker: str = _setting("", "The model that checks an LLM's sentences: a name, a folder, or 'none'.")
     language: str = _setting("en", "Preferred languages for a graph's labels, such as 'de,en'.")
     templates: str = _setting("", "A folder of SPARQL templates that override those in sparql/.")
 

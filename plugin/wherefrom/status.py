@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from wherefrom.catalog.collection import Collection
+from wherefrom.inference.chat.errors import STALLED
 from wherefrom.ingest.report import Failure
-from wherefrom.llm.errors import STALLED
 from wherefrom.store import Row, Store, format
 
 

@@ -30,7 +30,7 @@ def test_a_kill_at_any_step_of_the_swap_leaves_the_new_store(tmp_path, write, mo
         app.ingest([secret, write("public.md", PUBLIC)])
         app.ask("Who makes anchors?")
         with monkeypatch.context() as patch:
-            patch.setattr(app.store.lease, "reopen", lambda: None)
+            patch.setattr(app.store.folder_lock, "reopen", lambda: None)
             app.forget(secret)
     assert holders(start)
 

@@ -88,7 +88,7 @@ def test_going_back_to_old_text_is_a_new_version(words, write):
 
 
 def test_a_revision_extracts_and_embeds_only_the_chunks_that_changed(app, write, monkeypatch):
-    from wherefrom.embedder import Embedder
+    from wherefrom.inference.embedder import Embedder
 
     sections = [f"## Kiln {n}\n\nKiln number {n} burns fuel {n * 7}.\n" for n in range(6)]
     app.ingest(write("kilns.md", "\n".join(sections)))
@@ -186,7 +186,7 @@ def test_a_folder_of_other_files_is_not_made_into_a_store(tmp_path, write):
 def test_an_embedder_in_a_folder_is_known_wherever_the_folder_is(tmp_path, write):
     from huggingface_hub import hf_hub_download
 
-    from wherefrom.embedder import DEFAULT
+    from wherefrom.inference.embedder import DEFAULT
 
     folder = tmp_path / "model"
     folder.mkdir()

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pyoxigraph import Literal
 
 from wherefrom.extract.local import LocalExtractor
-from wherefrom.extract.sentences import sentences
+from wherefrom.language.sentences import sentences
 from wherefrom.model.text import Chunk
 from wherefrom.vocab import PREDICATE_LABELS, WF
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from wherefrom.extract.mentions import mentions
+from wherefrom.language.names import mentions
 
 
 @pytest.mark.parametrize(

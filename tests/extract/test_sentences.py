@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wherefrom.extract.sentences import sentences
+from wherefrom.language.sentences import sentences
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from chat_server import ChatServer
-from wherefrom.llm.model import Model
+from wherefrom.inference.chat.model import Model
 from wherefrom.settings import Settings
 
 
@@ -26,5 +26,5 @@ def model(server):
 def pauses(monkeypatch):
     """The client's waits between attempts, which are noted and not waited."""
     noted = []
-    monkeypatch.setattr("wherefrom.llm.client.sleep", noted.append)
+    monkeypatch.setattr("wherefrom.inference.chat.client.sleep", noted.append)
     return noted

@@ -8,7 +8,7 @@ import pytest
 
 from chat_server import MODEL, ChatServer, Failure, Raw, Reply, frame, jsonl
 from wherefrom.errors import UsageError
-from wherefrom.llm.errors import ContextError, ServerError
+from wherefrom.inference.chat.errors import ContextError, ServerError
 from wherefrom.model.calls import ModelError
 
 KEY = "sk-test/4f9a7c1e"

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from chat_server import Reply, jsonl
 from wherefrom.answer import citations
 from wherefrom.extract.llm import matching
-from wherefrom.llm import jsonl as jsonl_module
-from wherefrom.llm.jsonl import RecordParser
+from wherefrom.inference.chat import jsonl as jsonl_module
+from wherefrom.inference.chat.jsonl import RecordParser
 
 OAK = {"entity": "Oak", "definition": "A tree with acorns"}
 ASH = {"entity": "Ash", "definition": "A tree with keys"}

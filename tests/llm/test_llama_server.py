@@ -12,8 +12,8 @@ import requests
 
 from support import require
 from wherefrom.ask import result_of
-from wherefrom.llm.errors import ContextError, ServerError
-from wherefrom.llm.model import Model
+from wherefrom.inference.chat.errors import ContextError, ServerError
+from wherefrom.inference.chat.model import Model
 from wherefrom.settings import Settings
 
 KEY = "llama-test-key"

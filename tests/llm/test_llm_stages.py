@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode, Triple
 from chat_server import Failure, Raw, Reply, frame, jsonl, offered
 from wherefrom.answer.citations import Citations
 from wherefrom.answer.llm import CUT_SHORT, INCOMPLETE, LlmAnswerer
-from wherefrom.llm.knowledge import edge_id
+from wherefrom.inference.chat.knowledge import edge_id
 from wherefrom.model.calls import ModelError
 from wherefrom.model.edges import Candidate, Edge, Evidence, Limits, Question, Retrieval, Selected, Selection
 from wherefrom.select.llm import LlmSelector

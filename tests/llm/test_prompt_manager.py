@@ -6,8 +6,8 @@ import pytest
 from chat_server import Reply, jsonl
 from support import run
 from wherefrom.errors import WherefromError
-from wherefrom.llm.jsonl import RecordParser
-from wherefrom.llm.prompts import Prompts
+from wherefrom.inference.chat.jsonl import RecordParser
+from wherefrom.inference.chat.prompts import Prompts
 from wherefrom.model.calls import ModelError
 
 OAK = {"entity": "Oak", "definition": "A tree"}

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 from reading import cause
 
-from wherefrom.read import Unreadable, discover, file_iri, limits, read
+from wherefrom import limits
+from wherefrom.read import Unreadable, discover, file_iri, read
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -28,6 +28,6 @@ def test_questions_are_read_as_they_were_typed(tmp_path, encoding):
     ],
 )
 def test_a_file_that_is_wrong_throughout_is_refused_once(tmp_path, monkeypatch, content, cause):
-    monkeypatch.setattr("wherefrom.read.text.MAX_TEXT_BYTES", 100)
+    monkeypatch.setattr("wherefrom.language.text.MAX_TEXT_BYTES", 100)
     with pytest.raises(InputError, match=cause):
         lines(tmp_path, content)

@@ -9,9 +9,9 @@ from markdown_it.parser_inline import ParserInline
 from reading import cause, document, paragraphs, results, sections
 
 from wherefrom.errors import InputError
+from wherefrom.language.text import decode
 from wherefrom.read import Unreadable
 from wherefrom.read.markdown import read_markdown
-from wherefrom.read.text import decode
 
 PROSE = [
     "Café Müller supplies “fine” coffee to the Harbour Board, and has held the contract since 2019. It "

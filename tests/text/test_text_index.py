@@ -10,8 +10,8 @@ from passages import COMPANIES, iri, retrieve, write_lines
 
 from wherefrom import Wherefrom
 from wherefrom.errors import NotFoundError
+from wherefrom.language import words
 from wherefrom.model.edges import Question
-from wherefrom.retrieve import words
 from wherefrom.retrieve.text import indexes, names
 
 QUESTIONS = [

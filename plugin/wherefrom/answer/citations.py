@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from wherefrom.extract.sentences import sentences
-from wherefrom.llm.jsonl import excerpt
+from wherefrom.inference.chat.jsonl import excerpt
+from wherefrom.language.sentences import sentences
 
 UNSUPPORTED = "[unsupported]"
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 
 from wherefrom.answer.citations import Citations, disarmed
-from wherefrom.llm import knowledge
-from wherefrom.llm.errors import ContextError, ReplyError
-from wherefrom.llm.jsonl import excerpt
-from wherefrom.llm.model import Model, WorkLog
-from wherefrom.llm.prompts import Request
+from wherefrom.inference.chat import knowledge
+from wherefrom.inference.chat.errors import ContextError, ReplyError
+from wherefrom.inference.chat.jsonl import excerpt
+from wherefrom.inference.chat.model import Model, WorkLog
+from wherefrom.inference.chat.prompts import Request
 from wherefrom.model.edges import Answer, Edge, Question, Retrieval, Selection
 
 INCOMPLETE = "(This may be incomplete: more edges match than were used, so no count is given.)"

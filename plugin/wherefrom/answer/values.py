@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pyoxigraph import Triple
 
 from wherefrom.catalog.labels import UNNAMED, is_blank
-from wherefrom.extract.english import PREPOSITIONS
+from wherefrom.language.english import PREPOSITIONS
 from wherefrom.model.edges import Answer, Question, Retrieval, Selection, Value
 from wherefrom.model.tasks import COMPARISON, COUNT, FACTS, NEGATION, YES_OR_NO
 

@@ -16,7 +16,7 @@ from wherefrom.store import format, open_store
 from wherefrom.store.embedded import EmbeddedStore
 
 if TYPE_CHECKING:
-    from wherefrom.llm.model import Model
+    from wherefrom.inference.chat.model import Model
     from wherefrom.retrieve import Retriever
 
 
@@ -71,7 +71,7 @@ class Base:
 
     @cached_property
     def _model(self) -> Model:
-        from wherefrom.llm.model import Model
+        from wherefrom.inference.chat.model import Model
 
         return Model(self.settings)
 

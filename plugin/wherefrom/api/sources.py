@@ -31,13 +31,13 @@ class Sources(Base):
     ) -> Report:
         """Stores documents. A file or chunk that fails is in the report's `failures`, and stops no other."""
         from wherefrom.ingest.documents import ingest
-        from wherefrom.ingest.lapses import lapses
+        from wherefrom.ingest.missing_extractions import missing_extractions
         from wherefrom.retrieve.text.fresh import FreshPassages
 
         extractors, target = self._extractors(prompts, ontology, schema), self._writable(collection)
         fresh = FreshPassages(target)
         report = ingest(target, listed(paths), replaces=_named(replaces), progress=progress, note=fresh.note)
-        report.lapses += lapses(target, report.revised, [each.name for each in extractors])
+        report.lapses += missing_extractions(target, report.revised, [each.name for each in extractors])
         if report.changed:
             self.retriever(target.name).warm(passages=fresh)
         if extractors:

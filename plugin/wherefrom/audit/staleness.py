@@ -132,7 +132,7 @@ def _relabelled(collection: Collection, edge: Edge) -> bool:
 
 def _sentences_of(texts: Iterable[str]) -> dict[str, bool]:
     """Each sentence, and whether the next one qualifies it anywhere."""
-    from wherefrom.extract.sentences import TAKES_BACK, sentences
+    from wherefrom.language.sentences import TAKES_BACK, sentences
 
     found: dict[str, bool] = defaultdict(bool)
     for text in texts:

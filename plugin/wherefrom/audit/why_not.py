@@ -8,9 +8,10 @@ from pyoxigraph import NamedNode, Triple
 
 from wherefrom.catalog.versions import versions_by
 from wherefrom.errors import UsageError
+from wherefrom.language import words
 from wherefrom.model.edges import Edge, Limits, Question, askable
 from wherefrom.model.trace import Trace
-from wherefrom.retrieve import Retriever, words
+from wherefrom.retrieve import Retriever
 
 NEVER_EXTRACTED, NOT_RETRIEVED = "never extracted", "not retrieved"
 NOT_SELECTED, NOT_CITED, CITED = "not selected", "not cited", "cited"

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from wherefrom import embedder, iris
+from wherefrom import iris
 from wherefrom.errors import EmbedderError
+from wherefrom.inference import embedder
 from wherefrom.store import Row, Store
 from wherefrom.store.graphs import Graphs
 

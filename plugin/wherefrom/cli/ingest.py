@@ -61,8 +61,8 @@ def load(app: Wherefrom, files: tuple[str, ...], replaces: str | None, as_json: 
 def _show(result: Report | Estimate, as_json: bool) -> int:
     for skipped in result.skipped if isinstance(result, Report) else ():
         note(one_line(f"skipped {skipped}"))
-    for lapse in result.lapses if isinstance(result, Report) else ():
-        note(one_line(f"warning: {lapse}"))
+    for missing in result.lapses if isinstance(result, Report) else ():
+        note(one_line(f"warning: {missing}"))
     for failure in result.failures:
         note(one_line(f"failed {failure}"))
     if as_json:

@@ -31,9 +31,9 @@ def prompt(
     show: bool,
 ) -> None:
     """Run one prompt and print its text, or its JSON. It needs no store."""
-    from wherefrom.llm.model import Model
-    from wherefrom.llm.prompts import Prompts
-    from wherefrom.read.text import read_text
+    from wherefrom.inference.chat.model import Model
+    from wherefrom.inference.chat.prompts import Prompts
+    from wherefrom.language.text import read_text
 
     variables = dict(map(_split, assignments))
     variables |= {name: read_text(Path(path)) for name, path in map(_split, files)}

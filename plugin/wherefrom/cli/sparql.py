@@ -96,7 +96,7 @@ def _text(argument: str) -> str:
     is_file = isfile(argument) or (argument.lower().endswith(_QUERY_FILES) and "{" not in argument)  # noqa: PTH113
     if argument != "-" and not is_file:
         return argument
-    from wherefrom.read.text import read_text
+    from wherefrom.language.text import read_text
 
     return read_text(Path(argument))
 

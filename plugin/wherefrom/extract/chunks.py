@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from zlib import crc32
 
-from wherefrom.extract.sentences import sentences, trimmed
+from wherefrom.language.sentences import sentences, trimmed
 from wherefrom.model.text import Chunk, Document, Span
 
 # Sizes are in Latin characters. The embedder reads 256 tokens, which is about 1,200 of them.

@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wherefrom.extract import english
-from wherefrom.extract.english import any_of
 from wherefrom.extract.subjects import ADVERB, PAST, Subject
+from wherefrom.language import english
+from wherefrom.language.english import any_of
 from wherefrom.model.text import Span
 
 _LONGEST_VALUE = 300

@@ -8,10 +8,10 @@ from pyoxigraph import Literal, NamedNode
 
 from wherefrom import iris
 from wherefrom.extract.claims import claims
-from wherefrom.extract.mentions import mentions
-from wherefrom.extract.sentences import TAKES_BACK, plainly_spaced, sentences
 from wherefrom.extract.subjects import subject
 from wherefrom.extract.topics import Topics, spelling
+from wherefrom.language.names import mentions
+from wherefrom.language.sentences import TAKES_BACK, plainly_spaced, sentences
 from wherefrom.model.text import Chunk, Extraction, Fact, Span
 from wherefrom.vocab import SKOS, WF
 

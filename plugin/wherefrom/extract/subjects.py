@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from wherefrom.extract import english
-from wherefrom.extract.english import any_of
-from wherefrom.extract.mentions import LEAD
+from wherefrom.language import english
+from wherefrom.language.english import any_of
+from wherefrom.language.names import LEAD
 from wherefrom.model.text import Span
 
 ADVERB = r"(?:(?:also|later|then|now|first|still|never|not|no longer|always|often|only|[a-z]{3,}ly) )"

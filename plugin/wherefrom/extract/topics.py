@@ -2,9 +2,9 @@
 
 import re
 
-from wherefrom.extract import english
 from wherefrom.extract.subjects import Subject
 from wherefrom.iris import normal_name
+from wherefrom.language import english
 from wherefrom.model.text import Chunk
 
 _STRAY_SPACE = re.compile(r"(?<=\w)(?:- | -)(?=\w)")

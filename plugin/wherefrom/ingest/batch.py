@@ -12,11 +12,12 @@ from typing import cast
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
 
-from wherefrom import embedder, iris
+from wherefrom import iris
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version
 from wherefrom.extract.chunks import chunks
 from wherefrom.extract.local import LocalExtractor
+from wherefrom.inference import embedder
 from wherefrom.ingest import provenance
 from wherefrom.ingest.commit import Draft, draft, latest, publish
 from wherefrom.ingest.report import Report

@@ -15,11 +15,11 @@ from pyoxigraph import NamedNode, Quad
 from wherefrom.catalog.chunks import StoredChunk, chunks_of
 from wherefrom.catalog.collection import Collection
 from wherefrom.extract.chunks import chunks
+from wherefrom.inference.chat.errors import STALLED, ServerError
 from wherefrom.ingest import failures, provenance
 from wherefrom.ingest.commit import latest
 from wherefrom.ingest.documents import Reading, identified
 from wherefrom.ingest.report import ChunkFailure, Estimate, Failure, Progress, Report
-from wherefrom.llm.errors import STALLED, ServerError
 from wherefrom.model.calls import ModelCall, ModelError, total
 from wherefrom.model.text import Chunk, Extraction, Extractor
 from wherefrom.store import format

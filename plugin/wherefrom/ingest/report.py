@@ -28,7 +28,7 @@ class ChunkFailure(Failure):
 
 
 @dataclass(frozen=True)
-class Lapse:
+class MissingExtraction:
     """A revised document's changed chunks, which an extractor that read its last version has not read."""
 
     document: str
@@ -55,7 +55,7 @@ class Report:
     retired: list[str] = field(default_factory=list)  # lines with no id that their JSONL file no longer has
     failures: list[Failure] = field(default_factory=list)
     skipped: list[Failure] = field(default_factory=list)  # files of other types, found in a folder
-    lapses: list[Lapse] = field(default_factory=list)
+    lapses: list[MissingExtraction] = field(default_factory=list)
     chunks: int = 0
     edges: int = 0
     calls: int = 0

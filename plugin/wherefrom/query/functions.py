@@ -32,7 +32,7 @@ class _Lookup:
 
     def edge_id(self, *terms: Any) -> Literal | None:
         """Of three terms or labels, a triple term, a reifier, or a selected edge, whose labels are pinned."""
-        from wherefrom.llm.knowledge import edge_id
+        from wherefrom.inference.chat.knowledge import edge_id
 
         if len(terms) == 1:
             terms = self._ends(terms[0])

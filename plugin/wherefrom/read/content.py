@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from wherefrom.language.text import clean, without_citations
 from wherefrom.model.text import Part
-from wherefrom.read.text import clean, without_citations
 
 _EMPTIED = re.compile(r"(table of )?contents|references|citations|sources|(foot)?notes", re.IGNORECASE)
 _JUNK_TITLE = re.compile(

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from itertools import accumulate, dropwhile, islice, pairwise
 
 from wherefrom.errors import InputError
+from wherefrom.language.text import clean
+from wherefrom.limits import MAX_TEXT_BYTES, check_table
 from wherefrom.read.content import Content, sections
-from wherefrom.read.limits import MAX_TEXT_BYTES, check_table
 from wherefrom.read.tables import Cell, cell_text, has_figures, is_like_data, table_paragraphs
-from wherefrom.read.text import clean
 from wherefrom.read.wrapping import paragraphs
 
 _NO_DELIMITER = "\x1f"

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wherefrom.errors import InputError, require_unicode
+from wherefrom.language.text import check_not_binary, clean, declared_encoding, decode, without_colours
+from wherefrom.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES, check_size
 from wherefrom.model.text import Document
 from wherefrom.read.content import Content
 from wherefrom.read.files import DOCX, JSONL, MEDIA_TYPES, PDF, Unreadable, absolute, cannot_open, unsupported
 from wherefrom.read.jsonl import read_jsonl
-from wherefrom.read.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES, check_size
 from wherefrom.read.plain import read_plain
-from wherefrom.read.text import check_not_binary, clean, declared_encoding, decode, without_colours
 
 
 def read(path: Path) -> Iterator[Document | Unreadable]:

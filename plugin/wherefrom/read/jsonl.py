@@ -8,12 +8,12 @@ from pathlib import Path
 from pyoxigraph import NamedNode
 
 from wherefrom.errors import InputError
+from wherefrom.language.text import clean
+from wherefrom.limits import MAX_TEXT_BYTES, check_size
 from wherefrom.model.text import Document, Part
 from wherefrom.read.content import join_paragraphs
 from wherefrom.read.files import JSONL, Unreadable, file_iri
-from wherefrom.read.limits import MAX_TEXT_BYTES, check_size
 from wherefrom.read.records import Record, numbered_lines, parse_record
-from wherefrom.read.text import clean
 from wherefrom.read.wrapping import paragraphs
 
 

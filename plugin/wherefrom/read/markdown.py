@@ -9,10 +9,10 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
+from wherefrom.language.text import clean
+from wherefrom.limits import MAX_NESTING, check_nesting, too_deep
 from wherefrom.read.content import Content, Heading, sections
-from wherefrom.read.limits import MAX_NESTING, check_nesting, too_deep
 from wherefrom.read.markup import blocks_in, parse
-from wherefrom.read.text import clean
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 # On many keyboards, the key that is held down for "#" makes the space after it a no-break one.

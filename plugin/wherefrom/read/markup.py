@@ -7,11 +7,11 @@ from itertools import chain, groupby
 from lxml import etree
 
 from wherefrom.errors import InputError
+from wherefrom.language.text import clean, superscript
+from wherefrom.limits import check_nesting, too_deep
 from wherefrom.read.content import Block, Heading
 from wherefrom.read.html_tables import grid_of, is_layout, rows_of
-from wherefrom.read.limits import check_nesting, too_deep
 from wherefrom.read.tables import Cell, cell_text, table_paragraphs
-from wherefrom.read.text import clean, superscript
 from wherefrom.read.wrapping import paragraphs
 
 Element = etree._Element

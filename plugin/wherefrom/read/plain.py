@@ -2,8 +2,8 @@
 
 import re
 
+from wherefrom.language.text import clean
 from wherefrom.read.content import Block, Content, Heading, sections
-from wherefrom.read.text import clean
 from wherefrom.read.wrapping import blocks_of
 
 _UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))[ \t]*(\S[^\n]{0,99})\n[ \t]*(={3,}|-{3,})[ \t]*$", re.MULTILINE)

@@ -6,8 +6,8 @@ from itertools import accumulate
 from pyoxigraph import RdfFormat
 
 from wherefrom.errors import InputError
-from wherefrom.read.limits import MAX_NESTING, check_nesting, too_deep
-from wherefrom.read.text import check_not_binary, declared_encoding, decode
+from wherefrom.language.text import check_not_binary, declared_encoding, decode
+from wherefrom.limits import MAX_NESTING, check_nesting, too_deep
 
 _OWL = "{http://www.w3.org/2002/07/owl#}"
 _NOT_RDF = "it is in one of OWL's own syntaxes, which are not RDF; in Protégé, save it as Turtle"

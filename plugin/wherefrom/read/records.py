@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from wherefrom.errors import InputError
-from wherefrom.read.limits import too_deep
+from wherefrom.limits import too_deep
 
 Record = dict[str, object]
 

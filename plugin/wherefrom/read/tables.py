@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from wherefrom.read.limits import check_table
-from wherefrom.read.text import clean
+from wherefrom.language.text import clean
+from wherefrom.limits import check_table
 
 _YEAR = re.compile(r"(19|20)\d\d([-/]\d\d)?")
 

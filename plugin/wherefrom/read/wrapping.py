@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from wherefrom.read.text import clean
+from wherefrom.language.text import clean
 
 BULLET = re.compile(r"[-*+–]\s+|[•◦▪■●○‣·\uf0a7\uf0b7]\s*")
 NUMBERED = re.compile(r"(\(?(\d{1,3}|[a-z]|[ivx]{1,4})\)|(\d{1,3}|[a-z])\.|\d{1,2}(\.\d{1,2})+\.?)\s")

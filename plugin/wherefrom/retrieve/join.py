@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
-from wherefrom.extract.mentions import mentions
+from wherefrom.language.names import mentions
+from wherefrom.language.words import terms
 from wherefrom.model.edges import Candidate, Edge, Question, Retrieval
-from wherefrom.retrieve.words import terms
 from wherefrom.vocab import WF
 
 Retrieve = Callable[[Question], Retrieval]

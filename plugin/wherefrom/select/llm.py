@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from wherefrom.llm import knowledge
-from wherefrom.llm.errors import ContextError, ReplyError
-from wherefrom.llm.jsonl import Record, excerpt
-from wherefrom.llm.model import Model, WorkLog
-from wherefrom.llm.prompts import Request
+from wherefrom.inference.chat import knowledge
+from wherefrom.inference.chat.errors import ContextError, ReplyError
+from wherefrom.inference.chat.jsonl import Record, excerpt
+from wherefrom.inference.chat.model import Model, WorkLog
+from wherefrom.inference.chat.prompts import Request
 from wherefrom.model.edges import Edge, Question, Retrieval, Selected, Selection
 
 _PROMPT = "kg-edge-selection"

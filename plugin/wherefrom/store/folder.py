@@ -14,7 +14,7 @@ from wherefrom.errors import StoreError
 from wherefrom.settings import Settings
 from wherefrom.store import swap
 from wherefrom.store.embedded import OxigraphStore
-from wherefrom.store.lease import OWNER_FILE, Lease
+from wherefrom.store.folder_lock import OWNER_FILE, FolderLock
 
 _DATABASE_FILE = "CURRENT"
 _BYTES_PER_QUAD = 250
@@ -27,12 +27,12 @@ class FolderStore(OxigraphStore):
         self.name = str(folder)
         self.folder = folder
         self.cache_folder = folder / "cache"
-        self.lease = Lease(folder, partial(_open, folder), settings.store_timeout)
+        self.folder_lock = FolderLock(folder, partial(_open, folder), settings.store_timeout)
 
     @property
     def database(self) -> pyoxigraph.Store:
-        assert self.lease.database is not None
-        return self.lease.database
+        assert self.folder_lock.database is not None
+        return self.folder_lock.database
 
     @contextmanager
     def using(self, template: str = "") -> Iterator[None]:
@@ -46,12 +46,12 @@ class FolderStore(OxigraphStore):
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        if self.lease.database is None and not self.exists():
+        if self.folder_lock.database is None and not self.exists():
             raise StoreError(
                 f"there is no store at {self.folder}; make one with `wherefrom ingest` or `wherefrom load`, "
                 "or point WHEREFROM_STORE at yours"
             )
-        with self.lease.held():
+        with self.folder_lock.held():
             yield
 
     def exists(self) -> bool:
@@ -141,10 +141,10 @@ class FolderStore(OxigraphStore):
                     lock.unlink()
                 swap.commit(self.folder, fresh.folder)
             finally:
-                self.lease.reopen()
+                self.folder_lock.reopen()
 
     def close(self) -> None:
-        self.lease.release()
+        self.folder_lock.release()
 
 
 def _size(file: Path) -> int:

@@ -58,7 +58,7 @@ def drop_all(store: Store) -> int:
     if not store.exists():
         return 0
     if isinstance(store, FolderStore):  # whose files would keep the text of what was merely deleted
-        with store.lease.alone(), store.rebuilding(without := set(store.own_graphs())):
+        with store.folder_lock.alone(), store.rebuilding(without := set(store.own_graphs())):
             return len(without)
     with store.exclusive():
         count = _empty(store)

@@ -37,4 +37,4 @@ class Lookout:
         return self._seen != self._sign()
 
     def _sign(self) -> object:
-        return _latest, self._store.lease.turn if isinstance(self._store, FolderStore) else None
+        return _latest, self._store.folder_lock.turn if isinstance(self._store, FolderStore) else None

@@ -62,7 +62,7 @@ def forget(store: Store, name: str, only: str | None) -> Erasure:
 
 @contextmanager
 def _exclusively(store: Store) -> Iterator[None]:
-    with store.lease.alone() if isinstance(store, FolderStore) else store.exclusive():
+    with store.folder_lock.alone() if isinstance(store, FolderStore) else store.exclusive():
         announce_erasure()
         finish_redactions(store)
         yield

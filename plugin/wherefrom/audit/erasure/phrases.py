@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from wherefrom.language.words import STOP_WORDS, fold, stem
 from wherefrom.model.trace import REDACTED
-from wherefrom.retrieve.words import STOP_WORDS, fold, stem
 from wherefrom.trace.digest import WORD
 
 _RUN = 4  # words in a row that count as a quotation, however common each is

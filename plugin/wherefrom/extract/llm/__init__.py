@@ -8,7 +8,7 @@ from wherefrom.extract.llm.extractor import LlmExtractor
 from wherefrom.extract.llm.records import OpenRecords, Records
 from wherefrom.extract.llm.rows import RowRecords
 from wherefrom.extract.llm.typed import TypedRecords
-from wherefrom.llm.model import Model
+from wherefrom.inference.chat.model import Model
 
 __all__ = ["LlmExtractor", "extractors", "flag_for"]
 

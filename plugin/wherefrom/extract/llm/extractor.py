@@ -9,10 +9,10 @@ from wherefrom import iris
 from wherefrom.errors import UsageError
 from wherefrom.extract.llm.grounding import Passage, Ungrounded
 from wherefrom.extract.llm.records import Records, Rejected
-from wherefrom.llm.errors import STALLED, ContextError, ReplyError
-from wherefrom.llm.jsonl import Record, excerpt
-from wherefrom.llm.model import Model, Result, WorkLog
-from wherefrom.llm.prompts import Prompt, Request
+from wherefrom.inference.chat.errors import STALLED, ContextError, ReplyError
+from wherefrom.inference.chat.jsonl import Record, excerpt
+from wherefrom.inference.chat.model import Model, Result, WorkLog
+from wherefrom.inference.chat.prompts import Prompt, Request
 from wherefrom.model.text import Chunk, Extraction, Fact
 from wherefrom.vocab import RDF
 

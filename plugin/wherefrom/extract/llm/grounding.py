@@ -7,7 +7,7 @@ from datetime import date
 from itertools import combinations_with_replacement
 
 from wherefrom.extract.llm.matching import Searchable, words
-from wherefrom.extract.sentences import sentences
+from wherefrom.language.sentences import sentences
 from wherefrom.model.text import Chunk, Span
 
 _NEAR = 0.75  # the share of its words that a loose quote or value must have in the sentences

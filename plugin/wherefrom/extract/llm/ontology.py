@@ -15,9 +15,9 @@ from rdflib.term import Node
 from wherefrom import iris
 from wherefrom.errors import InputError
 from wherefrom.extract.llm.matching import Searchable
-from wherefrom.llm.jsonl import excerpt
+from wherefrom.inference.chat.jsonl import excerpt
+from wherefrom.language.text import read_bytes
 from wherefrom.read.rdf import rdf_text
-from wherefrom.read.text import read_bytes
 
 _XML = re.compile(rb"[^\w#<]*<(?:\?xml|!|[\w:]+\s+xml)")
 _ANYTHING = {OWL.Thing, RDFS.Resource, RDFS.Literal}

@@ -7,7 +7,7 @@ from pyoxigraph import Literal, NamedNode
 
 from wherefrom import iris
 from wherefrom.extract.llm.grounding import Passage
-from wherefrom.llm.jsonl import Record
+from wherefrom.inference.chat.jsonl import Record
 from wherefrom.model.text import Fact
 from wherefrom.vocab import SKOS
 

@@ -12,9 +12,9 @@ from wherefrom import iris
 from wherefrom.errors import InputError, UsageError
 from wherefrom.extract.llm.grounding import Passage
 from wherefrom.extract.llm.records import Found, Records, Rejected
-from wherefrom.llm.jsonl import Record
-from wherefrom.llm.prompts import read_definition
-from wherefrom.llm.schema import row_schema
+from wherefrom.inference.chat.jsonl import Record
+from wherefrom.inference.chat.prompts import read_definition
+from wherefrom.inference.chat.schema import row_schema
 from wherefrom.model.text import Fact
 from wherefrom.vocab import RDF, WF, XSD
 

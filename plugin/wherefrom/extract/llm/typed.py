@@ -10,7 +10,7 @@ from pyoxigraph import Literal, NamedNode
 from wherefrom import iris
 from wherefrom.extract.llm.grounding import Passage
 from wherefrom.extract.llm.records import Found, Records, Rejected, text_of
-from wherefrom.llm.jsonl import Record
+from wherefrom.inference.chat.jsonl import Record
 from wherefrom.model.text import Fact, Span
 from wherefrom.settings import Settings
 from wherefrom.vocab import RDF, XSD

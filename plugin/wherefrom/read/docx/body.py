@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from wherefrom.language.text import clean, superscript
+from wherefrom.limits import check_nesting, check_table
 from wherefrom.read.content import Block, Content, Heading, real_title, sections
 from wherefrom.read.docx.package import Element, Package, W, is_on, number, open_package, setting
 from wherefrom.read.docx.styles import Styles
@@ -16,9 +18,7 @@ from wherefrom.read.docx.unstyled import (
     looks_like_heading,
     without_typed_contents,
 )
-from wherefrom.read.limits import check_nesting, check_table
 from wherefrom.read.tables import Cell, Row, cell_text, table_paragraphs
-from wherefrom.read.text import clean, superscript
 from wherefrom.read.wrapping import paragraphs, without_bullet
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from wherefrom.errors import InputError
-from wherefrom.read.limits import MAX_UNPACKED_BYTES, check_size, too_deep
+from wherefrom.limits import MAX_UNPACKED_BYTES, check_size, too_deep
 
 Element = etree._Element
 

@@ -2,9 +2,9 @@
 
 import re
 
+from wherefrom.language.text import clean
 from wherefrom.read.content import Block, Heading
 from wherefrom.read.docx.package import Element, W, is_on, setting
-from wherefrom.read.text import clean
 from wherefrom.read.wrapping import SENTENCE_END, breaks_off, join_lines
 
 _CONTENTS_ENTRY = re.compile(r".*(\.{5,}|(\. ){5,}) ?[\dA-Zivx-]{1,6}")

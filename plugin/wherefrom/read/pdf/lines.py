@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from wherefrom.language.text import superscript
 from wherefrom.read.pdf.words import Placed, Word
-from wherefrom.read.text import superscript
 from wherefrom.read.wrapping import BULLET, NUMBERED
 
 _NOTE_MARK = re.compile(r"[\d,–*†‡§]+|\[[\d,–]+\]")

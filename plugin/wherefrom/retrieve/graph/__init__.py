@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from wherefrom.catalog.collection import Collection, State
-from wherefrom.embedder import Embedder
+from wherefrom.inference.embedder import Embedder
 from wherefrom.model.edges import Question, Retrieval
 from wherefrom.model.tasks import FACTS
 from wherefrom.retrieve.graph.choosing import choose

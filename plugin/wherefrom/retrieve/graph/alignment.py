@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wherefrom.retrieve.graph.fitting import Fits
-from wherefrom.retrieve.graph.meaning import root
+from wherefrom.retrieve.graph.predicate_match import root
 from wherefrom.retrieve.graph.terms import INSTANCES, Step, naming_rank
 from wherefrom.retrieve.graph.walks import Walk
 from wherefrom.retrieve.graph.wording import Asked, Word

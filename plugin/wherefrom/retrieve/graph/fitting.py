@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pyoxigraph import NamedNode
 
 from wherefrom.retrieve.graph.linking import Mention
-from wherefrom.retrieve.graph.meaning import Meanings, root
+from wherefrom.retrieve.graph.predicate_match import Meanings, root
 from wherefrom.retrieve.graph.view import View
 from wherefrom.retrieve.graph.wording import Asked, Word
 

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from wherefrom import iris
 from wherefrom.catalog.collection import Collection
-from wherefrom.embedder import Embedder
+from wherefrom.inference.embedder import Embedder
 from wherefrom.model.edges import Evidence
 from wherefrom.retrieve.graph.fresh import FreshGraphs
 from wherefrom.retrieve.graph.index import open_index
@@ -15,7 +15,7 @@ from wherefrom.retrieve.graph.live.attachment import HOST, attachments
 from wherefrom.retrieve.graph.live.reader import Reader
 from wherefrom.retrieve.graph.live.source import LiveSource
 from wherefrom.retrieve.graph.loaded import LoadedFiles, LoadedSource
-from wherefrom.retrieve.graph.meaning import Meanings
+from wherefrom.retrieve.graph.predicate_match import Meanings
 from wherefrom.retrieve.graph.source import Source
 from wherefrom.retrieve.graph.view import View
 from wherefrom.store import Row

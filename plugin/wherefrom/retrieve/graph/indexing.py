@@ -10,6 +10,7 @@ from operator import itemgetter
 from pyoxigraph import Literal, NamedNode
 
 from wherefrom.catalog.labels import BLANK, local_name
+from wherefrom.language.words import stem, tokens
 from wherefrom.retrieve.graph.terms import (
     LONGEST_NAME,
     WIDEST,
@@ -20,7 +21,6 @@ from wherefrom.retrieve.graph.terms import (
     node_of,
     whole_names,
 )
-from wherefrom.retrieve.words import stem, tokens
 from wherefrom.vocab import RDF, RDFS, XSD
 
 Pairs = set[tuple[str, str]]  # the keys of the subject and the value

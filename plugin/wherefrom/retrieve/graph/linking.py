@@ -7,12 +7,12 @@ from functools import cached_property
 
 from pyoxigraph import Literal
 
+from wherefrom.language.words import written_words
 from wherefrom.retrieve.graph.index import Index, Spelling
 from wherefrom.retrieve.graph.indexing import name_tokens, spelt_out
-from wherefrom.retrieve.graph.meaning import Meanings
+from wherefrom.retrieve.graph.predicate_match import Meanings
 from wherefrom.retrieve.graph.terms import Node
 from wherefrom.retrieve.graph.wording import EMPTY, Word
-from wherefrom.retrieve.words import written_words
 
 _LONGEST = 20  # words in a name
 _MOST_MENTIONS = 4

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 from pyoxigraph import Literal
 
 from wherefrom.retrieve.graph.fitting import Fits
+from wherefrom.retrieve.graph.intersections import hubs_among, intersections
 from wherefrom.retrieve.graph.linking import Mention
-from wherefrom.retrieve.graph.meetings import hubs_among, meetings
 from wherefrom.retrieve.graph.scoring import Reading, read
 from wherefrom.retrieve.graph.terms import INSTANCES, WIDEST, Move, Step, naming_rank
 from wherefrom.retrieve.graph.view import View
@@ -54,7 +54,7 @@ class Search:
             view.follow((move for plan in plans for move in plan.moves), hubs)
             frontier = self._read(walk for plan in plans for walk in self._grow(plan))
             if len(self._mentions) > 1:
-                frontier += meetings(frontier, found, hubs, self._fits, view)
+                frontier += intersections(frontier, found, hubs, self._fits, view)
             found = [*found, *frontier]
         return sorted((reading for reading in found if reading.walk.steps), key=lambda reading: reading.order)
 

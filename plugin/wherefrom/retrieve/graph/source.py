@@ -61,7 +61,7 @@ class Source(ABC):
         self, moves: Sequence[Move], hubs: Sequence[Move], wide: Collection[Move], *, sample: bool
     ) -> list[Row]:
         values = follow_values(moves, hubs, wide, sample=sample)
-        needed = values["whole"] or values["meetings"] or values["unsampled"]
+        needed = values["whole"] or values["intersections"] or values["unsampled"]
         return self.bounded("graph/follow.rq", **values) if needed else []
 
 
@@ -72,7 +72,7 @@ def follow_values(
     numbered = list(enumerate(moves))
     return {
         "whole": by_direction((number, move) for number, move in numbered if move not in wide),
-        "meetings": [
+        "intersections": [
             (place, hub, step, is_wide, *group)
             for place, (hub, step) in enumerate(hubs)
             for is_wide in (False, True)

@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from wherefrom.language.words import STOP_WORDS, fold, stem, written_words
 from wherefrom.model.tasks import COMPARISON, COUNT, NEGATION, YES_OR_NO
 from wherefrom.retrieve.graph.indexing import spelt_out
-from wherefrom.retrieve.words import STOP_WORDS, fold, stem, written_words
 
 
 def _set(words: str) -> frozenset[str]:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wherefrom.embedder import Vectors
+from wherefrom.inference.embedder import Vectors
+from wherefrom.language.words import written_words
 from wherefrom.retrieve.text.arrays import Array, best, find
 from wherefrom.retrieve.text.index import Index
 from wherefrom.retrieve.text.names import Form, phrases, word
 from wherefrom.retrieve.text.passages import SCALE, Role, whole
-from wherefrom.retrieve.words import written_words
 
 SURE = 0.5  # an anchor's sureness, from which it is taken for a name
 

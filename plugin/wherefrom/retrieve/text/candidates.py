@@ -7,6 +7,7 @@ import numpy as np
 from pyoxigraph import Triple
 
 from wherefrom.catalog.edges import Source
+from wherefrom.language.words import terms
 from wherefrom.model.edges import Candidate, Edge
 from wherefrom.model.text import Span
 from wherefrom.retrieve.text.arrays import Array
@@ -16,7 +17,6 @@ from wherefrom.retrieve.text.names import keys_of
 from wherefrom.retrieve.text.reading import Pick
 from wherefrom.retrieve.text.reasons import Reasons
 from wherefrom.retrieve.text.sentences import Sentence, Sentences
-from wherefrom.retrieve.words import terms
 from wherefrom.vocab import SKOS, WF
 
 _USUAL = 50  # candidates; each costs time in the trace, and room in a model's context

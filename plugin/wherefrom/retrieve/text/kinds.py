@@ -2,7 +2,7 @@
 
 import re
 
-from wherefrom.extract import english
+from wherefrom.language import english
 from wherefrom.retrieve.text.asked import Asked
 
 _NUMBER = (

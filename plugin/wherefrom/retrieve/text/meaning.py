@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from wherefrom.embedder import DEFAULT, Embedder
+from wherefrom.inference.embedder import DEFAULT, Embedder
+from wherefrom.language.words import is_foreign
 from wherefrom.retrieve.text.arrays import Array, best
 from wherefrom.retrieve.text.asked import Asked
 from wherefrom.retrieve.text.chains import Found
 from wherefrom.retrieve.text.sentences import Sentences
-from wherefrom.retrieve.words import is_foreign
 
 _CLEAR = 0.4  # the share of the question's words from which the best sentence needs no second opinion
 _FAINT = 0.1  # of the best sentence's chance

@@ -13,9 +13,9 @@ from zlib import crc32
 
 import numpy as np
 
-from wherefrom.extract import english
+from wherefrom.language import english
+from wherefrom.language.words import STOP_WORDS, fold, stem, written_words
 from wherefrom.retrieve.text.arrays import Array, ranges
-from wherefrom.retrieve.words import STOP_WORDS, fold, stem, written_words
 
 LONGEST = 12  # words in a name
 _BASE = 0x9E3779B97F4A7C15

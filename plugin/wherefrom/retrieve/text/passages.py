@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 from pyoxigraph import NamedNode
 
-from wherefrom import embedder
 from wherefrom.catalog.chunks import StoredChunk, chunks_of
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.edges import spelled_name
+from wherefrom.inference import embedder
+from wherefrom.language.words import hashed, written_words
 from wherefrom.model.text import Fact
 from wherefrom.retrieve.text.arrays import Array, members, starts_of
 from wherefrom.retrieve.text.names import Form, keys_of, word
-from wherefrom.retrieve.words import hashed, written_words
 from wherefrom.vocab import WF
 
 # Vectors are whole numbers whose dot products a 32-bit float holds exactly, in any order of summing.

@@ -10,7 +10,7 @@ import numpy as np
 
 from wherefrom.answer.sentences import length
 from wherefrom.catalog.edges import Source
-from wherefrom.extract.sentences import TAKES_BACK
+from wherefrom.language.sentences import TAKES_BACK
 from wherefrom.model.edges import Limits
 from wherefrom.retrieve.text.arrays import Array, best
 from wherefrom.retrieve.text.asked import SURE, Asked

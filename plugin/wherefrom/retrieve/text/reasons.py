@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from wherefrom.catalog.edges import Source
-from wherefrom.extract.mentions import mentions
-from wherefrom.extract.sentences import plainly_spaced
+from wherefrom.language.names import mentions
+from wherefrom.language.sentences import plainly_spaced
+from wherefrom.language.words import is_unspaced, written_words
 from wherefrom.retrieve.text.arrays import Array
 from wherefrom.retrieve.text.asked import SURE, Asked
 from wherefrom.retrieve.text.chains import Found, Step
@@ -16,7 +17,6 @@ from wherefrom.retrieve.text.names import LONGEST, key, keys_of
 from wherefrom.retrieve.text.passages import Role, section_name
 from wherefrom.retrieve.text.reading import Pick, Why
 from wherefrom.retrieve.text.sentences import Sentence, Sentences, sentences_in
-from wherefrom.retrieve.words import is_unspaced, written_words
 
 _COMPANIONS = {
     Why.PIECE: "Is the other part of a selected sentence, which runs over a page or chunk break.",

@@ -4,8 +4,8 @@ import numpy as np
 
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.catalog.edges import Source, edges_at, sources_of, spelled_labels
-from wherefrom.embedder import Embedder
 from wherefrom.errors import StoreError
+from wherefrom.inference.embedder import Embedder
 from wherefrom.model.edges import RANKED_DOCUMENTS, Question, Retrieval
 from wherefrom.retrieve.text import weights
 from wherefrom.retrieve.text.asked import Asked

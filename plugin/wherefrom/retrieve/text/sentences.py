@@ -9,7 +9,7 @@ from math import log
 import numpy as np
 
 from wherefrom.catalog.edges import Source
-from wherefrom.extract.sentences import trimmed
+from wherefrom.language.sentences import trimmed
 from wherefrom.model.text import Span
 from wherefrom.retrieve.text.arrays import Array, find, members, ranges, starts_of
 from wherefrom.retrieve.text.asked import Asked

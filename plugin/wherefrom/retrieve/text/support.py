@@ -5,13 +5,13 @@ from math import log
 
 import numpy as np
 
-from wherefrom.extract.mentions import mentions
-from wherefrom.extract.sentences import plainly_spaced
+from wherefrom.language.names import mentions
+from wherefrom.language.sentences import plainly_spaced
+from wherefrom.language.words import is_unspaced, written_words
 from wherefrom.retrieve.text.arrays import Array, best, find, members
 from wherefrom.retrieve.text.asked import Asked
 from wherefrom.retrieve.text.chains import Chain
 from wherefrom.retrieve.text.names import Form, keys_of, word
-from wherefrom.retrieve.words import is_unspaced, written_words
 
 _MOST_CHUNKS = 40  # in which a name's words are looked for side by side
 _SLACK = 2  # other words that may stand among a name's

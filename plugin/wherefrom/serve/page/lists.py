@@ -10,7 +10,7 @@ from wherefrom.api import Wherefrom
 from wherefrom.audit.staleness import with_staleness
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, versions_by
-from wherefrom.retrieve.words import fold
+from wherefrom.language.words import fold
 from wherefrom.serve.page import parameters
 from wherefrom.trace.sessions import SessionSummary, list_sessions
 

@@ -8,11 +8,11 @@ from functools import lru_cache
 from pyoxigraph import NamedNode
 
 from wherefrom.catalog.labels import CAMEL_HUMP, local_name
-from wherefrom.embedder import Embedder, Vectors
+from wherefrom.inference.embedder import Embedder, Vectors
+from wherefrom.language.words import stem, tokens
 from wherefrom.retrieve.graph.index import Index
 from wherefrom.retrieve.graph.terms import Name, naming_rank, preferred
 from wherefrom.retrieve.graph.wording import EMPTY, PREPOSITIONS
-from wherefrom.retrieve.words import stem, tokens
 
 _DOER = re.compile(r"(?<=\w{3})(?:er|or|ress|e)$")
 _PARTICIPLE = re.compile(r"ed$")

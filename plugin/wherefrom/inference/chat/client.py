@@ -11,11 +11,11 @@ from typing import Any
 import requests
 import urllib3
 
-from wherefrom.llm import frames, tokens
-from wherefrom.llm.endpoint import Endpoint
-from wherefrom.llm.errors import ContextError, ReplyError, ServerError
-from wherefrom.llm.jsonl import excerpt
-from wherefrom.llm.prompts import Request
+from wherefrom.inference.chat import frames, tokens
+from wherefrom.inference.chat.endpoint import Endpoint
+from wherefrom.inference.chat.errors import ContextError, ReplyError, ServerError
+from wherefrom.inference.chat.jsonl import excerpt
+from wherefrom.inference.chat.prompts import Request
 from wherefrom.model.calls import ModelCall, ModelError, Work
 from wherefrom.settings import Settings
 

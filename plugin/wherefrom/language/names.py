@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Iterator
 
-from wherefrom.extract import english
-from wherefrom.extract.english import any_of
+from wherefrom.language import english
+from wherefrom.language.english import any_of
 from wherefrom.model.text import Span
 
 _LONGEST = 120

@@ -13,9 +13,9 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from wherefrom import iris, resources
 from wherefrom.errors import InputError, UsageError
-from wherefrom.llm import tokens
-from wherefrom.llm.schema import Schema, row_validator
-from wherefrom.read.text import read_text
+from wherefrom.inference.chat import tokens
+from wherefrom.inference.chat.schema import Schema, row_validator
+from wherefrom.language.text import read_text
 
 _SYSTEM = "system"
 _ALIASES = {"ontology-extract": "extract-with-ontologies"}

@@ -30,7 +30,7 @@ def hubs_among(mentions: Sequence[Mention], view: View) -> list[Move]:
     return wide[:_MOST_HUBS]
 
 
-def meetings(
+def intersections(
     new: Sequence[Reading], older: Sequence[Reading], hubs: Sequence[Move], fits: Fits, view: View
 ) -> list[Reading]:
     """Where a new walk meets any other, and then where a third name's walk meets both."""
@@ -75,7 +75,7 @@ def _can_meet(one: Walk, other: Walk) -> bool:
     return not one.routes.keys().isdisjoint(other.routes)
 
 
-def _is_direct(meeting: Reading) -> bool:
-    """Any two things meet somewhere, so a meeting counts only if the question asks for most of its steps."""
-    asks, parts = iter(meeting.asks), (meeting.walk, *meeting.walk.branches)
+def _is_direct(intersection: Reading) -> bool:
+    """Any two things meet somewhere, so the question must ask for most of its steps."""
+    asks, parts = iter(intersection.asks), (intersection.walk, *intersection.walk.branches)
     return max(sum(not next(asks).support for _ in part.steps) for part in parts) <= 1

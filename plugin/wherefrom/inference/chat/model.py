@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from wherefrom.llm import jsonl
-from wherefrom.llm.client import Client
-from wherefrom.llm.errors import ReplyError
-from wherefrom.llm.prompts import Prompts, Request
+from wherefrom.inference.chat import jsonl
+from wherefrom.inference.chat.client import Client
+from wherefrom.inference.chat.errors import ReplyError
+from wherefrom.inference.chat.prompts import Prompts, Request
 from wherefrom.model.calls import ModelCall, ModelError, Work
 from wherefrom.settings import Settings
 

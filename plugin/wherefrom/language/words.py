@@ -10,7 +10,7 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
-from wherefrom.extract.english import words
+from wherefrom.language.english import words
 
 _ENGLISH = words("""a about after all also am an and any are as at be been before being between both but by
     can could did do does doing during each for from had has have having he her here hers him his how i if in

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from wherefrom.llm.schema import Schema
+from wherefrom.inference.chat.schema import Schema
 
 Record = dict[str, Any]
 

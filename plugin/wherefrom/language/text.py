@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from wherefrom.errors import InputError
-from wherefrom.read.limits import MAX_TEXT_BYTES, check_size
+from wherefrom.limits import MAX_TEXT_BYTES, check_size
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 _SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from wherefrom.llm.prompts import Request
+from wherefrom.inference.chat.prompts import Request
 from wherefrom.model.edges import Edge
 
 T = TypeVar("T")

@@ -27,7 +27,7 @@ _QUIET_WAIT = 5
 log = logging.getLogger(__name__)
 
 
-class Lease:
+class FolderLock:
     def __init__(self, folder: Path, opener: Callable[[], pyoxigraph.Store], timeout: float) -> None:
         self._folder, self._opener, self._timeout = folder, opener, timeout
         self._owner = FileLock(folder / OWNER_FILE, thread_local=False, preserve_lock_file=True)
@@ -139,7 +139,7 @@ def _acquired(lock: FileLock, timeout: float) -> bool:
     return True
 
 
-def _watch(reference: "weakref.ref[Lease]", turn: int) -> None:
+def _watch(reference: "weakref.ref[FolderLock]", turn: int) -> None:
     time.sleep(_SHORTEST_TURN)
     while (lease := reference()) and not lease._give_way(turn):
         del lease  # so that a store which its program has dropped is closed

@@ -8,10 +8,12 @@ from pyoxigraph import NamedNode
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, versions_by
 from wherefrom.extract.local import LocalExtractor
-from wherefrom.ingest.report import Lapse
+from wherefrom.ingest.report import MissingExtraction
 
 
-def lapses(collection: Collection, revised: Sequence[str], running: Sequence[str]) -> Iterator[Lapse]:
+def missing_extractions(
+    collection: Collection, revised: Sequence[str], running: Sequence[str]
+) -> Iterator[MissingExtraction]:
     """`running` names this batch's extractors, which either read those chunks or report a failure."""
     history: dict[NamedNode, list[Version]] = defaultdict(list)
     for version in versions_by(collection, "document", map(NamedNode, revised)):
@@ -24,7 +26,9 @@ def lapses(collection: Collection, revised: Sequence[str], running: Sequence[str
         chunks = read[new.iri][LocalExtractor.name]
         for extractor in sorted(read[old.iri].keys() - set(running)):
             if unread := chunks - read[new.iri][extractor]:
-                yield Lapse(new.document.value, new.title, extractor, len(unread), _flag(extractor))
+                yield MissingExtraction(
+                    new.document.value, new.title, extractor, len(unread), _flag(extractor)
+                )
 
 
 def _flag(extractor: str) -> str:

@@ -1,0 +1,1 @@
+"""Runs models: the encoders on this machine, and the client of a chat server."""
