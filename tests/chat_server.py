@@ -96,6 +96,7 @@ class Received:
 class ChatServer:
     def __init__(self, *steps):
         self.requests = []
+        self.pages = {}  # the JSON that a GET gives, by path
         self.closing = threading.Event()  # a step that hangs waits for this
         self._lock = threading.Lock()
         self.script(*steps)
@@ -124,9 +125,15 @@ class ChatServer:
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        page = self.server.chat.pages.get(self.path)
+        self._send(Failure(404).raw(None) if page is None else Raw([json.dumps(page).encode()]))
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        raw = self.server.chat.respond(Received(self.path, self.headers, body))
+        self._send(self.server.chat.respond(Received(self.path, self.headers, body)))
+
+    def _send(self, raw):
         with suppress(ConnectionError):
             self.send_response(raw.status)
             for name, value in raw.headers.items():

@@ -34,6 +34,7 @@ class Settings:
     dialect: str = _setting("auto", "The RDF version of a remote store.", choices=("auto", "1.1", "1.2"))
     cache: str = _setting("", "A folder for a remote store's search indexes. Default: memory only.")
     store_timeout: int = _setting(300, "Seconds to wait for a busy or remote store.")
+    contact: str = _setting("", "Your email address or URL, which SPARQL endpoints see in the User-Agent.")
     store_user: str = _setting("", "The user name for a remote store.", secret=True)
     store_password: str = _setting("", "The password for a remote store.", secret=True)
     store_token: str = _setting("", "A bearer token for a remote store.", secret=True)
@@ -45,7 +46,11 @@ class Settings:
     llm_url: str = _setting("", "An OpenAI-compatible base URL, such as http://127.0.0.1:8080/v1.")
     llm_model: str = _setting("", "The model to ask for at that URL.")
     llm_key: str = _setting("", "The key for that URL.", secret=True)
-    llm_context: int = _setting(4096, "The model's context window, in tokens.")
+    llm_headers: str = _setting("", "Further headers for that URL, as a JSON object.", secret=True)
+    llm_fields: str = _setting("", "Further fields of each request, as a JSON object; null removes one.")
+    llm_context: int = _setting(
+        0, "The model's context window, in tokens. Default: what the server says, else 4096."
+    )
     llm_max_tokens: int = _setting(1024, "The longest reply to ask for, in tokens.")
     llm_timeout: int = _setting(300, "Seconds to wait for the model to send anything.")
     prompts: str = _setting("", "A folder of prompts that override or add to those in prompts/.")
@@ -58,7 +63,7 @@ class Settings:
             value, choices = getattr(self, setting.name), setting.metadata["choices"]
             if choices and value not in choices:
                 raise UsageError(f"{variable(setting.name)} must be one of {', '.join(choices)}")
-            if setting.type is int and value < 1:
+            if setting.type is int and value < 1 and value != setting.default:
                 raise UsageError(f"{variable(setting.name)} must be at least 1")
         for name in ("store", "collection", "explain_collection"):
             if not getattr(self, name):  # as from an unset shell variable, so it must not mean "any"

@@ -78,6 +78,11 @@ def test_a_real_cut_at_the_token_limit_keeps_the_complete_records(llama):
     assert 0 < len(result.value) == result.call.reply.count("}")
 
 
+def test_the_window_is_the_one_that_the_server_was_started_with(llama):
+    window = llama(llm_model="any name").client.window
+    assert (window.prompt, window.reply) == (256, 256)
+
+
 def test_a_prompt_past_the_context_is_an_overflow(llama):
     with pytest.raises(ContextError, match="WHEREFROM_LLM_CONTEXT"):
         llama().prompt("say", {"text": "word " * 1000})

@@ -30,7 +30,7 @@ class LlmExtractor:
         if (size := self.estimate(Chunk(0, 0, ""))) + _ROOM_FOR_TEXT > model.budget:
             raise UsageError(
                 f"the prompt {prompt.id} takes about {size} of the {model.budget} tokens for a prompt; "
-                "raise WHEREFROM_LLM_CONTEXT, or give a smaller ontology or schema"
+                f"{model.client.window.for_longer_prompt}, or give a smaller ontology or schema"
             )
 
     def estimate(self, chunk: Chunk) -> int:

@@ -1,38 +1,41 @@
-"""One client for OpenAI-compatible chat servers: OpenAI, Azure, Ollama, llama.cpp and vLLM."""
+"""One client for OpenAI-compatible chat servers: OpenAI, Azure, Gemini, Ollama, llama.cpp and vLLM."""
 
-import json
+import logging
 import random
-import re
 from collections.abc import Generator, Iterator
-from email.utils import parsedate_to_datetime
-from time import sleep, time
+from dataclasses import replace
+from functools import cached_property
+from time import sleep
 from typing import Any
 
 import requests
 import urllib3
 
+from wherefrom.errors import UsageError
+from wherefrom.hosts import LONGEST_PAUSE
 from wherefrom.inference.chat import frames, tokens
-from wherefrom.inference.chat.endpoint import Endpoint
+from wherefrom.inference.chat.endpoint import ChatEndpoint, json_object
 from wherefrom.inference.chat.errors import ContextError, ReplyError, ServerError
 from wherefrom.inference.chat.jsonl import excerpt
 from wherefrom.inference.chat.prompts import Request
+from wherefrom.inference.chat.refusals import LENGTH_FIELDS, OVERFLOW, Refusal
+from wherefrom.inference.chat.window import Window, told_window, window_of
 from wherefrom.model.calls import ModelCall, ModelError, Work
 from wherefrom.settings import Settings
 
 _ATTEMPTS = 5
 _ATTEMPTS_TO_CONNECT = 2
 _FIRST_PAUSE = 0.5
-_LONGEST_PAUSE = 120
 _CONNECT_TIMEOUT = 10
 _FAILURES_IN_A_ROW = 5
-_OVERFLOW = re.compile(r"(?i)context[ _](length|size|window)|maximum model length|(prompt|input) is too long")
 _HINTS = {
-    401: "check WHEREFROM_LLM_KEY",
     402: "the account has no credit",
     403: "check WHEREFROM_LLM_KEY",
     404: "check WHEREFROM_LLM_MODEL and WHEREFROM_LLM_URL, which usually ends in /v1",
     405: "check WHEREFROM_LLM_URL, which usually ends in /v1",
 }
+
+log = logging.getLogger(__name__)
 
 
 class _Busy(Exception):
@@ -48,17 +51,28 @@ class Client:
     """Safe to share between threads."""
 
     def __init__(self, settings: Settings) -> None:
-        self.endpoint = Endpoint(settings.llm_url, settings.llm_key)
-        self.max_tokens = min(settings.llm_max_tokens, max(settings.llm_context // 2, 1))
+        self.endpoint = ChatEndpoint(settings.llm_url, settings.llm_key, settings.llm_headers)
+        self._settings = settings
         self._timeout = settings.llm_timeout
         self._failures = 0
-        # `max_tokens` goes first, because Ollama ignores `max_completion_tokens` and says nothing.
-        self._options: dict[str, Any] = {
-            **({"model": settings.llm_model} if settings.llm_model else {}),
-            "max_tokens": self.max_tokens,
+        self._fields = json_object(settings.llm_fields, "WHEREFROM_LLM_FIELDS")
+        if taken := self._fields.keys() & {"messages", "model", *LENGTH_FIELDS}:
+            raise UsageError(f"WHEREFROM_LLM_FIELDS cannot set {min(taken)}, which other settings decide")
+
+    @cached_property
+    def window(self) -> Window:
+        return window_of(self._settings, told_window(self.endpoint, self._settings.llm_model))
+
+    @cached_property
+    def _options(self) -> dict[str, Any]:
+        model, streams = self._settings.llm_model, self._fields.get("stream", True)
+        return {
+            **({"model": model} if model else {}),
+            # Not `max_completion_tokens` at first, because Ollama ignores that and says nothing.
+            "max_tokens": self.window.reply,
             "temperature": 0,
             "stream": True,
-            "stream_options": {"include_usage": True},
+            **({"stream_options": {"include_usage": True}} if streams else {}),
         }
 
     def stream(self, request: Request) -> Generator[str, None, ModelCall]:
@@ -96,11 +110,11 @@ class Client:
             )
         if completion.refusal:
             raise ReplyError(f"the model refused: {self._quote(completion.refusal)}")
-        if completion.finish_reason in ("content_filter", "error", "abort", "tool_calls"):
-            raise ReplyError(f"the server ended the reply with {completion.finish_reason}")
+        if completion.finish_reason not in ("stop", "length"):
+            raise ReplyError(f"the server ended the reply with {self._quote(str(completion.finish_reason))}")
         if completion.finish_reason == "length" and not text.strip():
             raise ReplyError(
-                "the model reached its token limit with nothing said; raise WHEREFROM_LLM_MAX_TOKENS"
+                f"the model reached its token limit with nothing said; {self.window.for_longer_reply}"
             )
 
     def _hidden(self, pieces: Iterator[str]) -> Iterator[str]:
@@ -125,7 +139,7 @@ class Client:
             except _Busy as busy:
                 if busy.unreachable and attempt >= _ATTEMPTS_TO_CONNECT:
                     raise ServerError(str(busy)) from None
-                if busy.pause and busy.pause > _LONGEST_PAUSE:
+                if busy.pause and busy.pause > LONGEST_PAUSE:
                     raise ServerError(f"{busy}; it asks to wait {busy.pause:.0f} s") from None
                 # What has been yielded cannot be taken back, so a reply that broke off is not asked again.
                 if started or attempt == _ATTEMPTS:
@@ -138,7 +152,7 @@ class Client:
         name = self.endpoint.name
         try:
             with self._post(request) as response:
-                limit = 2**24 + 1024 * self.max_tokens
+                limit = 2**24 + 1024 * self.window.reply
                 yield from frames.read(response, completion, patience=self._timeout, limit=limit)
         except (requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError, TimeoutError):
             raise self._failure(
@@ -159,46 +173,55 @@ class Client:
         messages = [{"role": role, "content": text} for role, text in roles.items() if text]
         options = self._options
         while True:
-            response = requests.post(
+            body = {"messages": messages, **options, **self._fields}
+            response = self.endpoint.request(
+                "POST",
                 self.endpoint.url,
-                json={"messages": messages, **options},
-                auth=self.endpoint,
-                proxies=self.endpoint.proxies and dict(self.endpoint.proxies),
+                json={name: value for name, value in body.items() if value is not None},
                 timeout=(min(_CONNECT_TIMEOUT, self._timeout), self._timeout),
-                allow_redirects=False,
                 stream=True,
             )
             if response.status_code == 200:
                 self._options = options
                 return response
             with response:
-                message = _message(response)
-            adaptable = response.status_code in (400, 422) and not _OVERFLOW.search(message)
-            if not adaptable or (adapted := _adapt(options, message)) == options:
-                raise self._status_error(response, message)
+                refusal = Refusal.of(response)
+            if (adapted := self._adapted(options, refusal)) == options:
+                raise self._status_error(refusal)
             options = adapted
 
-    def _status_error(self, response: requests.Response, message: str) -> Exception:
-        status, name = response.status_code, self.endpoint.name
+    def _adapted(self, options: dict[str, Any], refusal: Refusal) -> dict[str, Any]:
+        if refusal.status not in (400, 422) or refusal.is_bad_key:
+            return options
+        field = next(name for name in LENGTH_FIELDS if name in options)
+        if most := refusal.longest_reply(options[field]):
+            limit = f"this model writes at most {most:,} tokens"
+            log.warning("%s, not the %s of WHEREFROM_LLM_MAX_TOKENS", limit, f"{options[field]:,}")
+            self.window = replace(self.window, reply=most, for_longer_reply=limit)
+            return options | {field: most}
+        return refusal.adapted(options)
+
+    def _status_error(self, refusal: Refusal) -> Exception:
+        status, message, name = refusal.status, refusal.message, self.endpoint.name
         if 300 <= status < 400:
-            target = self._quote(response.headers.get("Location", "").partition("?")[0])
+            target = self._quote(refusal.headers.get("Location", "").partition("?")[0])
             return ServerError(
                 f"{name} redirects to {target}; if you trust that, set WHEREFROM_LLM_URL to it"
             )
+        if refusal.is_bad_key:  # its body often shows part of the key
+            return ServerError(f"{name} refused the key ({status}); check WHEREFROM_LLM_KEY")
         if status in _HINTS:
-            # The body of a 401 often shows part of the key.
-            said = "" if status == 401 else f": {self._quote(message)}"
-            return ServerError(f"{name} answered {status}{said}; {_HINTS[status]}")
+            return ServerError(f"{name} answered {status}: {self._quote(message)}; {_HINTS[status]}")
         error = self._refused(f"{message} (context size)" if status == 413 else message, f"answered {status}")
         if type(error) is ModelError and (status in (408, 429) or status >= 500):
-            return _Busy(str(error), _retry_after(response.headers.get("Retry-After", "")))
+            return _Busy(str(error), refusal.pause)
         return error
 
     def _refused(self, message: str, verb: str) -> ModelError:
         said = f"{self.endpoint.name} {verb}: {self._quote(message)}"
         if "insufficient_quota" in message:
             return ServerError(f"{said}; the account has no quota left")
-        if _OVERFLOW.search(message):
+        if OVERFLOW.search(message):
             return ContextError(f"{said}; set WHEREFROM_LLM_CONTEXT to the model's context window")
         return ModelError(said)
 
@@ -209,36 +232,6 @@ class Client:
 
     def _quote(self, text: str) -> str:
         return excerpt(self.endpoint.hide_in_message(text))
-
-
-def _adapt(options: dict[str, Any], message: str) -> dict[str, Any]:
-    """The options without those that an error message names."""
-    named = set(re.findall(r"\w+", message)) & {"max_tokens", "temperature", "stream", "stream_options"}
-    if "stream" in named:
-        named |= {"stream_options"}
-        if "stream_options" in message and "stream_options" in options:
-            named.remove("stream")
-    adapted = {name: value for name, value in options.items() if name not in named}
-    if "max_tokens" in named and "max_tokens" in options:
-        adapted["max_completion_tokens"] = options["max_tokens"]
-    return adapted
-
-
-def _message(response: requests.Response) -> str:
-    text = response.raw.read(65536, decode_content=True).decode("utf-8", "replace")
-    try:
-        return frames.error_text(json.loads(text))
-    except (ValueError, RecursionError):
-        return str(text or response.reason)
-
-
-def _retry_after(header: str) -> float | None:
-    if re.fullmatch(r"\d+(\.\d+)?", header.strip()):
-        return float(header)
-    try:
-        return max(parsedate_to_datetime(header).timestamp() - time(), 0)
-    except ValueError:
-        return None
 
 
 def _root_cause(error: BaseException) -> str:

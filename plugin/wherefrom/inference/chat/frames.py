@@ -9,6 +9,12 @@ from typing import Any
 
 import requests
 
+# Other servers' words for OpenAI's two good endings. Any reason that is not here is a failure.
+_ENDINGS = {
+    **dict.fromkeys(("stop", "eos", "eos_token", "end_turn", "stop_sequence"), "stop"),
+    **dict.fromkeys(("length", "max_tokens", "model_length"), "length"),
+}
+
 
 class BrokenReply(Exception):
     """The body is not a whole chat completion. The message is the server's, and may hold the key."""
@@ -104,9 +110,9 @@ def _take(frame: Any, completion: Completion) -> str:
     choice = (_field(frame, "choices", list) or [None])[0]
     whole = _field(choice, "message", dict)
     message = whole or _field(choice, "delta", dict)
-    completion.finish_reason = (
-        _field(choice, "finish_reason", str) or completion.finish_reason or ("stop" if whole else None)
-    )
+    reason = _field(choice, "finish_reason", str) or ("stop" if whole else "")
+    if reason and completion.finish_reason in (None, "stop"):  # a gateway may add `stop` after a filter
+        completion.finish_reason = _ENDINGS.get(reason.lower(), reason)
     completion.refusal += _field(message, "refusal", str) or ""
     parts = _field(message, "content", list) or ()
     return _field(message, "content", str) or "".join(_field(part, "text", str) or "" for part in parts)

@@ -38,8 +38,12 @@ class Model:
         self.prompts = Prompts(settings.prompts)
         self.client = Client(settings)
         self.name = settings.llm_model or self.client.endpoint.name
-        self.budget = settings.llm_context - self.client.max_tokens  # tokens for a prompt
         self.thinks_untagged = False  # it has been seen to end a draft with `</think>` and no opening tag
+
+    @property
+    def budget(self) -> int:
+        """Tokens for a prompt."""
+        return self.client.window.prompt
 
     def prompt(self, prompt_id: str, variables: Mapping[str, object]) -> object:
         """Text, a JSON value, or a list of the valid records, as the prompt's response type says."""
@@ -61,7 +65,7 @@ class Model:
                 on_record(record)
         self.thinks_untagged |= "</think>" in call.reply and "<think>" not in call.reply
         if wants_records:
-            return _records(parser, call)
+            return _records(parser, call, self.client.window.for_longer_reply)
         return _json(request, call) if request.prompt.response_type == "json" else _text(call)
 
 
@@ -101,7 +105,7 @@ def _bounded(notes: Iterable[str]) -> tuple[str, ...]:
     return (*listed[:_MOST_NOTES], *more)
 
 
-def _records(parser: jsonl.RecordParser, call: ModelCall) -> Result:
+def _records(parser: jsonl.RecordParser, call: ModelCall, advice: str) -> Result:
     result = Result(parser.records, call, tuple(parser.dropped))
     noise = [item for item in result.dropped if item.kind != "draft"]
     if parser.records or (not result.cut and _NOTHING.fullmatch(call.reply.rpartition("</think>")[2])):
@@ -109,7 +113,7 @@ def _records(parser: jsonl.RecordParser, call: ModelCall) -> Result:
     if rejected := [item for item in noise if item.kind == "rejected"]:
         cause = f"all {len(rejected)} record(s) were rejected, the first for {rejected[0]}"
     elif call.finish_reason == "length":
-        cause = "it reached the token limit before its first record; raise WHEREFROM_LLM_MAX_TOKENS"
+        cause = f"it reached the token limit before its first record; {advice}"
     else:
         cause = f"it holds no JSON record: {jsonl.excerpt(call.reply)}"
     raise _unusable(cause, call, noise)
