@@ -49,7 +49,9 @@ class Pipeline:
                 raise
             finally:
                 record.abandon(INTERRUPTED)  # by Ctrl-C, or by a reader that went away
-        yield GraphRagResponse(message_type="chunk", error=error, end_of_stream=True, end_of_session=True)
+        yield GraphRagResponse(
+            message_type="chunk", error=error, end_of_stream=True, end_of_session=True, status=FAILED
+        )
         return replace(record.trace(), status=FAILED, error=error)
 
     def _steps(self, question: Question, record: Recorder, streaming: bool) -> Messages:
@@ -74,6 +76,7 @@ class Pipeline:
             response="" if sent else answer.text,
             end_of_stream=True,
             end_of_session=True,
+            status=trace.status,
             sources=trace.sources,
             **trace.usage,
         )

@@ -31,7 +31,13 @@ class StoreError(WherefromError):
     kind = "store"
 
 
-class EmbedderError(WherefromError):
+class EncoderError(WherefromError):
+    """A model that runs on this machine cannot be downloaded, is damaged, or is not made for its job."""
+
+    kind = "model"
+
+
+class EmbedderError(EncoderError):
     """The embedder cannot be loaded, or is not the one that the collection was built with."""
 
     kind = "embedder"

@@ -6,6 +6,18 @@ from dataclasses import dataclass
 from wherefrom.errors import WherefromError
 
 
+@dataclass(frozen=True, order=True)
+class Method:
+    """A model that scored or checked a step on this machine."""
+
+    kind: str  # embedder, ranker, reader, scorer or checker
+    model: str
+    digest: str  # the SHA-256 of its weights
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.model} (sha256 {self.digest[:12]})"
+
+
 @dataclass(frozen=True)
 class ModelCall:
     """One request to a chat server. What the server did not report is None, never zero."""
@@ -27,6 +39,7 @@ class Work:
     calls: tuple[ModelCall, ...] = ()
     dropped: tuple[str, ...] = ()  # parts of a reply that were not used, each with the cause
     unknown: tuple[str, ...] = ()  # edge ids or citation numbers that the model made up
+    methods: tuple[Method, ...] = ()
 
 
 class ModelError(WherefromError):

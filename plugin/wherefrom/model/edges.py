@@ -8,7 +8,7 @@ from typing import Protocol
 from pyoxigraph import NamedNode, Triple
 
 from wherefrom.errors import UsageError, require_unicode
-from wherefrom.model.calls import Work
+from wherefrom.model.calls import Method, Work
 from wherefrom.model.text import Span
 
 LONGEST_QUESTION = 10_000
@@ -116,6 +116,7 @@ class Retrieval:
     values: tuple[Value, ...] = ()  # best first
     cut: bool = False  # the graph holds more values than these
     unworked: str | None = None  # what the question wants done with the values, such as a count, and was not
+    methods: tuple[Method, ...] = ()  # the models that found and scored the candidates
 
     def values_in(self, selection: "Selection") -> tuple[Value, ...]:
         """The values whose whole path was selected."""
@@ -133,6 +134,8 @@ class Selected:
 class Selection:
     edges: tuple[Selected, ...] = ()  # `[n]` in an answer cites edges[n - 1]
     work: Work = field(default_factory=Work)
+    confidence: float | None = None  # that the answer is right, where it is calibrated
+    why: str | None = None  # what keeps the question from being answered
 
 
 @dataclass(frozen=True)
@@ -142,6 +145,7 @@ class Answer:
     values: tuple[str, ...] = ()
     unsupported: tuple[str, ...] = ()  # sentences with no valid citation
     work: Work = field(default_factory=Work)
+    complete: bool | None = True  # whether no limit cut its list; None in a trace that does not say
 
 
 class Selector(Protocol):

@@ -8,11 +8,11 @@ from pyoxigraph import NamedNode, Triple
 
 from wherefrom.errors import WherefromError
 from wherefrom.iris import TraceIris
-from wherefrom.model.calls import ModelCall, total
+from wherefrom.model.calls import Method, ModelCall, total
 from wherefrom.model.edges import Answer, Evidence, Question, Selected, Selection
 
-ANSWERED, NO_EVIDENCE, FAILED = "answered", "no-evidence", "failed"
-INTERRUPTED, RUNNING = "interrupted", "running"
+ANSWERED, UNCERTAIN, NO_EVIDENCE = "answered", "uncertain", "no-evidence"
+FAILED, INTERRUPTED, RUNNING = "failed", "interrupted", "running"
 
 REDACTED = "[redacted]"  # stands for text that `forget` erased
 REDACTED_NODE = NamedNode("urn:wherefrom:redacted")  # what an erased term, version or document reads as
@@ -55,6 +55,7 @@ class Trace:
     synthesis: Answer | None
     failed_calls: tuple[ModelCall, ...] = ()  # of a step that did not end
     redacted: datetime | None = None
+    methods: tuple[Method, ...] = ()  # the models that ran on the asker's machine, of every step
 
     @property
     def session(self) -> str:
@@ -72,6 +73,18 @@ class Trace:
     @property
     def values(self) -> tuple[str, ...]:
         return self.synthesis.values if self.synthesis else ()
+
+    @property
+    def confidence(self) -> float | None:
+        return self.selection.confidence if self.selection else None
+
+    @property
+    def why(self) -> str | None:
+        return self.selection.why if self.selection else None
+
+    @property
+    def complete(self) -> bool | None:
+        return self.synthesis.complete if self.synthesis else None
 
     @property
     def edges(self) -> tuple[Selected, ...]:
@@ -105,7 +118,12 @@ class Trace:
             "question": self.question.text,
             "status": self.status,
             "answer": self.answer,
+            "confidence": self.confidence,
+            "why": self.why,
             "values": list(self.values),
+            "table": None,
+            "query": None,
+            "complete": self.complete,
             "edges": [self._edge_json(index, chosen) for index, chosen in enumerate(self.edges)],
             "sources": self.sources,
             "ranking": list(self.ranking),
@@ -113,6 +131,7 @@ class Trace:
             "collection": self.collection,
             "selector": self.selection.work.method if self.selection else None,
             "answerer": self.synthesis.work.method if self.synthesis else None,
+            "methods": [vars(method) for method in self.methods],
             "unsupported": list(self.synthesis.unsupported) if self.synthesis else [],
             "error": vars(self.error) if self.error else None,
             "redacted": self.redacted is not None,

@@ -23,10 +23,12 @@ class GraphRagResponse:
     in_token: int | None = None
     out_token: int | None = None
     model: str | None = None
+    status: str | None = None  # in the last message
 
     def to_json(self) -> dict[str, Any]:
         """The specification's fields always, and the others where they are known."""
         extra = {
+            "status": self.status,
             "explain_triples": [_triple_json(triple) for triple in self.explain_triples] or None,
             "sources": self.sources,
             "in_token": self.in_token,

@@ -16,7 +16,7 @@ from wherefrom.store import Store
 from wherefrom.store.describe import Description, moment, now
 from wherefrom.store.graphs import Graphs
 from wherefrom.trace.steps import LIMITS
-from wherefrom.trace.work import read_work
+from wherefrom.trace.work import read_methods, read_work
 from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF
 
 # What reading raises when quads are missing or of the wrong kind.
@@ -88,6 +88,7 @@ def parse_trace(iris: TraceIris, quads: Sequence[Quad]) -> Trace:
         synthesis=_answer(found, iris) if found.one(iris.answer, PROV.wasDerivedFrom) else None,
         failed_calls=read_work(found, session).calls,
         redacted=moment(found.one(session, WF.redactedAtTime)),
+        methods=read_methods(found, iris.retrieval, iris.selection, iris.answer),
     )
 
 
@@ -128,7 +129,13 @@ def _selection(found: Description, iris: TraceIris) -> Selection:
         )
         for node in found.ordered(iris.selection, TG.selectedEdge, by=WF.position)
     )
-    return Selection(tuple(edges), read_work(found, iris.selection))
+    confidence = found.text(iris.selection, WF.confidence)
+    return Selection(
+        tuple(edges),
+        read_work(found, iris.selection),
+        None if confidence is None else float(confidence),
+        found.text(iris.selection, WF.why),
+    )
 
 
 def _evidence(found: Description, citation: NamedNode) -> Evidence:
@@ -154,6 +161,7 @@ def _unless_erased(found: Description, node: NamedNode, predicate: NamedNode, st
 
 
 def _answer(found: Description, iris: TraceIris) -> Answer:
+    complete = found.text(iris.answer, WF.complete)
     return Answer(
         text=found.one(iris.answer_text, TG.content).value,
         cited=tuple(
@@ -164,4 +172,5 @@ def _answer(found: Description, iris: TraceIris) -> Answer:
         ),
         unsupported=tuple(literal.value for literal in found.all(iris.answer_text, WF.unsupported)),
         work=read_work(found, iris.answer),
+        complete=None if complete is None else complete in ("true", "1"),
     )

@@ -13,7 +13,7 @@ from wherefrom.store.dialect import canonical
 from wherefrom.store.graphs import Graphs
 from wherefrom.trace.digest import new_salt
 from wherefrom.trace.sentences import cited_sentences
-from wherefrom.trace.work import work_quads
+from wherefrom.trace.work import method_quads, work_quads
 from wherefrom.version import __version__
 from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF
 
@@ -78,7 +78,7 @@ class Steps:
                 (PROV.wasDerivedFrom, list({item.node or item.version for item in edge.evidence})),
                 (WF.fromVersion, list({item.version for item in edge.evidence})),
             )
-        return quads
+        return quads + method_quads(self.iris.retrieval, retrieval.methods, graph)
 
     def selection(self, retrieval: Retrieval, selection: Selection) -> list[Quad]:
         graph = self.graphs.traces
@@ -90,7 +90,9 @@ class Steps:
             (RDFS.label, "Selected edges"),
             (PROV.wasDerivedFrom, self.iris.retrieval),
             (TG.selectedEdge, [self.iris.edge(index) for index in range(len(selection.edges))]),
+            (WF.confidence, selection.confidence),
         )
+        quads += describe(self.graphs.content, self.iris.selection, (WF.why, selection.why))
         for index, chosen in enumerate(selection.edges):
             edge = chosen.edge
             citations = [self.iris.own("citation", index, place) for place in range(len(edge.evidence))]
@@ -141,6 +143,7 @@ class Steps:
             (TG.document, self.iris.answer_text),
             (WF.cites, [self.iris.edge(number - 1) for number in set(answer.cited)]),
             (WF.value, list(values)),
+            (WF.complete, answer.complete),
         )
         for position, (node, label) in enumerate(values.items(), 1):
             quads += describe(graph, node, (WF.position, position))

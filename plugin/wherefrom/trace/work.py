@@ -1,11 +1,13 @@
 """How a step did its work, as quads: the method, and every model call with its prompt and reply."""
 
+from collections.abc import Iterable
+
 from pyoxigraph import NamedNode, Quad
 
 from wherefrom import iris
-from wherefrom.model.calls import ModelCall, Work, total
+from wherefrom.model.calls import Method, ModelCall, Work, total
 from wherefrom.store.describe import Description, describe
-from wherefrom.vocab import PROV, RDF, TG, WF
+from wherefrom.vocab import PROV, RDF, RDFS, TG, WF
 
 
 def work_quads(step: NamedNode, work: Work, graph: NamedNode, content: NamedNode) -> list[Quad]:
@@ -36,7 +38,29 @@ def work_quads(step: NamedNode, work: Work, graph: NamedNode, content: NamedNode
         )
         texts = (WF.systemText, call.system), (WF.promptText, call.prompt), (WF.replyText, call.reply)
         quads += describe(content, node, *texts)
+    return quads + method_quads(step, work.methods, graph)
+
+
+def method_quads(step: NamedNode, methods: Iterable[Method], graph: NamedNode) -> list[Quad]:
+    quads = []
+    for method in methods:
+        node = iris.minted("model", step, method.kind, method.model)
+        quads += describe(graph, step, (WF.usedModel, node))
+        quads += describe(
+            graph,
+            node,
+            (RDF.type, WF.Model),
+            (RDFS.label, method.model),
+            (WF.modelKind, method.kind),
+            (WF.modelDigest, method.digest),
+        )
     return quads
+
+
+def read_methods(found: Description, *steps: NamedNode) -> tuple[Method, ...]:
+    nodes = (node for step in steps for node in found.all(step, WF.usedModel))
+    terms = WF.modelKind, RDFS.label, WF.modelDigest
+    return tuple(sorted({Method(*(found.one(node, term).value for term in terms)) for node in nodes}))
 
 
 def read_work(found: Description, step: NamedNode) -> Work:
@@ -59,4 +83,5 @@ def read_work(found: Description, step: NamedNode) -> Work:
         calls=tuple(calls),
         dropped=tuple(literal.value for literal in found.all(step, WF.dropped)),
         unknown=tuple(literal.value for literal in found.all(step, WF.unknownReference)),
+        methods=read_methods(found, step),
     )

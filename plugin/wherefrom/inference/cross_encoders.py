@@ -1,0 +1,120 @@
+"""Models that read two texts together: the ranker, the reader and the checker."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from threading import Lock
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wherefrom.inference.encoder import SAFETENSORS, Encoder, on_all_cores
+from wherefrom.inference.model_files import DEFAULTS, NONE, ModelFiles
+from wherefrom.model.text import Span
+
+_MOST_TOKENS = 320
+_LONGEST_ANSWER = 30  # words and marks
+# No tokenizer of these families joins characters across these pieces.
+_PIECE = re.compile(r"\s*(?:'(?:s|t|re|ve|m|ll|d)\b|\w+|[^\w\s]+)")
+_loading = Lock()
+_loaded: dict[object, Any] = {}
+
+
+class _CrossEncoder:
+    role: ClassVar[str]
+    head: ClassVar[str] = "classes"
+
+    def __init__(self, name: str) -> None:
+        self.files = ModelFiles(self.role, name)
+        self.encoder = Encoder(self.files, self.files.require(SAFETENSORS), self.head)
+        self.method = self.encoder.method
+
+    @classmethod
+    def load(cls, setting: str = "") -> Self | None:
+        """Once in a process."""
+        name = setting or DEFAULTS[cls.role]
+        with _loading:
+            if (cls, name) not in _loaded:
+                _loaded[cls, name] = None if name.lower() == NONE else cls(name)
+        loaded: Self | None = _loaded[cls, name]
+        return loaded
+
+
+class Ranker(_CrossEncoder):
+    role = "ranker"
+
+    def scores(self, question: str, texts: Sequence[str]) -> list[float]:
+        """The log odds that each text is relevant."""
+
+        def score(text: str) -> float:
+            ids, types, _ = self.encoder.pair(question, self.encoder.ids(text), _MOST_TOKENS)
+            logits = self.encoder.run(ids, types)[0]
+            return float(logits[-1] - logits[0] if len(logits) > 1 else logits[0])
+
+        return on_all_cores(score, texts)
+
+
+@dataclass(frozen=True)
+class SpanOdds:
+    """What the reader made of one text. Odds are against its holding no answer."""
+
+    pieces: NDArray[np.int64]  # the start and end of each word or mark that was read
+    starts: NDArray[np.float32]  # the log odds that the answer starts at each
+    ends: NDArray[np.float32]
+
+    def best(self, within: Span) -> tuple[Span, float] | None:
+        """The likeliest answer in a part of the text, and its log odds. None if that was not read."""
+        inside = np.flatnonzero((self.pieces[:, 0] >= within.start) & (self.pieces[:, 1] <= within.end))
+        if not len(inside):
+            return None
+        odds = self.starts[inside, None] + self.ends[inside]
+        length = inside - inside[:, None]
+        odds[(length < 0) | (length >= _LONGEST_ANSWER)] = -np.inf
+        first, last = np.unravel_index(odds.argmax(), odds.shape)
+        span = Span(int(self.pieces[inside[first], 0]), int(self.pieces[inside[last], 1]))
+        return span, float(odds[first, last])
+
+
+class Reader(_CrossEncoder):
+    role, head = "reader", "span"
+
+    def read(self, question: str, texts: Sequence[str]) -> list[SpanOdds]:
+        return on_all_cores(lambda text: self._read(question, text), texts)
+
+    def _read(self, question: str, text: str) -> SpanOdds:
+        # The tokenizer gives no offsets, so it is given one piece at a time.
+        pieces = [(found, ids) for found in _PIECE.finditer(text) if (ids := self.encoder.ids(found[0]))]
+        tokens = [token for _, ids in pieces for token in ids]
+        ids, types, first = self.encoder.pair(question, tokens, _MOST_TOKENS)
+        logits = self.encoder.run(ids, types)
+        bounds = first + np.cumsum([0, *(len(own) for _, own in pieces)])
+        read = int(np.searchsorted(bounds[1:], len(ids) - 1, "right"))
+        places = [(found.end() - len(found[0].lstrip()), found.end()) for found, _ in pieces[:read]]
+        odds = logits[: bounds[read]] - logits[0]
+        by_piece = np.maximum.reduceat(odds, bounds[:read]) if read else odds[:0]
+        return SpanOdds(np.array(places, np.int64).reshape(-1, 2), by_piece[:, 0], by_piece[:, 1])
+
+
+class Checker(_CrossEncoder):
+    role = "checker"
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        labels = {
+            label.lower(): int(at) for at, label in self.files.read_json("config.json")["id2label"].items()
+        }
+        if not labels.keys() >= {"entailment", "contradiction"}:
+            raise self.files.error(f"the checker {name} is not an entailment model")
+        self._places = labels["entailment"], labels["contradiction"]
+
+    def chances(self, premise: str, claim: str) -> tuple[float, float]:
+        """That the claim follows from the premise, and that it contradicts it."""
+        from tokenizers import Truncation
+
+        pair = self.encoder.tokenizer.encode(
+            (premise, claim), truncation=Truncation(510), encode_special_tokens=True
+        )
+        odds = np.exp(self.encoder.run(pair.ids, pair.type_ids)[0])
+        entails, contradicts = (float(odds[place] / odds.sum()) for place in self._places)
+        return entails, contradicts

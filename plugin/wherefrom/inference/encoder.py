@@ -1,0 +1,118 @@
+"""Runs a BERT or RoBERTa model on the CPU: one that comes as ONNX, or one built from its safetensors."""
+
+import os
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wherefrom.errors import EncoderError
+from wherefrom.inference.model_files import ModelFiles, keep, kept_file
+from wherefrom.inference.vocabulary import load_tokenizer, vocabulary_files
+from wherefrom.model.calls import Method
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+SAFETENSORS = "model.safetensors"
+ONNX = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+
+_GRAPH_VERSION = 1  # raise it with any change to what onnx_graph.py builds
+_LONGEST_QUESTION = 96  # tokens of a pair's first text
+_CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
+
+
+class Encoder:
+    """Reads one text at a time: a quantised model scales by the whole batch, so that a text's result would
+    depend on its neighbours, and equal stores could rank differently."""
+
+    def __init__(self, files: ModelFiles, weights: Path, head: str) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4  # what goes wrong is raised
+        onnxruntime.disable_telemetry_events()
+        try:
+            vocabulary = vocabulary_files(files)
+            for path in vocabulary:
+                files.digest(path)
+            self.tokenizer = load_tokenizer(files, vocabulary)
+            if weights.name == SAFETENSORS:
+                digest, graph = _built(files, weights, head)
+            else:
+                digest, graph = files.digest(weights), str(weights)
+            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        except EncoderError:
+            raise
+        except Exception as error:  # the errors of onnxruntime and tokenizers have no narrower base class
+            raise files.damaged(error) from error
+        self._inputs = [node.name for node in self._session.get_inputs()]
+        name = Path(files.name).resolve().name if Path(files.name).is_dir() else files.name
+        self.method = Method(files.role, name, digest)
+
+    def pair(self, first: str, second: Sequence[int], most: int) -> tuple[list[int], list[int], int]:
+        """The ids and types of a text and of tokens that follow it, and the place where those begin."""
+        from tokenizers import Truncation
+
+        frame = self.tokenizer.encode(
+            (first, ""), truncation=Truncation(_LONGEST_QUESTION), encode_special_tokens=True
+        )
+        *ids, last = frame.ids
+        second = second[: most - len(frame.ids)]
+        return [*ids, *second, last], [0] * len(ids) + [1] * (len(second) + 1), len(ids)
+
+    def ids(self, text: str) -> list[int]:
+        """A document's own "[SEP]" is text like any other."""
+        return list(self.tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids)
+
+    def run(self, ids: Sequence[int], types: Sequence[int] | None = None) -> NDArray[np.float32]:
+        """A row for each token, or for the first alone."""
+        row = np.array([ids], dtype=np.int64)
+        feed = {
+            "input_ids": row,
+            "attention_mask": np.ones_like(row),
+            "token_type_ids": np.array([types], dtype=np.int64) if types else np.zeros_like(row),
+        }
+        found: NDArray[np.float32] = self._session.run(None, {name: feed[name] for name in self._inputs})[0][
+            0
+        ]
+        return found
+
+
+def on_all_cores(work: Callable[[T], U], items: Iterable[T]) -> list[U]:
+    listed = list(items)
+    if len(listed) < 2:
+        return [work(item) for item in listed]
+    with ThreadPoolExecutor(_CORES) as pool:
+        return list(pool.map(work, listed))
+
+
+def _built(files: ModelFiles, weights: Path, head: str) -> tuple[str, Any]:
+    """The weights' digest and their graph, which is kept with a checksum."""
+    stat, config = weights.stat(), files.digest(files.require("config.json"))
+    key = f"{weights.resolve()} {stat.st_size} {stat.st_mtime_ns} {config} {head} {_GRAPH_VERSION}"
+    kept = kept_file(key, ".graph")
+    with suppress(OSError), kept.open("rb") as file:
+        digest, checksum, graph = file.read(64), file.read(4), file.read()
+        if checksum == _checksum(digest, graph):
+            return digest.decode(), graph
+
+    from wherefrom.inference.onnx_graph import UnsupportedError, build
+
+    digest = files.digest(weights).encode()
+    try:
+        graph = build(files.read_json("config.json"), weights, head)
+    except UnsupportedError as cause:
+        raise files.error(f"the {files.role} {files.name} {cause}") from None
+    keep(kept, digest + _checksum(digest, graph) + graph)
+    return digest.decode(), graph
+
+
+def _checksum(digest: bytes, graph: bytes) -> bytes:
+    return zlib.crc32(graph, zlib.crc32(digest)).to_bytes(4)
