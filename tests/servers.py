@@ -6,11 +6,18 @@ import subprocess
 import sys
 import time
 import urllib.request
+import zipfile
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from support import require
+
+_JARS = Path("/usr/share/java")
+_JENA = """jena-arq jena-base jena-core jena-iri jena-tdb2 jena-dboe-* commons-codec commons-compress
+commons-csv commons-io commons-lang3 dexx* gson guava httpclient httpclient-cache httpcore jackson-annotations
+jackson-core jackson-databind jakarta.json* jsonld-java libthrift protobuf slf4j-api slf4j-nop thrift
+titanium-json-ld"""
 
 _VIRTUOSO_INI = """\
 [Database]
@@ -85,6 +92,23 @@ def virtuoso(folder, *, most_rows=10_000):
         # dba, dba is the account that a new database is made with.
         grant = ["isql-vt", f"127.0.0.1:{sql_port}", "dba", "dba", 'EXEC=GRANT SPARQL_UPDATE TO "SPARQL";']
         subprocess.run(grant, check=True, capture_output=True, timeout=120)
+        yield server
+
+
+@contextmanager
+def jena(folder):
+    """Apache Jena, with TDB2 in memory."""
+    require(shutil.which("javac"), "a Java development kit (Debian's default-jdk-headless)")
+    require((_JARS / "jena-core.jar").exists(), "Apache Jena (Debian's libapache-jena-java)")
+    # Debian's build looks for the messages of Xerces under another name than it has them.
+    with zipfile.ZipFile(_JARS / "jena-core.jar") as core:
+        core.extractall(folder, [name for name in core.namelist() if name.endswith(".properties")])
+    jars = [jar for name in _JENA.split() for jar in _JARS.glob(f"{name}.jar")]
+    path = ":".join(map(str, [Path(folder, "org/apache/jena/ext"), *jars]))
+    (port,) = free_ports(1)
+    server = Server(*[f"http://127.0.0.1:{port}/sparql"] * 2)
+    options = ["-XX:TieredStopAtLevel=1", "-Xss64m", "-cp", path]  # its parser recurses for each triple
+    with _running(["java", *options, Path(__file__).with_name("Jena.java"), str(port)], folder, server):
         yield server
 
 

@@ -1,4 +1,4 @@
-"""The three places in which a store can live, behind one face."""
+"""The places in which a store can live, behind one face."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from wherefrom import Wherefrom
 from wherefrom.store.endpoint import Endpoint
 from wherefrom.store.templates import PROLOGUE
 
-NAMES = ("embedded", "oxigraph", "virtuoso")
+NAMES = ("embedded", "oxigraph", "virtuoso", "jena")
 TURTLE = """@prefix : <urn:example:> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 @prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .
 @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .

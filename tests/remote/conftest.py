@@ -18,8 +18,8 @@ def back_ends(tmp_path_factory):
             folder = tmp_path_factory.mktemp(name)
             if name == "embedded":
                 return Folder(folder / "store")
-            if name == "oxigraph":
-                return stack.enter_context(servers.oxigraph(folder))
+            if name in ("oxigraph", "jena"):
+                return stack.enter_context(getattr(servers, name)(folder))
             return stack.enter_context(servers.virtuoso(folder, most_rows=ROW_CAP))
 
         def named(name):
@@ -36,8 +36,9 @@ def place(request, back_ends):
     return back_ends(request.param).emptied()
 
 
-@pytest.fixture(params=NAMES[1:])
+@pytest.fixture(params=["oxigraph", "virtuoso"])
 def remote(request, back_ends):
+    """A server of each dialect in turn, empty."""
     return back_ends(request.param).emptied()
 
 

@@ -11,6 +11,7 @@ from proxy import Request, Response, proxy
 from pyoxigraph import BlankNode
 
 from support import run
+from wherefrom import Wherefrom, __version__
 from wherefrom.errors import StoreError, UsageError
 from wherefrom.store.endpoint import Endpoint
 
@@ -110,6 +111,27 @@ def test_a_passing_fault_is_tried_again(server):
     rules = iter([FAULTS["HTTP 503"], cut, lambda _: None, Request.forward])
     with proxy(server, lambda request: next(rules)(request)) as front:
         assert [row["a"].value for row in Endpoint(front.url).select(ONE)] == ["1"]
+
+
+@pytest.mark.parametrize("header", ["60", "60.0"])
+def test_a_server_is_never_asked_again_sooner_than_it_said(server, monkeypatch, header):
+    pauses = []
+    monkeypatch.setattr("wherefrom.store.transport.sleep", pauses.append)
+    rules = iter([lambda _: Response(b"", 429, {"Retry-After": header}), Request.forward])
+    with proxy(server, lambda request: next(rules)(request)) as front:
+        assert Endpoint(front.url).select(ONE) and pauses == [60]
+        front.rule = lambda _: Response(b"", 429, {"Retry-After": "3600"})
+        with pytest.raises(StoreError, match="asks to wait 3600 s"):
+            Endpoint(front.url).select(ONE)
+    assert len(front.seen) == 3
+
+
+def test_the_user_agent_carries_the_users_contact(server):
+    with proxy(server) as front, Wherefrom(front.url, contact="data@example.org") as app:
+        app.sparql("ASK {}")
+    assert {request.headers["User-Agent"] for request in front.seen} == {
+        f"wherefrom/{__version__} (data@example.org)"
+    }
 
 
 @pytest.mark.parametrize("cap", [7, 50, 100, 101])

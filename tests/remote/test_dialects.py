@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from back_ends import TURTLE, exported, gist, problems
+from back_ends import NAMES, TURTLE, exported, gist, problems
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode, Quad
@@ -75,6 +75,7 @@ def test_verify_sees_an_edge_altered_at_the_server(back_ends, write):
         assert any(session in problem for problem in problems(app))
 
 
+@pytest.mark.parametrize("remote", NAMES[1:], indirect=True)
 def test_any_text_number_or_time_comes_back_as_it_went(remote):
     store, graph = remote.open().store, Graphs("default").content
     literals = st.one_of(

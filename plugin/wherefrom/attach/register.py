@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pyoxigraph import NamedNode
 
 from wherefrom import iris
+from wherefrom.attach.predicates import count_predicates
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import versions_by
 from wherefrom.errors import NotFoundError, UsageError
@@ -148,7 +149,7 @@ def _store_pages(collection: Collection, reader: Reader, new: Draft, progress: P
     head = json.loads(stored.get(node(0), "{}"))
     if head.get("scope") != scope:
         collection.update("attach/drop-pages.ru", version=new.iri)
-        stored, head = {}, {"scope": scope, "rows": pages.ROWS, "counts": pages.count_predicates(reader)}
+        stored, head = {}, {"scope": scope, "rows": pages.ROWS, "counts": count_predicates(reader)}
         if not head["counts"]:
             raise NotFoundError(f"{new.document.value} holds no triples in the graphs that may be read")
         store(0, json.dumps(head))

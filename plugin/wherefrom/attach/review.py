@@ -2,6 +2,7 @@
 
 from pyoxigraph import NamedNode
 
+from wherefrom.attach.predicates import MOST_TRIPLES, SAMPLE
 from wherefrom.retrieve.graph.live import pages
 from wherefrom.retrieve.graph.live.attachment import Attachment
 from wherefrom.retrieve.graph.live.blanks import DEEPEST
@@ -20,7 +21,8 @@ def queries(templates: Templates, attachment: Attachment) -> list[str]:
     examples: dict[str, dict[str, object]] = {
         "attach/named-graphs.rq": {"graphs": [*scope.include, *scope.exclude]},
         "attach/default-graph.rq": {},
-        "attach/predicates.rq": {"limit": pages.MOST_PREDICATES},
+        "attach/predicates.rq": {"known": [predicate], "limit": SAMPLE},
+        "attach/count.rq": {"predicate": predicate, "limit": MOST_TRIPLES},
         "attach/names.rq": {"limit": pages.ROWS, **page.values},
         "attach/outlines.rq": {
             "nodes": [(0, node)],

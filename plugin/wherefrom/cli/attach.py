@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @click.option("--refresh", is_flag=True, help="Read the endpoint's names again.")
 @click.option("--show-queries", is_flag=True, help="Print the queries that it would send, and stop.")
 @json_option
-@with_app("collection")
+@with_app("collection", "contact")
 def attach(app: Wherefrom, url: str, refresh: bool, show_queries: bool, as_json: bool, **graphs: Any) -> None:
     """Answer from an existing SPARQL endpoint, which is only ever read."""
     if show_queries:

@@ -79,6 +79,7 @@ def _handed_on(store: "RemoteStore", query: Query) -> Result:
         "token": settings.store_token,
         "timeout": settings.store_timeout,
         "templates": settings.templates,
+        "contact": settings.contact,
     }
     confined = replace(query, default_graphs=default or _NO_GRAPH, named_graphs=named or _NO_GRAPH)
     return in_worker(

@@ -22,7 +22,7 @@ from wherefrom.store.templates import Templates
 LIFETIME = timedelta(seconds=30)  # of a claim that is not renewed, by the server's clock
 
 
-class Claim:
+class RemoteLock:
     def __init__(self, endpoint: Endpoint, templates: Templates) -> None:
         self._endpoint, self._templates = endpoint, templates
         self._node = NamedNode(f"{iris.BASE}claim:{uuid4().hex}")

@@ -23,7 +23,7 @@ from wherefrom.errors import StoreError, UsageError
 from wherefrom.store.base import Row
 from wherefrom.store.dialect import original
 from wherefrom.store.templates import Templates
-from wherefrom.store.transport import Credentials, PassingError, RefusedError, Reply, Transport, shown
+from wherefrom.store.transport import Credentials, EndpointRefusedError, PassingError, Reply, Transport, shown
 
 _RESULTS = "application/sparql-results+json, application/sparql-results+xml;q=0.8"
 _GRAPHS = "application/n-triples, text/turtle;q=0.9, application/rdf+xml;q=0.5"
@@ -58,10 +58,11 @@ class Endpoint:
         token: str = "",
         timeout: float = 300,
         templates: str = "",
+        contact: str = "",
     ) -> None:
         credentials = Credentials(user, password, token)
-        self._reader = Transport(url, credentials, timeout)
-        self._writer = Transport(update_url or url, credentials, timeout)
+        self._reader = Transport(url, credentials, timeout, contact)
+        self._writer = Transport(update_url or url, credentials, timeout, contact)
         self.name = shown(url)  # for messages and provenance: holds no credentials
         self._templates = Templates(templates)
         self._most_seen = 1  # the most rows that the server has been seen to send at once
@@ -75,11 +76,11 @@ class Endpoint:
         """It may be sent twice, so running it twice must be the same as running it once."""
         try:
             self._writer.send(text, self._check_updated, accept=_RESULTS + ", */*;q=0.1", update=True)
-        except RefusedError as error:
+        except EndpointRefusedError as error:
             if self._writer.url != self._reader.url:
                 raise
             advice = "if the server takes updates at another URL, set WHEREFROM_UPDATE_URL to that"
-            raise RefusedError(f"{error}; {advice}") from None
+            raise EndpointRefusedError(f"{error}; {advice}") from None
 
     def query(
         self, query: str, *, default_graphs: Sequence[NamedNode] = (), named_graphs: Sequence[NamedNode] = ()
@@ -159,7 +160,7 @@ class Endpoint:
             return self._ask(
                 self._templates.environment.get_template(template).render(parts | values), dataset
             ).rows
-        except RefusedError as error:
+        except EndpointRefusedError as error:
             raise self._cut("this query cannot be read in pages; give it a smaller LIMIT") from error
 
     def _cut(self, why: str) -> StoreError:

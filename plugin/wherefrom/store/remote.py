@@ -16,12 +16,12 @@ from wherefrom import iris
 from wherefrom.errors import StoreError, UsageError
 from wherefrom.settings import Settings
 from wherefrom.store.base import Row, Store
-from wherefrom.store.claims import Claim
+from wherefrom.store.claims import RemoteLock
 from wherefrom.store.dialect import Dialect, folded, original
 from wherefrom.store.endpoint import Endpoint
 from wherefrom.store.graphs import META, SERVER
 from wherefrom.store.templates import Templates
-from wherefrom.store.transport import RefusedError
+from wherefrom.store.transport import EndpointRefusedError
 from wherefrom.vocab import RDF, XSD
 
 # For one request. Form-encoded, this stays under the 2 MB that Tomcat takes by default.
@@ -60,10 +60,11 @@ class RemoteStore(Store):
             token=settings.store_token,
             timeout=settings.store_timeout,
             templates=settings.templates,
+            contact=settings.contact,
         )
         self.name = self.endpoint.name
         self._plain = Templates(settings.templates)  # for what is the same in every dialect
-        self._claim: Claim | None = None
+        self._claim: RemoteLock | None = None
 
     @cached_property
     def dialect(self) -> Dialect:
@@ -113,7 +114,7 @@ class RemoteStore(Store):
             if self._claim:
                 yield
                 return
-            self._claim = Claim(self.endpoint, self._plain)
+            self._claim = RemoteLock(self.endpoint, self._plain)
             try:
                 with self._claim.held(self.settings.store_timeout):
                     yield
@@ -187,7 +188,7 @@ class RemoteStore(Store):
         triple = Triple(SERVER, SERVER, SERVER)
         try:
             return bool(self._echo(triple) == triple)
-        except RefusedError:
+        except EndpointRefusedError:
             return False
 
     def _echo(self, term: Literal | Triple) -> Any:
@@ -199,7 +200,7 @@ class RemoteStore(Store):
 def _blaming(template: str) -> Iterator[None]:
     try:
         yield
-    except RefusedError as error:
+    except EndpointRefusedError as error:
         raise StoreError(f"{error} (for the SPARQL template {template})") from None
 
 

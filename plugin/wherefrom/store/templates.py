@@ -58,6 +58,18 @@ def _defuse(escape: re.Match[str]) -> str:
     return rf"\\\u{ord(found[1]):04X}" if len(found) == 2 else escape.group()
 
 
+def tag_spellings(tag: str) -> list[str]:
+    """pyoxigraph holds a language tag in lower case. Jena 4 finds `en-GB` only if it is asked for that."""
+    language, *subtags = tag.split("-")
+    for place, subtag in enumerate(subtags):
+        if len(subtag) == 1:  # what follows `x`, or an extension's letter, is neither script nor region
+            break
+        subtags[place] = (
+            subtag.upper() if len(subtag) == 2 else subtag.capitalize() if len(subtag) == 4 else subtag
+        )
+    return list(dict.fromkeys([tag, "-".join([language, *subtags])]))
+
+
 class Templates:
     def __init__(self, overrides: str = "", *, dialect: Dialect | None = None) -> None:
         """`dialect` is that of a remote store, whose terms may need another form than their own."""
@@ -74,7 +86,7 @@ class Templates:
             lstrip_blocks=True,
         )
         del self.environment.filters["safe"]
-        self.environment.filters["variable"] = Variable
+        self.environment.filters.update(variable=Variable, tag_spellings=tag_spellings)
         self.environment.globals.update(
             triple_terms=self.triple_terms, meta=META, server=SERVER, var=Variable, is_reifier=is_reifier
         )

@@ -1,33 +1,32 @@
 """One request of the SPARQL Protocol: its credentials, its retries, and the ways in which it fails."""
 
 import re
-import time
 import urllib.request
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from email.message import Message
 from http.client import HTTPException
+from time import monotonic, sleep
 from typing import TypeVar
 from urllib.error import HTTPError, URLError
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
 
-from SPARQLWrapper import INSERT, POST, SELECT, SPARQLWrapper
+from SPARQLWrapper import INSERT, SELECT, SPARQLWrapper
 
 from wherefrom.errors import StoreError, UsageError
-from wherefrom.hosts import is_loopback
-from wherefrom.version import __version__
+from wherefrom.hosts import LONGEST_PAUSE, is_loopback, retry_after, user_agent
 
 T = TypeVar("T")
 
 _PAUSES = (0.2, 0.6, 2.0)  # seconds before each retry
-_LONGEST_PAUSE = 30
 _PASSING = {408, 429, 500, 502, 503, 504}
 # A 500 that would only come again, and as slowly: a query's time limit, or Virtuoso's failure to compile it.
 _LASTING = re.compile(r"timed? ?out|Virtuoso (37000|42000|22...) ", re.IGNORECASE)
+_UNSUPPORTED = re.compile(r"not supported|unsupported", re.IGNORECASE)  # Blazegraph gives that as a 500
 
 
-class RefusedError(StoreError):
+class EndpointRefusedError(StoreError):
     """The server understood the request and will not run it, as with syntax that it lacks."""
 
 
@@ -95,14 +94,16 @@ def check_url(url: str) -> None:
 
 
 class _Wrapper(SPARQLWrapper):
-    """SPARQLWrapper words the request. We send it, since its own opener is shared by the whole process."""
+    """SPARQLWrapper holds the request, and we send it. Its own `query` goes through the opener that the whole
+    process shares, which follows a redirect with the credentials, and sends even loopback through a proxy."""
 
     def request(self, text: str, *, update: bool) -> urllib.request.Request:
         # Not setQuery: its guess at the form reads literals too, and could send a query to the update URL.
         self.queryString, self.queryType = text, INSERT if update else SELECT
-        self.setMethod(POST)
-        self.setOnlyConneg(True)
-        return self._createRequest()
+        form = self.parameters | {"update" if self.isSparqlUpdateRequest() else "query": [self.queryString]}
+        headers = {"User-Agent": self.agent, "Content-Type": "application/x-www-form-urlencoded"}
+        body = urlencode(form, doseq=True, safe="/").encode()
+        return urllib.request.Request(self.endpoint, body, headers | self.customHttpHeaders)
 
 
 class _Stay(urllib.request.HTTPRedirectHandler):
@@ -132,6 +133,7 @@ class Transport:
     url: str = field(repr=False)
     credentials: Credentials
     timeout: float
+    contact: str = ""
     _takes_digest: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
@@ -151,7 +153,7 @@ class Transport:
         parameters: Sequence[tuple[str, str]] = (),
     ) -> T:
         """Tries again after a PassingError, which `read` may raise too. So an update must be idempotent."""
-        wrapper = _Wrapper(self.url, agent=f"wherefrom/{__version__}")
+        wrapper = _Wrapper(self.url, agent=user_agent(self.contact))
         wrapper.addCustomHttpHeader("Accept", accept)
         if self.credentials.secret and not self._takes_digest:
             scheme = "Bearer" if self.credentials.token else "Basic"
@@ -162,7 +164,7 @@ class Transport:
             try:
                 return read(self._exchange(wrapper.request(text, update=update)))
             except PassingError as error:
-                time.sleep(max(pause, error.pause))
+                sleep(max(pause, error.pause))
         return read(self._exchange(wrapper.request(text, update=update)))
 
     def _exchange(self, request: urllib.request.Request) -> Reply:
@@ -170,7 +172,7 @@ class Transport:
         if self.credentials.user:
             passwords.add_password(None, self.url, self.credentials.user, self.credentials.password)
         proxies = urllib.request.ProxyHandler({} if is_loopback(urlsplit(self.url).hostname or "") else None)
-        deadline = time.monotonic() + self.timeout
+        deadline = monotonic() + self.timeout
         try:
             try:
                 response = urllib.request.build_opener(proxies, _Stay, _Digest(passwords)).open(
@@ -179,14 +181,14 @@ class Transport:
             except HTTPError as error:
                 with error:
                     raise self._refusal(
-                        error.code, error.reason, Reply(error.headers, error.read(4000))
+                        error.code, error.reason, Reply(error.headers, error.read(1 << 20))
                     ) from None
             self._takes_digest |= request.unredirected_hdrs.get("Authorization", "").startswith("Digest")
             with response:
                 pieces = []
                 while piece := response.read1(1 << 20):
                     pieces.append(piece)
-                    if time.monotonic() > deadline:
+                    if monotonic() > deadline:
                         raise TimeoutError
                 if response.length:
                     raise HTTPException(f"{response.length} bytes are missing")
@@ -207,13 +209,24 @@ class Transport:
             return StoreError(self.say(f"redirects to {target} ({status}); {advice}"))
         if code in (401, 403):
             what = "refused the credentials" if self.credentials.secret else "needs credentials"
+            if code == 403 and not (self.credentials.secret or self.contact):
+                what += ", or as some public ones do, your address in WHEREFROM_CONTACT"
             return StoreError(self.say(f"{what} ({status})"))
-        # Virtuoso repeats the whole request after its message.
-        detail = "" if reply.is_page else reply.body.decode(errors="replace").partition("SPARQL query:")[0]
+        detail = "" if reply.is_page else _detail(reply.body.decode(errors="replace"))
         message = self.say(f"answered {status}: {detail}").removesuffix(":")
+        if code == 400 or (code in (500, 501) and _UNSUPPORTED.search(detail)):
+            return EndpointRefusedError(message)
         if code not in _PASSING or (code == 500 and _LASTING.search(detail)):
-            return RefusedError(message) if code == 400 else StoreError(message)
+            return StoreError(message)
         error = PassingError(message)
-        if (pause := reply.headers.get("Retry-After", "")).isdecimal():
-            error.pause = min(int(pause), _LONGEST_PAUSE)
+        error.pause = retry_after(reply.headers.get("Retry-After", "")) or 0
+        if error.pause > LONGEST_PAUSE:
+            return StoreError(f"{message}; it asks to wait {error.pause:.0f} s")
         return error
+
+
+def _detail(body: str) -> str:
+    """Without the request, which Virtuoso repeats after its message and Blazegraph before its Java trace."""
+    if body.startswith("SPARQL-") and (causes := re.findall(r"(?m)^java\.\S+Exception: (.*)", body)):
+        return str(causes[0]).rpartition("Exception: ")[2]
+    return body.partition("SPARQL query:")[0]
