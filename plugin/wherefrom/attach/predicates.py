@@ -14,7 +14,7 @@ def count_predicates(reader: Reader) -> dict[str, int]:
     scope = reader.attachment.scope
     counts: dict[NamedNode, int] = {}
     while True:
-        rows = reader.select("attach/predicates.rq", scope=scope, known=list(counts), limit=SAMPLE)
+        rows = reader.select("attach/sample.rq", scope=scope, known=list(counts), limit=SAMPLE)
         found = {row["p"]: int(row["count"].value) for row in rows if row["p"]}
         if sum(found.values()) < SAMPLE:
             return {predicate.value: count for predicate, count in (counts | found).items()}

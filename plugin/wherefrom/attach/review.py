@@ -21,7 +21,7 @@ def queries(templates: Templates, attachment: Attachment) -> list[str]:
     examples: dict[str, dict[str, object]] = {
         "attach/named-graphs.rq": {"graphs": [*scope.include, *scope.exclude]},
         "attach/default-graph.rq": {},
-        "attach/predicates.rq": {"known": [predicate], "limit": SAMPLE},
+        "attach/sample.rq": {"known": [predicate], "limit": SAMPLE},
         "attach/count.rq": {"predicate": predicate, "limit": MOST_TRIPLES},
         "attach/names.rq": {"limit": pages.ROWS, **page.values},
         "attach/outlines.rq": {
