@@ -40,7 +40,7 @@ public class Jena {
                 type = Txn.calculateRead(DATA, () -> query(form, body));
             }
         } catch (RuntimeException | StackOverflowError error) {
-            status = error instanceof QueryParseException ? 400 : 500;
+            status = error instanceof QueryException ? 400 : 500;
             body.reset();
             body.writeBytes(error.toString().getBytes(StandardCharsets.UTF_8));
         }

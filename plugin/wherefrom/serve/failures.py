@@ -23,6 +23,7 @@ _STATUS = {
     "too-costly": 422,
     "store": 503,
     "embedder": 503,
+    "model": 503,
     "timeout": 503,
 }
 

@@ -41,7 +41,7 @@ class AttachedEndpoint(Endpoint):
         )
 
     def select(self, query: str) -> list[Row]:
-        as_it_has_them = _STAND_IN.sub(_original, query)
+        as_it_has_them = with_originals(query)
         try:
             return super().select(as_it_has_them)
         except EndpointRefusedError:
@@ -89,6 +89,10 @@ def tag_or_stand_in(tag: str) -> str:
             [language[0] if language else "und", "x-wf", *re.findall(".{1,8}", tag.encode().hex())]
         )
     return tag
+
+
+def with_originals(query: str) -> str:
+    return _STAND_IN.sub(_original, query)
 
 
 def _original(found: re.Match[str]) -> str:
