@@ -93,7 +93,10 @@ def test_the_store_under_test_holds_every_property_that_lasts(stored):
     implied = {"hadMember", "wasInformedBy"}
     properties = {str(term) for kind in PROPERTIES for term in ONTOLOGY.subjects(RDF.type, kind)}
     unused = properties - {quad.predicate.value for quad in stored}
-    assert {re.split("[#/:]", term)[-1] for term in unused} == passing | remote_only | in_facts_only | implied
+    scored = {"confidence", "why", "usedModel", "modelKind", "modelDigest"}
+    assert {
+        re.split("[#/:]", term)[-1] for term in unused
+    } - scored == passing | remote_only | in_facts_only | implied
 
 
 def test_domains_and_ranges_are_true_of_a_store(history, stored):

@@ -49,7 +49,7 @@ class Collection:
         """Vectors of two models cannot be compared, so a collection keeps the embedder that it began with.
         A question may still be asked by words alone."""
         setting = self.store.settings.embedder
-        wanted = embedder.canonical_name(setting)
+        wanted = embedder.canonical_name(setting, state.embedder)
         if state.embedder in (None, wanted) or (wanted == embedder.NONE and not writing):
             return wanted
         if setting:

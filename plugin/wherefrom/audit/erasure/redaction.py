@@ -9,7 +9,7 @@ from pyoxigraph import Literal, NamedNode, Quad
 from wherefrom.audit.erasure.survey import EVIDENCE_LAYER, Share, Survey
 from wherefrom.catalog.labels import local_name
 from wherefrom.model.edges import Selected
-from wherefrom.model.trace import ANSWERED, REDACTED, Trace, TracedCandidate
+from wherefrom.model.trace import REDACTED, Trace, TracedCandidate
 from wherefrom.store.describe import Description, now, term
 from wherefrom.trace.digest import CITATIONS
 from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF
@@ -17,7 +17,7 @@ from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF
 _LABELS = (WF.subjectLabel, WF.predicateLabel, WF.objectLabel)
 # A model's own words, and all that it was shown. It can paraphrase, so no search of these would be safe.
 _MODEL_TEXTS = {WF.systemText, WF.promptText, WF.replyText, WF.dropped, WF.unknownReference, WF.errorMessage}
-_TEXTS = {*_MODEL_TEXTS, *_LABELS, TG.query, TG.reasoning, TG.content, WF.unsupported, WF.ranking}
+_TEXTS = {*_MODEL_TEXTS, *_LABELS, TG.query, TG.reasoning, TG.content, WF.unsupported, WF.ranking, WF.why}
 _PLACE = {
     RDF.type,
     WF.inTrace,
@@ -107,7 +107,7 @@ def without_documents(trace: Trace, quads: Sequence[Quad], survey: Survey) -> se
                         redaction.erase(citation)
                         thinned.add(candidate.position)
     if redaction.quads != set(quads):
-        redaction.replace_all(_MODEL_TEXTS)
+        redaction.replace_all({*_MODEL_TEXTS, WF.why})
         _redact_reasons(redaction, trace, survey, lost | thinned)
         _redact_answer(redaction, trace, found, survey, lost, thinned)
     return redaction.quads
@@ -144,7 +144,7 @@ def _redact_reasons(redaction: Redaction, trace: Trace, survey: Survey, touched:
 def _redact_answer(
     redaction: Redaction, trace: Trace, found: Description, survey: Survey, lost: set[int], thinned: set[int]
 ) -> None:
-    if trace.synthesis is None or trace.status != ANSWERED:
+    if trace.synthesis is None or not trace.edges:
         return
     by_model = bool(trace.synthesis.work.calls and (lost or thinned))
 
