@@ -93,7 +93,7 @@ def test_the_store_under_test_holds_every_property_that_lasts(stored):
     implied = {"hadMember", "wasInformedBy"}
     properties = {str(term) for kind in PROPERTIES for term in ONTOLOGY.subjects(RDF.type, kind)}
     unused = properties - {quad.predicate.value for quad in stored}
-    scored = {"confidence", "why", "usedModel", "modelKind", "modelDigest"}
+    scored = {"refusesGraph", "confidence", "why", "usedModel", "modelKind", "modelDigest"}
     assert {
         re.split("[#/:]", term)[-1] for term in unused
     } - scored == passing | remote_only | in_facts_only | implied

@@ -14,6 +14,7 @@ from wherefrom.ingest.report import Estimate, Progress, Report, no_progress
 
 if TYPE_CHECKING:
     from wherefrom.ingest.enrich import PaidExtractor
+    from wherefrom.ingest.uploads import Upload
 
 
 class Sources(Base):
@@ -27,6 +28,7 @@ class Sources(Base):
         ontology: PathName | None = None,
         schema: PathName | None = None,
         jobs: int = 1,
+        upload: Upload | None = None,
         progress: Progress = no_progress,
     ) -> Report:
         """Stores documents. A file or chunk that fails is in the report's `failures`, and stops no other."""
@@ -36,7 +38,14 @@ class Sources(Base):
 
         extractors, target = self._extractors(prompts, ontology, schema), self._writable(collection)
         fresh = FreshPassages(target)
-        report = ingest(target, listed(paths), replaces=_named(replaces), progress=progress, note=fresh.note)
+        report = ingest(
+            target,
+            listed(paths),
+            replaces=_named(replaces),
+            progress=progress,
+            note=fresh.note,
+            upload=upload,
+        )
         report.lapses += missing_extractions(target, report.revised, [each.name for each in extractors])
         if report.changed:
             self.retriever(target.name).warm(passages=fresh)
@@ -68,6 +77,7 @@ class Sources(Base):
         *,
         collection: str | None = None,
         replaces: PathName | None = None,
+        upload: Upload | None = None,
         progress: Progress = no_progress,
     ) -> Report:
         """Stores RDF files as knowledge."""
@@ -75,7 +85,14 @@ class Sources(Base):
         from wherefrom.retrieve.graph.fresh import FreshGraphs
 
         target, fresh = self._writable(collection), FreshGraphs()
-        report = load(target, listed(paths), replaces=_named(replaces), progress=progress, note=fresh.note)
+        report = load(
+            target,
+            listed(paths),
+            replaces=_named(replaces),
+            progress=progress,
+            note=fresh.note,
+            upload=upload,
+        )
         if report.changed:
             # Unlike `ingest`, it writes faster than the store compacts. That ends beside the indexing.
             with ThreadPoolExecutor(1) as pool:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from operator import attrgetter
-from pathlib import Path
 from typing import cast
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
@@ -21,6 +20,7 @@ from wherefrom.inference import embedder
 from wherefrom.ingest import provenance
 from wherefrom.ingest.commit import Draft, draft, latest, publish
 from wherefrom.ingest.report import Report
+from wherefrom.ingest.uploads import location_iri
 from wherefrom.model.text import Document, Fact
 from wherefrom.vocab import PROV, WF
 
@@ -91,7 +91,7 @@ class BatchWriter:
                 before.get(node),
                 kind="text",
                 title=document.title,
-                location=Path(document.location).as_uri(),
+                location=location_iri(document),
                 sha256=document.sha256,
                 media_type=document.media_type,
                 page_count=document.page_count,
@@ -163,4 +163,4 @@ def _lines(quads: Sequence[Quad]) -> bytes:
 
 def _same(document: Document, version: Version | None) -> bool:
     # A moved document gets a version at its new path, so that `forget` finds it there.
-    return version is not None and version.holds(document.sha256, Path(document.location).as_uri())
+    return version is not None and version.holds(document.sha256, location_iri(document))

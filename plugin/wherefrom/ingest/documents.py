@@ -14,6 +14,7 @@ from wherefrom.ingest import failures, identity
 from wherefrom.ingest.batch import BatchWriter, Note, Prepared
 from wherefrom.ingest.commit import commit, sweep
 from wherefrom.ingest.report import Progress, Report
+from wherefrom.ingest.uploads import Upload
 from wherefrom.model.text import Document
 from wherefrom.read import Unreadable, discover, read
 from wherefrom.read.files import JSONL, MEDIA_TYPES, is_line
@@ -27,7 +28,8 @@ _MOST_GROWTH = 4  # further on, batches are larger, since each one makes the sto
 class Reading:
     """One pass over the user's paths."""
 
-    def __init__(self, paths: Sequence[str | Path]) -> None:
+    def __init__(self, paths: Sequence[str | Path], upload: Upload | None = None) -> None:
+        self.upload = upload
         found = list(discover(paths))
         self.files = [item for item in found if isinstance(item, Path)]
         self.unreadable = [item for item in found if isinstance(item, Unreadable)]
@@ -52,7 +54,8 @@ class Reading:
 
     def _documents(self) -> Iterator[Document]:
         for file in self.files:
-            for item in read(file):
+            for found in read(file):
+                item = self.upload.named(found) if self.upload and isinstance(found, Document) else found
                 if isinstance(item, Unreadable):
                     self.unreadable.append(item)
                 elif item.iri not in self.seen:
@@ -70,8 +73,9 @@ def ingest(
     replaces: str | None,
     progress: Progress,
     note: Note,
+    upload: Upload | None = None,
 ) -> Report:
-    reading, report = Reading(paths), Report()
+    reading, report = Reading(paths, upload), Report()
     if replaces and len(reading.files) > 1:
         raise UsageError("--replaces takes one file at a time")
     if reading.files or any(item.path.exists() for item in reading.unreadable):
@@ -79,8 +83,8 @@ def ingest(
         sweep(collection)
         _write(collection, reading, report, replaces, progress, note)
         _retire_lost_lines(collection, reading, report)
-        failures.record_files(collection, paths, reading.unreadable)
-    failures.add_to(report, reading.unreadable)
+        failures.record_files(collection, paths, reading.unreadable, upload)
+    failures.add_to(report, reading.unreadable, upload)
     return report
 
 
@@ -152,7 +156,8 @@ def _retire_lost_lines(collection: Collection, reading: Reading, report: Report)
     """A JSONL line with no id is known only by its text, so its old text must go when it is edited."""
     troubled = {item.path for item in reading.unreadable}
     files = [file for file in reading.files if _is_jsonl(file) and file not in troubled]
-    rows = collection.select_each("ingest/lines.rq", [NamedNode(file.as_uri()) for file in files])
+    places = [NamedNode(reading.upload.location if reading.upload else file.as_uri()) for file in files]
+    rows = collection.select_each("ingest/lines.rq", places)
     lost = sorted({row["document"] for row in rows if row["document"].value not in reading.seen}, key=str)
     if lost:
         commit(collection, [], retired=lost)

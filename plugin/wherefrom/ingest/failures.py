@@ -10,28 +10,32 @@ from wherefrom.catalog.chunks import StoredChunk
 from wherefrom.catalog.collection import Collection
 from wherefrom.ingest.rdf_files import format_of
 from wherefrom.ingest.report import Failure, Report
+from wherefrom.ingest.uploads import Upload
 from wherefrom.read import Unreadable
 from wherefrom.read.files import file_iri
 from wherefrom.store.describe import describe
 from wherefrom.vocab import PROV, RDF, RDFS, WF
 
 
-def add_to(report: Report, unreadable: Sequence[Unreadable]) -> None:
+def add_to(report: Report, unreadable: Sequence[Unreadable], upload: Upload | None = None) -> None:
     for item in unreadable:
-        (report.skipped if item.skipped else report.failures).append(_failure(item))
+        (report.skipped if item.skipped else report.failures).append(_failure(item, upload))
 
 
-def _failure(item: Unreadable) -> Failure:
+def _failure(item: Unreadable, upload: Upload | None) -> Failure:
     # A name that is not valid Unicode cannot be stored as it is.
-    path = str(item.path).encode(errors="replace").decode()
+    path = upload.name if upload else str(item.path).encode(errors="replace").decode()
     return Failure(f"{path}, line {item.line}" if item.line else path, item.cause)
 
 
 def record_files(
-    collection: Collection, paths: Sequence[str | Path], unreadable: Sequence[Unreadable]
+    collection: Collection,
+    paths: Sequence[str | Path],
+    unreadable: Sequence[Unreadable],
+    upload: Upload | None = None,
 ) -> None:
     """Replaces what is on record about the files at and under `paths`. A mistyped path is not kept."""
-    roots = {file_iri(path) for path in paths}
+    roots = {upload.location} if upload else {file_iri(path) for path in paths}
     folders = tuple(root.rstrip("/") + "/" for root in roots)
     # A skipped file was not tried: it may be an RDF file that `load` refused.
     skipped = {item.path.as_uri() for item in unreadable if item.skipped and format_of(item.path)}
@@ -41,7 +45,7 @@ def record_files(
         if (place := row["location"].value) not in skipped and (place in roots or place.startswith(folders))
     }
     new = {
-        iris.minted("failure", collection.name, _failure(item)): item
+        iris.minted("failure", collection.name, _failure(item, upload)): item
         for item in unreadable
         if not item.skipped and item.path.exists()
     }
@@ -52,8 +56,8 @@ def record_files(
         for quad in describe(
             collection.graphs.provenance,
             node,
-            (PROV.atLocation, NamedNode(file_iri(item.path))),
-            (RDFS.label, _failure(item).source),
+            (PROV.atLocation, NamedNode(upload.location if upload else file_iri(item.path))),
+            (RDFS.label, _failure(item, upload).source),
             (WF.cause, item.cause),
             (RDF.type, WF.Failure),
         )

@@ -16,6 +16,7 @@ from wherefrom.ingest import failures, identity, provenance
 from wherefrom.ingest.commit import draft, latest, publish, sweep
 from wherefrom.ingest.rdf_files import RdfFile
 from wherefrom.ingest.report import Progress, Report
+from wherefrom.ingest.uploads import Upload
 from wherefrom.read import Unreadable
 from wherefrom.read.files import absolute
 from wherefrom.store import format
@@ -36,6 +37,7 @@ def load(
     replaces: str | None,
     progress: Progress,
     note: Note,
+    upload: Upload | None = None,
 ) -> Report:
     """`note` is shown every triple that is stored, with the graph that it goes into."""
     files = list(dict.fromkeys(absolute(path) for path in paths))
@@ -48,12 +50,12 @@ def load(
         sweep(collection)
     for file in files:
         try:
-            _load_one(collection, RdfFile(file), replaces, report, progress, note)
+            _load_one(collection, RdfFile(file, upload), replaces, report, progress, note)
         except InputError as error:
             unreadable.append(Unreadable(file, str(error)))
     if anything:
-        failures.record_files(collection, [file for file in files if not file.is_dir()], unreadable)
-    failures.add_to(report, unreadable)
+        failures.record_files(collection, [file for file in files if not file.is_dir()], unreadable, upload)
+    failures.add_to(report, unreadable, upload)
     return report
 
 
@@ -65,7 +67,7 @@ def _load_one(
     progress: Progress,
     note: Note,
 ) -> None:
-    location = NamedNode(file.path.as_uri())
+    location = NamedNode(file.location)
     if replaces:
         document = identity.replaced(collection, replaces, location)
     else:
@@ -80,7 +82,7 @@ def _load_one(
         document,
         previous,
         kind="rdf",
-        title=file.path.name.encode(errors="replace").decode(),
+        title=file.title,
         location=location.value,
         sha256=file.sha256,
         media_type=file.format.media_type,

@@ -14,6 +14,7 @@ from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat, Triple
 
 from wherefrom import iris
 from wherefrom.errors import InputError
+from wherefrom.ingest.uploads import Upload
 from wherefrom.limits import MAX_FILE_BYTES, check_size
 from wherefrom.read.rdf import rdf_text
 
@@ -32,12 +33,13 @@ def format_of(path: Path) -> RdfFormat | None:
 
 
 class RdfFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, upload: Upload | None = None) -> None:
         found = format_of(path)
         if path.exists() and found is None:
             raise InputError(f"its name does not end in {EXTENSIONS}; for documents, use `wherefrom ingest`")
         data = _read(path)
-        self.path = path
+        self.location = upload.location if upload else path.as_uri()
+        self.title = upload.name if upload else path.name.encode(errors="replace").decode()
         self.sha256 = hashlib.sha256(data).hexdigest()
         self._text, self.format = rdf_text(data, found or RdfFormat.TURTLE)
         self._names: list[NamedNode] = []
@@ -83,7 +85,7 @@ class RdfFile:
 
     def _parsed(self) -> Iterator[Quad]:
         try:
-            yield from pyoxigraph.parse(self._text, self.format, base_iri=self.path.as_uri())
+            yield from pyoxigraph.parse(self._text, self.format, base_iri=self.location)
         except SyntaxError as error:
             raise InputError(f"it is not valid {self.format.name}: {error.msg}") from error
         except MemoryError as error:
