@@ -5,7 +5,6 @@ import docx
 import pytest
 from reading import cause, document, paragraphs, sections
 
-from wherefrom.read.docx import package
 
 NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
@@ -54,8 +53,8 @@ def test_it_reads_as_with_every_change_accepted(tmp_path):
     </w:sdtContent></w:sdt>"""
     notes = f'<w:footnote w:id="2"><w:p>{run("Before tax.")}</w:p></w:footnote>'
     assert paragraphs(tmp_path, "a.docx", packed(body, footnotes=notes)) == [
-        "The fee is 9 a day.",
-        "Before tax.",
+        "The fee is 9[^1] a day.",
+        "[^1]: Before tax.",
         "Signed by Acme.",
         "In a box.",
     ]
@@ -68,7 +67,7 @@ def test_clauses_keep_the_numbers_that_word_prints(tmp_path):
     clause = '<w:p><w:pPr><w:numPr><w:ilvl w:val="{}"/><w:numId w:val="1"/></w:numPr></w:pPr>{}</w:p>'
     body = "".join(clause.format(level, run("Pay.")) for level in (0, 1, 1, 0, 1))
     found = paragraphs(tmp_path, "a.docx", packed(body, numbering=numbering))
-    assert found == ["1. Pay.", "1(a) Pay.", "1(b) Pay.", "2. Pay.", "2(a) Pay."]
+    assert found == ["1. Pay.", "  1(a) Pay.", "  1(b) Pay.", "2. Pay.", "  2(a) Pay."]
 
 
 def test_a_document_typed_without_styles_still_has_sections_and_whole_sentences(tmp_path):
@@ -82,7 +81,7 @@ def test_a_document_typed_without_styles_still_has_sections_and_whole_sentences(
     ("content", "expected"),
     [
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
-        (b"\xd0\xcf\x11\xe0", "save it as .docx"),
+        (b"\xd0\xcf\x11\xe0", "damaged"),
         (packed("<w:p/>")[:-30], "damaged"),
         (packed("<w:p/>"), "no text"),
         (packed("<w:sdt>" * 999 + "</w:sdt>" * 999), "nested deeper"),
@@ -94,7 +93,7 @@ def test_an_unreadable_docx_is_named_with_its_cause(tmp_path, content, expected)
 
 
 def test_a_docx_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(package, "MAX_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr("wherefrom.read.archive.MAX_UNPACKED_BYTES", 1_000_000)
     assert "unpacked" in cause(tmp_path, "a.docx", packed(" " * 1_000_001))
 
 

@@ -12,8 +12,8 @@ def test_the_main_text_is_read_without_the_furniture(tmp_path):
     <footer>© Acme</footer>"""
     assert document(tmp_path, "a.html", page).title == "Pumps"
     assert sections(tmp_path, "a.html", page) == [
-        ("Pumps", "A pump moves 10³ litres an hour."),
-        ("Care", "Oil it\n\nweekly\n\nNever run it dry."),
+        (None, "A pump moves 10³ litres an hour."),
+        ("Care", "• Oil it\n\n  • weekly\n\nNever run it dry."),
     ]
 
 

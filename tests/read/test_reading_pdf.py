@@ -101,7 +101,7 @@ def test_a_sentence_runs_over_a_page_past_its_footnote(tmp_path):
     one, two = document(tmp_path, "a.pdf", drawn(first + note, [(72, 100, "nance of the pumps.")], [])).parts
     assert (
         one.text
-        == "Or in June, if the harbour is closed.\n\nThe fee is due in May and it pays for the maintenance"
+        == "[^1]: Or in June, if the harbour is closed.\n\nThe fee is due in May[^1] and it pays for the maintenance"
     )
     assert (two.text, two.page, two.continued, one.continued) == ("of the pumps.", 2, True, False)
 

@@ -9,15 +9,12 @@ from pathlib import Path
 from wherefrom.errors import InputError
 from wherefrom.limits import MAX_TEXT_BYTES, check_size
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2063-\u2069\ufeff]")
+# Unicode's invisible plus and separator. After a digit, `clean` makes them a space and "_": 1 3/4, 101_2.
+BEFORE_A_FRACTION, _BEFORE_A_SUBSCRIPT = "\u2064", "\u2063"
+_AFTER_A_DIGIT = re.compile(r"(?<=\d)[\u2063\u2064]")
 _SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-# Only where it cannot be an index or a word of the sentence, as in "argv[1]" or "see [12]".
-_NUMBERS = r"\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*\]"
-_CITATION = re.compile(
-    rf"(?<=[.,;!?”])(?:{_NUMBERS})+(?!\w)"
-    rf"|(?<=\w{{4}})(?<!from)(?<!with)(?<!also) (?:{_NUMBERS})+(?=[.,;](?: |$))"
-)
 
 
 def read_text(path: Path) -> str:
@@ -42,9 +39,7 @@ def _name(path: Path) -> str:
 
 
 def decode(data: bytes, declared: str | None = None, *, name: object = "the file") -> str:
-    """Reads by the byte-order mark, else as the file `declared`, else as UTF-8. Every line ends in "\\n".
-
-    Nothing is guessed: one legacy encoding read as another gives no error, only false quotes."""
+    """Reads by the byte-order mark, else as the file `declared`, else as UTF-8. Every line ends in "\\n"."""
     from bs4.dammit import EncodingDetector
 
     body, marked = EncodingDetector.strip_byte_order_mark(data)
@@ -59,7 +54,7 @@ def decode(data: bytes, declared: str | None = None, *, name: object = "the file
             else "in another encoding, such as Windows-1252"
         )
         raise InputError(
-            f"{name} is not valid {encoding} at line {line}: it is {cause}; save it as UTF-8"
+            f"{name} is not valid {encoding.upper()} at line {line}: it is {cause}; save it as UTF-8"
         ) from None
 
 
@@ -84,7 +79,16 @@ def check_not_binary(text: str, *, name: object = "it") -> None:
 
 def clean(text: str) -> str:
     """One line with single spaces, free of control characters and soft hyphens."""
-    return " ".join(_INVISIBLE.sub("", without_colours(text)).split())
+    if not text.isprintable():
+        text = _AFTER_A_DIGIT.sub(lambda found: " " if found[0] == BEFORE_A_FRACTION else "_", text)
+        text = _INVISIBLE.sub("", without_colours(text))
+    return " ".join(text.split())
+
+
+def clean_code(text: str) -> str:
+    """Its lines and their indents as they are, free of control characters and of empty lines around them."""
+    lines = _INVISIBLE.sub("", without_colours(text)).splitlines()
+    return "\n".join(line.replace("\x1f", " ").rstrip() for line in lines).strip("\n")
 
 
 def without_colours(text: str) -> str:
@@ -93,10 +97,12 @@ def without_colours(text: str) -> str:
 
 
 def superscript(text: str) -> str:
-    """Keeps 10⁶ from becoming 106."""
-    return text.translate(_SUPERSCRIPT) if re.fullmatch(r"[-+−]?[0-9]+", text.strip()) else text
+    """Keeps 10⁶ from becoming 106. Letters, as in 1st, stay as they are."""
+    if re.fullmatch(r"[-+−]?[0-9]+|[-−]", text.strip()):
+        return text.translate(_SUPERSCRIPT)
+    return f"^{text}" if text[:1].isdigit() else text
 
 
-def without_citations(text: str) -> str:
-    """Drops markers like [12], which in a quote would pass for the answer's own citations."""
-    return _CITATION.sub("", text) if "[" in text else text
+def subscript(text: str) -> str:
+    """CO₂ is CO2, as people ask for it, but 101₂ is not 1012."""
+    return _BEFORE_A_SUBSCRIPT + text

@@ -22,13 +22,15 @@ class Span:
 class Part:
     """A page, a section, or (with neither a page nor a heading) text that hangs on the document itself.
 
-    In `text`, a blank line ends a paragraph, list item or table row, and a paragraph has no line break.
+    In `text`, a blank line ends a paragraph, list item or table row, and only code has line breaks.
+    docs/documents.md shows how lists, code, footnotes and a page's headings are marked.
     """
 
     text: str
     page: int | None = None
     heading: str | None = None
     continued: bool = False  # it begins in the middle of a sentence from the part before
+    ocr: bool = False  # it was read from a picture, and so may be misread
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,9 @@ class Document:
     location: str  # the file's absolute path
     titled: bool = True  # false when the title is only a file name or an id, and says nothing of the text
     page_count: int | None = None
+    reader: str | None = None  # its name and version, such as "pdf 2"
+    encoding: str | None = None  # of a text file, such as "utf-8" or "cp1252"
+    unread_pages: tuple[int, ...] = ()  # scans for which there was no OCR
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """What every format's reader returns, and how headings and paragraphs become sections."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from wherefrom.language.text import clean, without_citations
+from wherefrom.language.text import clean
 from wherefrom.model.text import Part
+from wherefrom.read.blocks import Block, Heading, Writer, without_marks
 
 _EMPTIED = re.compile(r"(table of )?contents|references|citations|sources|(foot)?notes", re.IGNORECASE)
 _JUNK_TITLE = re.compile(
@@ -24,63 +24,42 @@ class Content:
     parts: tuple[Part, ...]
     title: str | None = None
     page_count: int | None = None
-    picture_pages: tuple[int, ...] = ()  # which have no text to read
-
-
-@dataclass(frozen=True)
-class Heading:
-    level: int
-    text: str
-
-
-Block = Heading | str
+    unread_pages: tuple[int, ...] = ()  # scans for which there was no OCR
+    encoding: str | None = None
 
 
 @dataclass
 class _Section:
     heading: Heading | None
     parents: tuple[Heading, ...] = ()
-    paragraphs: list[str] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
 
 
 def real_title(title: str | None) -> str | None:
     """The title, unless it is what a program fills in when the author gave none."""
-    title = clean(title or "")
+    title = clean(without_marks(title or ""))
     return None if len(title) > 500 or _JUNK_TITLE.fullmatch(title) else title
 
 
-def join_paragraphs(paragraphs: Iterable[str]) -> str:
-    return "\n\n".join(text for paragraph in paragraphs if (text := without_citations(clean(paragraph))))
-
-
 def sections(blocks: Iterable[Block], title: str | None = None) -> tuple[Part, ...]:
-    """One part a section.
+    """One part a section, named by the whole path of its headings, less the document's title."""
 
-    A section is named "Parent › Child" where the parent would otherwise be lost, having no text of its own,
-    or where several sections have its heading.
-    """
+    def path(*headings: Heading) -> str | None:
+        return " › ".join(each.text for each in headings if without_marks(each.text) != title) or None
+
     found = _split(blocks)
-    uses = Counter(section.heading.text for section in found if section.heading)
-    named = {title}
     parts = []
     for section, following in zip(found, [*found[1:], None], strict=True):
-        text = join_paragraphs(section.paragraphs)
+        text = Writer().text(section.blocks)
         if section.heading is None:
             parts.append(Part(text))
         elif text:
-            parents = [parent.text for parent in section.parents if parent.text != title]
-            shown = [parent for parent in parents if parent not in named]
-            if not shown and uses[section.heading.text] > 1:
-                shown = parents[-1:]
-            parts.append(Part(text, heading=" › ".join([*shown, section.heading.text])))
-            named.update(parents, [section.heading.text])
+            parts.append(Part(text, heading=path(*section.parents, section.heading)))
         elif not (following and following.parents[-1:] == (section.heading,)):
             # Nothing stands under it, so it is all that there is to keep: often a notice set as a heading.
             is_label = section.heading.text == title or _EMPTIED.fullmatch(section.heading.text)
             if not is_label or len(found) == 2:
-                lost = [parent.text for parent in section.parents if parent.text not in named]
-                parts.append(Part(section.heading.text, heading=" › ".join(lost) or None))
-                named.update(lost)
+                parts.append(Part(section.heading.text, heading=path(*section.parents)))
     return tuple(part for part in parts if part.text)
 
 
@@ -88,8 +67,8 @@ def _split(blocks: Iterable[Block]) -> list[_Section]:
     found = [_Section(None)]
     trail: list[Heading] = []
     for block in blocks:
-        if isinstance(block, str):
-            found[-1].paragraphs.append(block)
+        if not isinstance(block, Heading):
+            found[-1].blocks.append(block)
         elif text := clean(block.text):
             parents = tuple(heading for heading in trail if heading.level < block.level)
             trail = [*parents, Heading(block.level, text)]

@@ -9,21 +9,25 @@ PDF = "application/pdf"
 DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 JSONL = "application/jsonl"
 
-MEDIA_TYPES = {
-    ".pdf": PDF,
-    ".docx": DOCX,
-    ".html": "text/html",
-    ".htm": "text/html",
-    ".xhtml": "text/html",
-    ".md": "text/markdown",
-    ".markdown": "text/markdown",
-    ".txt": "text/plain",
-    ".text": "text/plain",
-    ".csv": "text/csv",
-    ".tsv": "text/tab-separated-values",
-    ".jsonl": JSONL,
-    ".ndjson": JSONL,
+
+@dataclass(frozen=True)
+class FileFormat:
+    reader: str
+    suffixes: str
+    is_text: bool = False
+
+
+FORMATS = {
+    PDF: FileFormat("pdf", ".pdf"),
+    DOCX: FileFormat("docx", ".docx"),
+    "text/html": FileFormat("html", ".html .htm .xhtml", is_text=True),
+    "text/markdown": FileFormat("markdown", ".md .markdown", is_text=True),
+    "text/plain": FileFormat("text", ".txt .text", is_text=True),
+    "text/csv": FileFormat("csv", ".csv", is_text=True),
+    "text/tab-separated-values": FileFormat("csv", ".tsv", is_text=True),
+    JSONL: FileFormat("jsonl", ".jsonl .ndjson"),
 }
+MEDIA_TYPES = {suffix: name for name, each in FORMATS.items() for suffix in each.suffixes.split()}
 
 _USE_LOAD = "it is RDF, so use `wherefrom load`"
 _ADVICE = {

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable
 
+from wherefrom.read.blocks import Block
 from wherefrom.read.content import Content, real_title, sections
+from wherefrom.read.html_notes import take_notes
 from wherefrom.read.markup import HEADINGS, Element, blocks_in, empty, parse, text_of
 
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "toolbar", "dialog"}
@@ -23,17 +25,24 @@ _TITLE_SEPARATOR = re.compile(r" [-|–—·•»] ")
 
 
 def read_html(text: str) -> Content:
+    blocks, title = html_blocks(text)
+    return Content(sections(blocks, title), title)
+
+
+def html_blocks(text: str) -> tuple[list[Block], str | None]:
+    """Also its title."""
     root = parse(text)
     title = _title(root)
     _drop(root, lambda element: element.tag in ("head", "title", "noscript"))
     length = len(text_of(root))
     # A wrapper around most of the page is its content, whatever it is called.
     _drop(root, lambda element: _is_furniture(element) and not _is_wrapper(element, length))
+    notes = take_notes(root)
     mains = [element for element in root.iter() if element.tag == "main" or element.get("role") == "main"]
     outermost = [main for main in mains if text_of(main) and not set(main.iterancestors()) & set(mains)]
     if sum(len(text_of(main)) for main in outermost) * 2 < len(text_of(root)):
         outermost = [root]
-    return Content(sections([block for main in outermost for block in blocks_in(main)], title), title)
+    return notes.placed(block for main in outermost for block in blocks_in(main)), title
 
 
 def _title(root: Element) -> str | None:

@@ -11,18 +11,20 @@ from wherefrom.errors import InputError
 from wherefrom.language.text import clean
 from wherefrom.limits import MAX_TEXT_BYTES, check_size
 from wherefrom.model.text import Document, Part
-from wherefrom.read.content import join_paragraphs
+from wherefrom.read.blocks import Writer
+from wherefrom.read.citations import without_citations
 from wherefrom.read.files import JSONL, Unreadable, file_iri
 from wherefrom.read.records import Record, numbered_lines, parse_record
-from wherefrom.read.wrapping import paragraphs
+from wherefrom.read.typed import typed_blocks
+from wherefrom.read.versions import reader_name
 
 
-def read_jsonl(path: Path, text: str) -> Iterator[Document | Unreadable]:
+def read_jsonl(path: Path, text: str, encoding: str) -> Iterator[Document | Unreadable]:
     base = file_iri(path)
     seen: dict[str, tuple[int, str]] = {}
     for number, line in numbered_lines(text):
         try:
-            document = _document(line, path, base)
+            document = _document(line, path, base, encoding)
         except InputError as error:
             yield Unreadable(path, str(error), number)
             continue
@@ -35,14 +37,14 @@ def read_jsonl(path: Path, text: str) -> Iterator[Document | Unreadable]:
             )
 
 
-def _document(line: str, path: Path, base: str) -> Document:
+def _document(line: str, path: Path, base: str, encoding: str) -> Document:
     record = parse_record(line, "text")
     identifier, title, text = (_string(record, key) for key in ("id", "title", "text"))
-    body = join_paragraphs(paragraphs(text))
-    if not body:
+    (part,) = without_citations([Part(Writer().text(typed_blocks(text)))])
+    if not part.text:
         raise InputError('"text" is empty' if "text" in record else 'it has no "text" key')
     title = clean(title)
-    digest = hashlib.sha256(json.dumps([title, body]).encode()).hexdigest()
+    digest = hashlib.sha256(json.dumps([title, part.text]).encode()).hexdigest()
     try:
         iri = NamedNode(identifier.strip() or f"{base}#{digest[:16]}").value
     except ValueError:
@@ -50,11 +52,13 @@ def _document(line: str, path: Path, base: str) -> Document:
     return Document(
         iri=iri,
         title=title or identifier.strip() or clean(path.name),
-        parts=(Part(body),),
+        parts=(part,),
         media_type=JSONL,
         sha256=digest,
         location=str(path),
         titled=bool(title),
+        reader=reader_name(JSONL),
+        encoding=encoding,
     )
 
 

@@ -11,7 +11,9 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from wherefrom.language.text import clean
 from wherefrom.limits import MAX_NESTING, check_nesting, too_deep
-from wherefrom.read.content import Content, Heading, sections
+from wherefrom.read.blocks import Heading, without_marks
+from wherefrom.read.content import Content, sections
+from wherefrom.read.html_notes import take_notes
 from wherefrom.read.markup import blocks_in, parse
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -19,6 +21,7 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", r
 _HARD_SPACE = re.compile(r"^(#{1,6})\xa0", re.MULTILINE)
 _FIELD = re.compile(r"\*\*[^*]{1,40}(:\*\*|\*\*:)")
 _SITE_SETTING = re.compile(r"layout|template|slug|permalink|url|image|weight|order|lang|id|(sidebar|nav)_\w+")
+_SITE_TAG = re.compile(r"(?P<code>`[^`]*`)|(?P<link>\]\(\{[%{][^{}]*\}\}?[^()\s]*\))|\{%-? *\w+ *-?%\}")
 _DEEPEST_BRACKET = 6
 
 
@@ -28,6 +31,7 @@ def read_markdown(text: str) -> Content:
     parser.use(footnote_plugin)
     parser.core.ruler.before("inline", "surplus_cells", _keep_surplus_cells)
     parser.core.ruler.before("inline", "shallow_brackets", _keep_brackets_shallow)
+    parser.core.ruler.before("inline", "site_tags", _without_site_tags)
     environment: dict[str, object] = {}
     try:
         tokens = parser.parse(_HARD_SPACE.sub(r"\1 ", body), environment)
@@ -36,15 +40,23 @@ def read_markdown(text: str) -> Content:
     # The parser drops what lies deeper than its own limit, without a word.
     check_nesting(max((token.level for token in tokens), default=0))
     _keep_as_typed(tokens, body)
-    blocks = blocks_in(parse("<body>" + parser.renderer.render(tokens, parser.options, environment)))
+    root = parse("<body>" + parser.renderer.render(tokens, parser.options, environment))
+    blocks = take_notes(root).placed(blocks_in(root))
     first = next((block.text for block in blocks if isinstance(block, Heading) and block.level == 1), None)
-    title = fields.pop("title", None) or first or None
+    title = fields.pop("title", None) or without_marks(first or "") or None
     return Content(sections([*(f"{name}: {value}" for name, value in fields.items()), *blocks], title), title)
 
 
 def _keep_brackets_shallow(state: StateCore) -> None:
     """Each unmatched bracket costs a search as deep as the limit. Those past it stay as text."""
     state.md.options["maxNesting"] = _DEEPEST_BRACKET
+
+
+def _without_site_tags(state: StateCore) -> None:
+    """A site generator's tags are not on the page that it makes, and as a link's address they break the link."""
+    for token in state.tokens:
+        if token.type == "inline" and "{" in token.content:
+            token.content = _SITE_TAG.sub(lambda tag: tag["code"] or ("](link)" if tag["link"] else ""), token.content)
 
 
 def _keep_surplus_cells(state: StateCore) -> None:
@@ -62,6 +74,9 @@ def _keep_surplus_cells(state: StateCore) -> None:
 def _keep_as_typed(tokens: list[Token], source: str) -> None:
     """Where HTML would lose what the author meant: a <placeholder>, and "**Owner:** …" lines of their own."""
     closed = {"br", "img", "hr", "wbr", "input", *re.findall(r"</([\w-]+)", source.lower())}
+    for token in tokens:
+        if token.type == "list_item_open" and token.markup == ")":
+            token.attrs["data-delimiter"] = ")"
     for children in (token.children or [] for token in tokens):
         for position, child in enumerate(children):
             tag = re.match(r"<([\w-]+)", child.content) if child.type == "html_inline" else None

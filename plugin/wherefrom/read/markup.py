@@ -9,10 +9,11 @@ from lxml import etree
 from wherefrom.errors import InputError
 from wherefrom.language.text import clean, superscript
 from wherefrom.limits import check_nesting, too_deep
-from wherefrom.read.content import Block, Heading
+from wherefrom.read.blocks import Block, Code, Heading, line_of
+from wherefrom.read.html_lists import as_item, markers_of
 from wherefrom.read.html_tables import grid_of, is_layout, rows_of
 from wherefrom.read.tables import Cell, cell_text, table_paragraphs
-from wherefrom.read.wrapping import paragraphs
+from wherefrom.read.typed import is_prose, listed, typed_blocks
 
 Element = etree._Element
 
@@ -54,8 +55,12 @@ def empty(element: Element) -> None:
 
 
 def blocks_in(element: Element, depth: int = 0) -> list[Block]:
+    return _gathered(_flow(element, depth))
+
+
+def _gathered(flow: Iterator[str | list[Block]]) -> list[Block]:
     blocks: list[Block] = []
-    for inline, run in groupby(_flow(element, depth), key=lambda item: isinstance(item, str)):
+    for inline, run in groupby(flow, key=lambda item: isinstance(item, str)):
         if inline:
             blocks.extend(_lines("".join(item for item in run if isinstance(item, str))))
         else:
@@ -63,12 +68,12 @@ def blocks_in(element: Element, depth: int = 0) -> list[Block]:
     return blocks
 
 
-def _lines(text: str) -> list[str]:
+def _lines(text: str) -> list[Block]:
     if "\n" in text and not text.isascii():
         text = re.sub(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n *(?=[\u3000-\u9fff\uff00-\uffef])", "", text)
     if _BREAK in text:
-        return paragraphs("\n".join(map(clean, text.split(_BREAK))))
-    return [text] if (text := clean(text)) else []
+        return typed_blocks("\n".join(map(clean, text.split(_BREAK))))
+    return [text if text[0] in "-+*–" else listed(text)] if (text := clean(text)) else []
 
 
 def _flow(element: Element, depth: int) -> Iterator[str | list[Block]]:
@@ -76,29 +81,56 @@ def _flow(element: Element, depth: int) -> Iterator[str | list[Block]]:
     check_nesting(depth)
     yield element.text or ""
     for child in element:
-        if child.tag in HEADINGS:
-            yield [Heading(int(child.tag[1]), " ".join(_texts(child, depth)))]
-        elif child.tag == "table":
-            yield _table(child, depth + 1)
-        elif child.tag == "pre":
-            yield list(paragraphs("".join(map(str, child.itertext()))))
-        elif child.tag == "dl":
-            yield _definitions(child, depth + 1)
-        elif _BLOCK.fullmatch(child.tag):
-            yield blocks_in(child, depth + 1)
-        elif child.tag == "br":
-            yield _BREAK
-        elif _is_note_mark(child):
-            pass
-        elif child.tag == "sup":
-            yield superscript(text_of(child))
-        else:
-            yield from _flow(child, depth + 1)
+        yield from _flow_of(child, depth)
         yield child.tail or ""
 
 
+def _flow_of(child: Element, depth: int) -> Iterator[str | list[Block]]:
+    if child.tag in HEADINGS:
+        yield [Heading(int(child.tag[1]), " ".join(_texts(child, depth)))]
+    elif child.tag == "table":
+        yield _table(child, depth + 1)
+    elif child.tag == "pre":
+        yield _preformatted(child)
+    elif child.tag in ("ol", "ul", "menu"):
+        yield _list(child, depth + 1)
+    elif child.tag == "dl":
+        yield _definitions(child, depth + 1)
+    elif _BLOCK.fullmatch(child.tag):
+        yield blocks_in(child, depth + 1)
+    elif child.tag == "br":
+        yield _BREAK
+    elif _is_note_mark(child):
+        pass
+    elif child.tag == "sup":
+        yield superscript(text_of(child))
+    else:
+        yield from _flow(child, depth + 1)
+
+
 def _texts(element: Element, depth: int) -> list[str]:
-    return [block if isinstance(block, str) else block.text for block in blocks_in(element, depth + 1)]
+    return [line_of(block) for block in blocks_in(element, depth + 1)]
+
+
+def _preformatted(element: Element) -> list[Block]:
+    for line_break in element.iter("br"):
+        line_break.text = "\n"
+    text = "".join(map(str, element.itertext()))
+    return typed_blocks(text) if element.find(".//code") is None and is_prose(text) else [Code(text)]
+
+
+def _list(element: Element, depth: int) -> list[Block]:
+    markers = markers_of(element)
+    blocks = _lines(element.text or "")
+    for child in element:
+        if child.tag in ("ol", "ul"):  # where old editors put a nested list
+            blocks += as_item(_list(child, depth + 1), "")
+        elif child in markers:
+            blocks += as_item(blocks_in(child, depth + 1), markers[child])
+        else:
+            blocks += _gathered(_flow_of(child, depth))
+        blocks += _lines(child.tail or "")
+    return blocks
 
 
 def _is_note_mark(element: Element) -> bool:

@@ -3,7 +3,9 @@
 import re
 
 from wherefrom.language.text import clean
-from wherefrom.read.content import Block, Content, Heading, sections
+from wherefrom.read.blocks import Block, Heading
+from wherefrom.read.content import Content, sections
+from wherefrom.read.typed import around_code, indented
 from wherefrom.read.wrapping import blocks_of
 
 _UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))[ \t]*(\S[^\n]{0,99})\n[ \t]*(={3,}|-{3,})[ \t]*$", re.MULTILINE)
@@ -21,11 +23,19 @@ _PART, _CHAPTER, _SECTION, _CAPITALS = range(2, 6)  # levels; numbered headings 
 
 
 def read_plain(text: str) -> Content:
+    pieces = around_code(text)
+    blocks = [block for piece in pieces for block in (_blocks(piece) if isinstance(piece, str) else [piece])]
+    tops = [block for block in blocks if isinstance(block, Heading) and block.level == 1]
+    title = tops[0].text if tops and tops == blocks[:1] else None
+    return Content(sections(blocks, title), title)
+
+
+def _blocks(text: str) -> list[Block]:
     text = "\n".join(line.rstrip() for line in text.splitlines()).strip("\n")
     text = _UNDERLINED.sub(lambda match: f"{'#' if '=' in match[2] else '##'} {match[1]}\n", text)
     text = "\n".join("" if _RULE.fullmatch(line) else line for line in text.split("\n"))
-    runs = [[clean(paragraph) for paragraph in run] for run in blocks_of(text)]
-    headings = [_heading(run[0]) if len(run) == 1 else None for run in runs]
+    runs = blocks_of(text)
+    headings = [_heading(clean(run[0])) if len(run) == 1 else None for run in runs]
     levels = [0, *(heading.level if heading else 0 for heading in headings), 0]
     is_divided = levels.count(_CHAPTER) > 1 or levels.count(_SECTION) > 1
     blocks: list[Block] = []
@@ -33,10 +43,8 @@ def read_plain(text: str) -> Content:
         # Headings of one level with nothing between them are a list, or the table of contents.
         is_item = heading and (heading.level == after or (heading.level == before and not run[0].isupper()))
         is_shout = heading and heading.level == _CAPITALS and is_divided
-        blocks.extend([heading] if heading and not is_item and not is_shout else run)
-    tops = [block for block in blocks if isinstance(block, Heading) and block.level == 1]
-    title = tops[0].text if tops and tops == blocks[:1] else None
-    return Content(sections(blocks, title), title)
+        blocks.extend([heading] if heading and not is_item and not is_shout else map(indented, run))
+    return blocks
 
 
 def _heading(line: str) -> Heading | None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from wherefrom.language.text import clean
 
-BULLET = re.compile(r"[-*+–]\s+|[•◦▪■●○‣·\uf0a7\uf0b7]\s*")
+BULLET = re.compile(r"[-*+–]\s+|[•◦▪■●○‣·⁃∙◆❖➢➤►▶\uf0a7\uf0b7\uf0d8\uf076]\s*")
 NUMBERED = re.compile(r"(\(?(\d{1,3}|[a-z]|[ivx]{1,4})\)|(\d{1,3}|[a-z])\.|\d{1,2}(\.\d{1,2})+\.?)\s")
 SENTENCE_END = re.compile(r"[.!?:。！？؟][\"'”’»)\]]*$")
 
@@ -29,7 +29,7 @@ def _joint(first: str, second: str) -> str:
 
 
 def paragraphs(text: str) -> list[str]:
-    """The paragraphs and list items of plain text, each on one line."""
+    """The paragraphs and list items of plain text, each on one line, with the indent of its first."""
     return [paragraph for block in blocks_of(text) for paragraph in block]
 
 
@@ -70,13 +70,13 @@ def breaks_off(line: str, after: str) -> bool:
 
 
 def _unwrap(lines: list[str], width: int | None) -> list[str]:
-    found = [[lines[0].strip()]]
+    found = [[lines[0]]]
     for line, after in pairwise(lines):
-        if _is_wrap(line, after.lstrip(), width, found[-1][0]):
+        if _is_wrap(line, after.lstrip(), width, found[-1][0].lstrip()):
             found[-1].append(_joint(line, after.lstrip()) + after.lstrip())
         else:
-            found.append([after.lstrip()])
-    return [without_bullet("".join(pieces)) for pieces in found]
+            found.append([after])
+    return ["".join(pieces) for pieces in found]
 
 
 def _is_wrap(line: str, after: str, width: int | None, opening: str) -> bool:
@@ -92,8 +92,3 @@ def _is_wrap(line: str, after: str, width: int | None, opening: str) -> bool:
             return False
     next_word = 1 if _UNSPACED.match(after) else len(after.split()[0])
     return len(line) + 1 + next_word > width * 0.92
-
-
-def without_bullet(item: str) -> str:
-    bullet = BULLET.match(item)
-    return item[bullet.end() :] if bullet else item

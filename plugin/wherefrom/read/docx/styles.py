@@ -1,25 +1,56 @@
-"""What a paragraph's style and numbering say: whether it is a heading, and the number that Word prints."""
+"""What a paragraph's and a run's styles say, through all that they are based on."""
 
 import re
-from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from wherefrom.read.docx.package import Element, Package, W, is_on, number, setting
+from wherefrom.read.archive import Element
+from wherefrom.read.docx.package import W, child, is_on, number, setting
 
-_ROMAN = (("m", 1000), ("cm", 900), ("d", 500), ("cd", 400), ("c", 100), ("xc", 90), ("l", 50), ("xl", 40),
-          ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))  # fmt: skip
+_RUN_PROPERTIES = {W + name: name for name in "b strike dstrike vanish vertAlign color shd highlight".split()}
+
+
+@dataclass(frozen=True)
+class Look:
+    struck: bool
+    hidden: bool
+    white: bool  # with no colour of its own behind it
+    bold: bool
+    position: str | None
+    font: str | None
 
 
 class Styles:
-    def __init__(self, package: Package) -> None:
-        self._styles = {style.get(f"{W}styleId"): style for style in package.styles.iter(f"{W}style")}
-        schemes = package.numbering.iter(f"{W}abstractNum")
-        self._schemes = {scheme.get(f"{W}abstractNumId"): scheme for scheme in schemes}
-        self._lists = {item.get(f"{W}numId"): item for item in package.numbering.iter(f"{W}num")}
-        self._counts: dict[str | None, dict[int, int]] = defaultdict(dict)
-        self._started: set[str | None] = set()
+    def __init__(self, styles: Element) -> None:
+        self._styles = {style.get(f"{W}styleId"): style for style in styles.iter(f"{W}style")}
+        defaults = (name for name, style in self._styles.items() if is_on(style.get(f"{W}default")))
+        self._normal = next((n for n in defaults if self._styles[n].get(f"{W}type") == "paragraph"), None)
+        self._settings: dict[tuple[str | None, ...], str | None] = {}
+        self._looks: dict[tuple[object, ...], Look] = {}
+
+    def of(self, paragraph: Element) -> str | None:
+        return setting(paragraph, "pPr", "pStyle") or self._normal
+
+    def lineage(self, identifier: str | None) -> Iterator[Element]:
+        """The style, and then each that it is based on."""
+        seen = set()
+        while identifier in self._styles and identifier not in seen:
+            seen.add(identifier)
+            yield self._styles[identifier]
+            identifier = setting(self._styles[identifier], "basedOn")
+
+    def setting(self, identifier: str | None, *path: str) -> str | None:
+        if (key := (identifier, *path)) not in self._settings:
+            values = (setting(style, *path) for style in self.lineage(identifier))
+            self._settings[key] = next((value for value in values if value is not None), None)
+        return self._settings[key]
+
+    def inherited(self, paragraph: Element, *path: str) -> str | None:
+        value = setting(paragraph, "pPr", *path)
+        return self.setting(self.of(paragraph), "pPr", *path) if value is None else value
 
     def name(self, paragraph: Element) -> str:
-        identifier = setting(paragraph, "pPr", "pStyle")
+        identifier = self.of(paragraph)
         return (setting(self._styles.get(identifier), "name") or identifier or "").lower()
 
     def heading_level(self, paragraph: Element) -> int | None:
@@ -29,68 +60,62 @@ class Styles:
             return 0
         if named := re.fullmatch(r"heading ?([1-9])", name):
             return int(named[1])
-        level = number(self._inherited(paragraph, "outlineLvl"), 9)
+        level = number(self.inherited(paragraph, "outlineLvl"), 9)
         return level + 1 if level < 9 else None
 
-    def is_listed(self, paragraph: Element) -> bool:
-        return self._inherited(paragraph, "numPr", "numId") not in (None, "0")
+    def indent(self, paragraph: Element, list_level: Element | None) -> tuple[int, int]:
+        """Of its lines, and how far the first hangs to the left of them, in twentieths of a point."""
+        owners = (paragraph, list_level, *self.lineage(self.of(paragraph)))
+        found: dict[str, str | None] = {}
+        for indent in (child(owner, "pPr", "ind") for owner in owners):
+            if indent is not None:
+                hanging = "0" if indent.get(f"{W}firstLine") else None
+                found["left"] = found.get("left") or indent.get(f"{W}left") or indent.get(f"{W}start")
+                found["hanging"] = found.get("hanging") or indent.get(f"{W}hanging", hanging)
+        return number(found.get("left"), 0), number(found.get("hanging"), 0)
 
     def sets_first_row_apart(self, table: Element) -> bool:
         """Word's own table styles make the header bold, and leave no mark on its cells."""
         style = self._styles.get(setting(table, "tblPr", "tblStyle"))
-        look = table.find(f"{W}tblPr/{W}tblLook")
+        look = child(table, "tblPr", "tblLook")
         if style is None or look is None or not is_on(look.get(f"{W}firstRow")):
             return False
         return is_on(setting(style.find(f"{W}tblStylePr[@{W}type='firstRow']"), "rPr", "b"))
 
-    def next_label(self, paragraph: Element) -> str:
-        """Such as "4.2" or "(b)", by which other clauses refer to this one. Call it in document order."""
-        list_id = self._inherited(paragraph, "numPr", "numId")
-        scheme_id = setting(self._lists.get(list_id), "abstractNumId")
-        if scheme_id not in self._schemes:
-            return ""
-        levels = {number(item.get(f"{W}ilvl"), 0): item for item in self._schemes[scheme_id].iter(f"{W}lvl")}
-        counts = self._counts[scheme_id]
-        for override in self._lists[list_id].iter(f"{W}lvlOverride"):
-            position = number(override.get(f"{W}ilvl"), 0)
-            levels.update((position, level) for level in override.iter(f"{W}lvl"))
-            if list_id not in self._started and (start := setting(override, "startOverride")):
-                counts[position] = number(start, 1) - 1
-        self._started.add(list_id)
+    def look(self, properties: Element | None, paragraph_style: str | None) -> Look:
+        """Of a run with these properties."""
+        own = _stated(properties)
+        key = (paragraph_style, *own.items())
+        if key not in self._looks:
+            paragraph, run = self._of_style(paragraph_style), self._of_style(own.get("rStyle"))
+            values = paragraph | run | own
 
-        def first(position: int) -> int:
-            return number(setting(levels.get(position), "start"), 1)
+            def toggled(name: str) -> bool:
+                """A run's style undoes what its paragraph's style does, if it says the same."""
+                return is_on(own[name]) if name in own else is_on(paragraph.get(name)) != is_on(run.get(name))
 
-        def printed(placeholder: re.Match[str]) -> str:
-            position = int(placeholder[1]) - 1
-            count = counts.setdefault(position, first(position))
-            return _formatted(count, setting(levels.get(position), "numFmt") or "")
+            self._looks[key] = Look(
+                struck=toggled("strike") or is_on(values.get("dstrike")),
+                hidden=toggled("vanish"),
+                white=values.get("color", "").upper() == "FFFFFF" and not {"shd", "highlight"} & values.keys(),
+                bold=toggled("b"),
+                position=values.get("vertAlign"),
+                font=values.get("font"),
+            )
+        return self._looks[key]
 
-        depth = number(self._inherited(paragraph, "numPr", "ilvl"), 0)
-        counts[depth] = counts.get(depth, first(depth) - 1) + 1
-        for deeper in [position for position in counts if position > depth]:
-            del counts[deeper]
-        if setting(levels.get(depth), "numFmt") in ("bullet", "none"):
-            return ""
-        return re.sub(r"%([1-9])", printed, setting(levels.get(depth), "lvlText") or "")
-
-    def _inherited(self, paragraph: Element, *path: str) -> str | None:
-        value = setting(paragraph, "pPr", *path)
-        identifier, seen = setting(paragraph, "pPr", "pStyle"), set()
-        while value is None and identifier in self._styles and identifier not in seen:
-            seen.add(identifier)
-            style = self._styles[identifier]
-            value, identifier = setting(style, "pPr", *path), setting(style, "basedOn")
-        return value
+    def _of_style(self, identifier: str | None) -> dict[str, str]:
+        styles = reversed(list(self.lineage(identifier)))
+        return {name: value for style in styles for name, value in _stated(child(style, "rPr")).items()}
 
 
-def _formatted(count: int, form: str) -> str:
-    text = f"{count:02}" if form == "decimalZero" else str(count)
-    if form.endswith("Letter") and 0 < count < 800:
-        text = chr(ord("a") + (count - 1) % 26) * ((count + 25) // 26)
-    elif form.endswith("Roman") and 0 < count < 4000:
-        text = ""
-        for letters, value in _ROMAN:
-            times, count = divmod(count, value)
-            text += letters * times
-    return text.upper() if form.startswith("upper") else text
+def _stated(properties: Element | None) -> dict[str, str]:
+    found = {}
+    for each in () if properties is None else properties:
+        if name := _RUN_PROPERTIES.get(tag := each.tag):
+            found[name] = each.get(f"{W}val", "1")
+        elif tag == f"{W}rStyle":
+            found["rStyle"] = each.get(f"{W}val", "")
+        elif tag == f"{W}rFonts" and (font := each.get(f"{W}asciiTheme") or each.get(f"{W}ascii")):
+            found["font"] = font
+    return found

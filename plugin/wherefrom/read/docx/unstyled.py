@@ -1,23 +1,21 @@
 """Structure that an author, or a conversion from PDF, typed in by hand instead of using Word's styles."""
 
 import re
+from dataclasses import replace
 
 from wherefrom.language.text import clean
-from wherefrom.read.content import Block, Heading
-from wherefrom.read.docx.package import Element, W, is_on, setting
+from wherefrom.read.archive import Element
+from wherefrom.read.blocks import BULLET_MARKER, Block, Code, Heading, Item, line_of
+from wherefrom.read.docx.package import W
 from wherefrom.read.wrapping import SENTENCE_END, breaks_off, join_lines
 
 _CONTENTS_ENTRY = re.compile(r".*(\.{5,}|(\. ){5,}) ?[\dA-Zivx-]{1,6}")
 _PAGE_REFERENCE = re.compile(r"^[^:—]*(?<!\d)\d{1,3}$")
 
 
-def is_bold(element: Element) -> bool:
-    runs = [run for run in element.iter(f"{W}r") if (run.findtext(f"{W}t") or "").strip()]
-    return bool(runs) and all(is_on(setting(run, "rPr", "b")) for run in runs)
-
-
-def looks_like_heading(paragraph: Element, line: str) -> bool:
-    return len(line) < 80 and not SENTENCE_END.search(line) and is_bold(paragraph)
+def looks_like_heading(line: str, marker: str) -> bool:
+    """Of a line in bold."""
+    return len(line) < 80 and not SENTENCE_END.search(line) and not marker.startswith(BULLET_MARKER)
 
 
 def capitals_heading(line: str) -> Heading | None:
@@ -27,20 +25,25 @@ def capitals_heading(line: str) -> Heading | None:
     return None
 
 
-def extend_mending(found: list[Block], blocks: list[Block], *, is_item: bool) -> None:
-    """Mends a sentence that a conversion from PDF cut into two paragraphs."""
+def extend_mending(found: list[Block], blocks: list[Block]) -> None:
+    """Joins the lines of code, and mends a sentence that a conversion from PDF cut into two paragraphs."""
     last, first = found[-1] if found else None, blocks[0] if blocks else None
-    if (
-        isinstance(last, str)
-        and isinstance(first, str)
-        and not is_item
-        and len(last) > 50
-        and breaks_off(last, first)
-        and first[0].islower()
-    ):
-        found[-1:] = [join_lines(last, first), *blocks[1:]]
+    if isinstance(last, Code) and isinstance(first, Code):
+        found[-1:] = [Code(f"{last.text}\n{first.text}"), *blocks[1:]]
+    elif isinstance(last, str | Item) and isinstance(first, str | Item) and _is_cut(last, first):
+        if isinstance(last, str):
+            found[-1:] = [join_lines(last, line_of(first)), *blocks[1:]]
+        else:
+            found[-1:] = [replace(last, text=join_lines(last.text, line_of(first))), *blocks[1:]]
     else:
         found += blocks
+
+
+def _is_cut(last: str | Item, first: str | Item) -> bool:
+    if isinstance(first, Item) and first.marker:
+        return False
+    before, after = line_of(last), line_of(first)
+    return len(before) > 50 and after[:1].islower() and breaks_off(before, after)
 
 
 def is_contents_entry(paragraph: Element, line: str) -> bool:
@@ -55,12 +58,12 @@ def without_typed_contents(blocks: list[Block]) -> list[Block]:
     kept: list[Block] = []
     since_entry: int | None = None
     for block in blocks:
-        text = block if isinstance(block, str) else block.text
+        text = line_of(block)
         if since_entry is not None and (len(text) > 150 or text.endswith(".") or since_entry > 3):
             since_entry = None
         if re.fullmatch(r"(?i)(table of )?contents", text):
             since_entry = 0
-        elif since_entry is not None and isinstance(block, str) and _PAGE_REFERENCE.search(text):
+        elif since_entry is not None and not isinstance(block, Heading) and _PAGE_REFERENCE.search(text):
             del kept[len(kept) - since_entry :]
             since_entry = 0
         else:

@@ -10,6 +10,7 @@ from wherefrom.read.pdf.words import Placed, Word
 from wherefrom.read.wrapping import BULLET, NUMBERED
 
 _NOTE_MARK = re.compile(r"[\d,–*†‡§]+|\[[\d,–]+\]")
+_LABELS = re.compile(r"(\d{1,3}|[*†‡§]+|[a-z])(,(\d{1,3}|[a-z])?)*")
 _TAKES_POWER = re.compile(r"(?<![\w.,])(\d{1,3}|[kcmdµ]?m|ft|yd|mi|s|[b-zA-Z])$")
 
 
@@ -19,6 +20,7 @@ class Line(Placed):
 
     order: int  # in which the file draws it
     first_word: float  # its width, which tells whether it would have fitted on the line before
+    noted: str  # its text with the marks of the page's footnotes, which would hide where a sentence ends
     starts_note: bool = False
 
 
@@ -33,7 +35,31 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
             runs[-1].append(word)
         else:
             runs.append([word])
-    return [line for order, run in enumerate(runs) if (line := _line(run, order)).text]
+    notes = _note_labels(runs)
+    return [line for order, run in enumerate(runs) if (line := _line(run, order, notes)).text]
+
+
+def _main(words: list[Word]) -> Word:
+    return sorted(words, key=lambda word: word.size)[-1 if len(words) < 4 else len(words) * 2 // 3]
+
+
+def _is_raised(word: Word, main: Word) -> bool:
+    return word.size < main.size * 0.87 and word.y < main.y - main.size * 0.12
+
+
+def _note_labels(runs: list[list[Word]]) -> dict[str, Word]:
+    """The marks that are raised in the text and also begin a line further down, raised or in smaller type."""
+    marked: dict[str, Word] = {}
+    found = {}
+    for run in sorted(runs, key=lambda run: run[0].y):
+        main, label = _main(run), run[0].text.rstrip(".)")
+        if len(run) > 1 and label in marked:
+            if _is_raised(run[0], main) or (label not in found and main.size < marked[label].size * 0.95):
+                found[label] = run[0]
+        for word in run[1:]:
+            if _is_raised(word, main) and _LABELS.fullmatch(word.text):
+                marked.update(dict.fromkeys(word.text.split(","), main))
+    return found
 
 
 def _follows(run: list[Word], word: Word) -> bool:
@@ -46,28 +72,43 @@ def _follows(run: list[Word], word: Word) -> bool:
     return -size < word.left - last.right < size * 0.8
 
 
+def is_ring(word: Word) -> bool:
+    """Word's second bullet is the letter o of Courier."""
+    return word.text == "o" and word.monospaced
+
+
 def _is_label(run: list[Word], word: Word) -> bool:
     """A bullet or a clause's number belongs with its text, however wide the tab after it."""
     label = f"{run[0].text} "
     return (
         len(run) == 1
-        and bool(BULLET.fullmatch(label) or (NUMBERED.fullmatch(label) and not word.text[0].isdigit()))
+        and bool(BULLET.fullmatch(label) or is_ring(run[0]) or (NUMBERED.fullmatch(label) and not word.text[0].isdigit()))
         and abs(word.y - run[0].y) < word.size * 0.3
         and 0 < word.left - run[0].right < word.size * 3.5
     )
 
 
-def _line(words: list[Word], order: int) -> Line:
-    main = sorted(words, key=lambda word: word.size)[-1 if len(words) < 4 else len(words) * 2 // 3]
-    text, starts_note = "", False
+def _line(words: list[Word], order: int, notes: dict[str, Word]) -> Line:
+    main = _main(words)
+    text, noted, starts_note = "", "", False
     for before, word in zip([words[0], *words], words, strict=False):
-        raised = word.size < main.size * 0.87 and word.y < main.y - main.size * 0.12
-        if raised and _TAKES_POWER.search(text[-6:]) and superscript(word.text) != word.text:
-            text += superscript(word.text)
-        elif raised and _NOTE_MARK.fullmatch(word.text):
+        raised, piece = _is_raised(word, main), word.text
+        if not text and notes.get(label := piece.rstrip(".)")) is word:
+            starts_note, noted = True, f"[^{label}]: "
+            continue
+        if raised and text and (labels := [label for label in piece.split(",") if label in notes]):
+            noted += "".join(f"[^{label}]" for label in labels)
+            continue
+        if raised and _TAKES_POWER.search(text[-6:]) and superscript(piece) != piece:
+            piece = superscript(piece)
+        elif raised and _NOTE_MARK.fullmatch(piece):
             starts_note = starts_note or not text
-        else:
-            text += f" {word.text}" if text and _is_spaced(before, word) else word.text
+            continue
+        elif not text and len(words) > 1 and is_ring(word) and not words[1].monospaced:
+            piece = "◦"
+        elif text and _is_spaced(before, word):
+            piece = f" {piece}"
+        text, noted = text + piece, noted + piece
     return Line(
         text=text,
         left=min(word.left for word in words),
@@ -75,8 +116,10 @@ def _line(words: list[Word], order: int) -> Line:
         y=main.y,
         size=main.size,
         bold=all(word.bold for word in words if word.text[0].isalpha()) and main.bold,
+        monospaced=all(word.monospaced for word in words),
         order=order,
         first_word=min(words[0].right - words[0].left, main.size * (10 if text[:1] < "\u0e00" else 2)),
+        noted=noted,
         starts_note=starts_note,
     )
 
@@ -122,7 +165,9 @@ def merged(band: Sequence[Line]) -> Line:
         y=main.y,
         size=main.size,
         bold=all(line.bold for line in band),
+        monospaced=all(line.monospaced for line in band),
         order=main.order,
+        noted=" ".join(line.noted for line in pieces),
         first_word=pieces[0].first_word,
         starts_note=pieces[0].starts_note,
     )

@@ -4,6 +4,7 @@ import re
 import threading
 from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 from itertools import pairwise
 
 import pypdfium2 as pdfium
@@ -28,7 +29,10 @@ class _Page:
 
     def __init__(self, page: pdfium.PdfPage) -> None:
         sheet = read_sheet(page)
-        self.lines = lines_of(sheet.words)
+        words = sheet.words
+        if sum(word.monospaced for word in words) > len(words) * 0.9:  # a typescript, and not code
+            words = [replace(word, monospaced=False) for word in words]
+        self.lines = lines_of(words)
         self.sideways = [lines_of(words) for words in sheet.sideways]
         self.width, self.height, self.has_pictures = sheet.width, sheet.height, sheet.has_pictures
 
@@ -46,7 +50,7 @@ class _Page:
 
 def read_pdf(data: bytes) -> Content:
     with _PDFIUM:
-        pages, title = _load(data)
+        pages, stated = _load(data)
     lines = [line for page in pages for line in page.lines]
     text = "".join(line.text for line in lines)
     if len(_NO_CHARACTER.findall(text)) > len(text) * 0.3:
@@ -57,16 +61,17 @@ def read_pdf(data: bytes) -> Content:
     body = max(sizes, key=sizes.__getitem__, default=0.0)
     kept = without_running_text([page.lines for page in pages], [page.height for page in pages], body)
     regions = [page.regions(lines) for page, lines in zip(pages, kept, strict=True)]
-    parts = page_parts(regions, Spelling(line.text for line in lines))
+    title = real_title(stated) or _printed_title(kept[0], body)
+    parts = page_parts(regions, Spelling(line.text for line in lines), body, title)
     read = {part.page for part in parts}
     pictures = [number for number, page in enumerate(pages, 1) if page.has_pictures and number not in read]
     if pictures and not parts:
         raise InputError("it is image-only, with no text layer; run OCR on it first")
     return Content(
         tuple(parts),
-        real_title(title) or _printed_title(kept[0], body),
+        title,
         page_count=len(pages),
-        picture_pages=tuple(pictures),
+        unread_pages=tuple(pictures),
     )
 
 

@@ -3,20 +3,22 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import pairwise
 
 from wherefrom.model.text import Part
-from wherefrom.read.content import join_paragraphs
+from wherefrom.read.blocks import Block, Code, Heading, Item, Writer, line_of
 from wherefrom.read.pdf.grids import Grid
+from wherefrom.read.pdf.headings import CAPTION, Outline
 from wherefrom.read.pdf.hyphens import Spelling
 from wherefrom.read.pdf.layout import Column, Region
 from wherefrom.read.pdf.lines import Line, is_right_to_left
 from wherefrom.read.tables import Cell, Row, table_paragraphs
-from wherefrom.read.wrapping import BULLET, NUMBERED, SENTENCE_END, without_bullet
+from wherefrom.read.typed import is_prose, listed
+from wherefrom.read.wrapping import BULLET, NUMBERED, SENTENCE_END
 
-_CAPTION = re.compile(r"(fig(ure|\.)|table|chart|exhibit) [\dA-Z][\d.]*[.:—]", re.IGNORECASE)
+_STEP = 18  # the smallest usual indent, in points
 _ITEM_END = re.compile(r"([;,]|[;,] (and|or))$")
 
 
@@ -24,6 +26,7 @@ _ITEM_END = re.compile(r"([;,]|[;,] (and|or))$")
 class _Paragraph:
     lines: list[Line]
     column: Column  # in which its last line stands
+    margin: float  # from which its indent is measured
 
     def has_no_room_for(self, line: Line) -> bool:
         """Whether its last line ended because that line's first word did not fit."""
@@ -49,24 +52,36 @@ class _Table:
 _Item = _Paragraph | _Table
 
 
-def page_parts(pages: Sequence[list[Region]], spelling: Spelling) -> list[Part]:
+def page_parts(pages: Sequence[list[Region]], spelling: Spelling, body: float, title: str | None) -> list[Part]:
     leading = _leading(pages)
     items = [_items(regions, leading, spelling) for regions in pages]
-    continued = [False, *(_carry_over(before, after) for before, after in pairwise(items))]
-    texts = [[text for item in page for text in _texts(item, spelling)] for page in items]
-    for number, (before, after) in enumerate(pairwise(texts), 1):
+    paragraphs = [[item.lines if isinstance(item, _Paragraph) else [] for item in page] for page in items]
+    outline = Outline(paragraphs, body, title)
+    continued = [False, *(_carry_over(before, after, outline) for before, after in pairwise(items))]
+    blocks = [[block for item in page for block in _blocks(item, spelling, outline)] for page in items]
+    for number, (before, after) in enumerate(pairwise(blocks), 1):
         if continued[number]:
-            word, _, rest = after[0].partition(" ")
-            joined = spelling.join(before[-1], word)
-            if before[-1].endswith(("-", "‐", "\xad")) and not joined.endswith(f" {word}"):
-                before[-1] = joined
-                after[:1] = [rest] if rest else []
-                continued[number] = bool(rest) and not SENTENCE_END.search(word)
+            continued[number] = _mend_word(before, after, spelling)
+    writer = Writer()
     return [
         Part(text, page=number + 1, continued=continued[number])
-        for number, page in enumerate(texts)
-        if (text := join_paragraphs(page))
+        for number, page in enumerate(blocks)
+        if (text := writer.text(page, continued=continued[number]))
     ]
+
+
+def _mend_word(before: list[Block], after: list[Block], spelling: Spelling) -> bool:
+    """Moves the end of a broken word back to its page, and says whether the sentence still runs over."""
+    last = before[-1]
+    text = last if isinstance(last, str) else last.text
+    after[0] = line_of(after[0])
+    word, _, rest = after[0].partition(" ")
+    joined = spelling.join(text, word)
+    if not text.endswith(("-", "‐", "\xad")) or joined.endswith(f" {word}"):
+        return True
+    before[-1] = joined if isinstance(last, str) else replace(last, text=joined)
+    after[:1] = [rest] if rest else []
+    return bool(rest) and not SENTENCE_END.search(word)
 
 
 def _leading(pages: Sequence[list[Region]]) -> dict[float, float]:
@@ -92,14 +107,14 @@ def _items(regions: list[Region], leading: dict[float, float], spelling: Spellin
             if not (current and _runs_on(current, line, leading.get(line.size, line.size * 1.35))):
                 current = _interrupted(items, line, region)
             if current is None:
-                items.append(current := _Paragraph([], region))
+                items.append(current := _Paragraph([], region, region.left if region.left > 200 else 0))
             current.lines.append(line)
             current.column = region
     return items
 
 
 def _cell(lines: list[Line], spelling: Spelling) -> Cell:
-    text = reduce(spelling.join, [line.text for line in lines] or [""])
+    text = reduce(spelling.join, [line.noted for line in lines] or [""])
     return Cell(text, bold=bool(lines) and all(line.bold for line in lines))
 
 
@@ -117,6 +132,10 @@ def _runs_on(paragraph: _Paragraph, line: Line, leading: float) -> bool:
     """Whether a line belongs to the paragraph right above it."""
     last = paragraph.lines[-1]
     step = line.y - last.y
+    if line.monospaced or last.monospaced:
+        is_code = all(each.monospaced for each in paragraph.lines)
+        if is_code or (line.monospaced and (last.text[-1] in ".:" or not paragraph.has_no_room_for(line))):
+            return is_code and line.monospaced and step < line.size * 3
     ended = SENTENCE_END.search(last.text[-4:])
     full = paragraph.has_no_room_for(line)
     mid_sentence = not ended and line.text[0].islower() and not NUMBERED.match(line.text)
@@ -147,13 +166,15 @@ def _runs_on(paragraph: _Paragraph, line: Line, leading: float) -> bool:
 
 def _interrupted(items: list[_Item], line: Line, column: Column | None) -> _Paragraph | None:
     """The paragraph whose sentence this line takes up, after a column's end, notes, a table or a caption."""
-    if _starts_item(line) or _CAPTION.match(line.text):
+    if _starts_item(line) or CAPTION.match(line.text) or line.monospaced:
         return None
     lower = line.text[0].islower() and not NUMBERED.match(line.text)
     for item in reversed(items[-40:]):
-        if isinstance(item, _Table) or _CAPTION.match(item.lines[0].text):
+        if isinstance(item, _Table) or CAPTION.match(item.lines[0].text):
             continue
         last = item.lines[-1]
+        if last.monospaced:
+            return None
         if _same_type(last, line):
             if SENTENCE_END.search(last.text[-4:]) and not (
                 lower and item.has_no_room_for(line) and last.text[-1] == "."
@@ -175,7 +196,7 @@ def _interrupted(items: list[_Item], line: Line, column: Column | None) -> _Para
     return None
 
 
-def _carry_over(before: list[_Item], after: list[_Item]) -> bool:
+def _carry_over(before: list[_Item], after: list[_Item], outline: Outline) -> bool:
     """Brings the halves of a sentence to the page break, and a table's header to the rest of its rows."""
     if before and after and isinstance(before[-1], _Table) and isinstance(after[0], _Table):
         header, rows = before[-1].rows[0], after[0].rows
@@ -184,13 +205,16 @@ def _carry_over(before: list[_Item], after: list[_Item]) -> bool:
             rows.insert(0, header)
     passed: list[Line] = []
     for item in after:
-        if isinstance(item, _Table) or _CAPTION.match(item.lines[0].text):
+        if isinstance(item, _Table) or CAPTION.match(item.lines[0].text):
             continue
+        if outline.level(item.lines):
+            return False
         line = item.lines[0]
         may_continue = not any(_same_type(other, line) for other in passed) and (
             not passed or (line.text[0].islower() and line.size >= min(other.size for other in passed))
         )
-        if may_continue and (first_half := _interrupted(before, line, None)):
+        first_half = _interrupted(before, line, None) if may_continue else None
+        if first_half and not outline.level(first_half.lines):
             before.sort(key=lambda other: other is first_half)
             after.sort(key=lambda other: other is not item)
             return True
@@ -198,7 +222,26 @@ def _carry_over(before: list[_Item], after: list[_Item]) -> bool:
     return False
 
 
-def _texts(item: _Item, spelling: Spelling) -> list[str]:
+def _blocks(item: _Item, spelling: Spelling, outline: Outline) -> list[Block]:
     if isinstance(item, _Table):
-        return table_paragraphs(item.rows)
-    return [without_bullet(reduce(spelling.join, (line.text for line in item.lines)))]
+        return list(table_paragraphs(item.rows))
+    first = item.lines[0]
+    if all(line.monospaced for line in item.lines) and not is_prose(code := _code(item.lines)):
+        return [Code(code)]
+    text = reduce(spelling.join, (line.noted for line in item.lines))
+    if level := outline.level(item.lines):
+        return [Heading(level, text)]
+    if text.startswith("# "):
+        text = f"#{text[2:]}"  # as in "# of units", which is no heading
+    block = listed(text, (first.left - item.margin) / _STEP)
+    if isinstance(block, Item) and not block.marker:  # an indented first line alone is a new paragraph
+        return [replace(block, indent=(min(line.left for line in item.lines) - item.margin) / _STEP)]
+    return [text if first.starts_note else block]
+
+
+def _code(lines: list[Line]) -> str:
+    left, step = min(line.left for line in lines), min((b.y - a.y for a, b in pairwise(lines)), default=0)
+    return "".join(
+        "\n" * (1 + (line.y - above.y > step * 1.7)) + " " * round((line.left - left) / line.size / 0.6) + line.text
+        for above, line in zip([lines[0], *lines], lines, strict=False)
+    )

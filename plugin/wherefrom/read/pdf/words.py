@@ -12,13 +12,16 @@ from typing import Literal
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from wherefrom.read.symbols import as_drawn, is_symbol_font
+from wherefrom.read.typed import MONOSPACED
+
 # PDFium writes U+0002 for a hyphen at the end of a line, and no break after it.
 _WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\ufb1d-\ufdff\ufe70-\ufefc]{2,}")
 _ACCENTS = dict(zip("´ˆ˜¨˚ˇ¸", "\u0301\u0302\u0303\u0308\u030a\u030c\u0327", strict=True))
 _LOOSE_ACCENT = re.compile(r"[a-zA-Zı]?[´ˆ˜¨˚ˇ¸][a-zA-Zı]?")
 _LEADER = re.compile(r"\.{4,}|(?:\. ){4,}\.?|_{4,}|(?<= )\.\.(?= )")
-_BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi$", re.IGNORECASE)
+_BOLD = re.compile(r"bold|black|heavy|demi|cmbx|sfbx|-medi$|\.BI?\b", re.IGNORECASE)
 _PRESENTATION_FORMS = {
     code: unicodedata.normalize("NFKC", chr(code))
     for code in [*range(0xFB00, 0xFDF0), *range(0xFE70, 0xFEFD)]
@@ -38,6 +41,7 @@ class Placed:
     y: float
     size: float
     bold: bool
+    monospaced: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +62,8 @@ class Sheet:
 class _Style:
     size: float
     bold: bool
+    font: str
+    monospaced: bool
     turns: int | None  # quarter turns; None for a slant, as in a watermark
 
 
@@ -77,6 +83,12 @@ def read_sheet(page: pdfium.PdfPage) -> Sheet:
     ]
     has_pictures = len(words) < 100 and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     return Sheet(words, sideways, *glyphs.size(main), has_pictures)
+
+
+def _from_symbols(text: str, font: str) -> str:
+    """PDFium knows most of the font Symbol, where only a plain letter or a private code is still a code."""
+    codes = "[A-Za-z\uf020-\uf0ff]+" if "symbol" in font.lower() else ".+"
+    return re.sub(codes, lambda found: as_drawn(found[0], font), text)
 
 
 class _Glyphs:
@@ -120,6 +132,8 @@ class _Glyphs:
             ]
         raw.FPDFText_GetCharOrigin(self._handle, start, x, y)
         text = self.text[start:end]
+        if is_symbol_font(style.font):
+            text = _from_symbols(text, style.font)
         if not text.isascii():
             text = _RIGHT_TO_LEFT.sub(
                 lambda run: self._from_the_right(start + run.start(), run[0], turns), text
@@ -134,6 +148,7 @@ class _Glyphs:
             baseline,
             style.size,
             style.bold,
+            style.monospaced,
             space,
         )
 
@@ -172,11 +187,14 @@ class _Glyphs:
             matrix, font = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
             raw.FPDFText_GetMatrix(self._handle, index, matrix)
             raw.FPDFText_GetFontInfo(self._handle, index, font, len(font), None)
+            name = font.value.decode("latin-1")
             size = raw.FPDFText_GetFontSize(self._handle, index)
             angle = math.atan2(matrix.b * size, matrix.a * size) / (math.pi / 2)
             self._styles[key] = _Style(
                 size=max(1.0, round(abs(size) * math.hypot(matrix.c, matrix.d), 1)),
-                bold=bool(_BOLD.search(font.value)),
+                bold=bool(_BOLD.search(name)),
+                font=name,
+                monospaced=bool(MONOSPACED.search(name)),
                 turns=round(angle) % 4 if abs(angle - round(angle)) < 0.1 else None,
             )
         return self._styles[key]
