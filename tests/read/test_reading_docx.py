@@ -5,7 +5,6 @@ import docx
 import pytest
 from reading import cause, document, paragraphs, sections
 
-
 NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 

@@ -100,8 +100,8 @@ def test_a_sentence_runs_over_a_page_past_its_footnote(tmp_path):
     note = [(72, 697, "1", 5), (76, 700, "Or in June, if the harbour is closed.", 8)]
     one, two = document(tmp_path, "a.pdf", drawn(first + note, [(72, 100, "nance of the pumps.")], [])).parts
     assert (
-        one.text
-        == "[^1]: Or in June, if the harbour is closed.\n\nThe fee is due in May[^1] and it pays for the maintenance"
+        one.text == "[^1]: Or in June, if the harbour is closed.\n\n"
+        "The fee is due in May[^1] and it pays for the maintenance"
     )
     assert (two.text, two.page, two.continued, one.continued) == ("of the pumps.", 2, True, False)
 

@@ -96,7 +96,9 @@ class Archive:
         for link in self.xml(posixpath.join(folder, "_rels", f"{file}.rels")):
             if link.get("TargetMode") != "External":
                 target = posixpath.normpath(posixpath.join(folder, unquote(link.get("Target", ""))))
-                found[link.get("Id", "")] = found[link.get("Type", "").rpartition("/")[2]] = target.lstrip("/")
+                found[link.get("Id", "")] = found[link.get("Type", "").rpartition("/")[2]] = target.lstrip(
+                    "/"
+                )
         return found
 
     def title(self) -> str | None:

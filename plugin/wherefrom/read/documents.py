@@ -11,11 +11,21 @@ from wherefrom.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES, check_size
 from wherefrom.model.text import Document
 from wherefrom.read.citations import without_citations
 from wherefrom.read.content import Content
-from wherefrom.read.files import DOCX, FORMATS, JSONL, MEDIA_TYPES, PDF, Unreadable, absolute, cannot_open, unsupported
 from wherefrom.read.encodings import decoded
-from wherefrom.read.versions import reader_name
+from wherefrom.read.files import (
+    DOCX,
+    FORMATS,
+    JSONL,
+    MEDIA_TYPES,
+    PDF,
+    Unreadable,
+    absolute,
+    cannot_open,
+    unsupported,
+)
 from wherefrom.read.jsonl import read_jsonl
 from wherefrom.read.plain import read_plain
+from wherefrom.read.versions import reader_name
 
 
 def read(path: Path, encoding: str | None = None) -> Iterator[Document | Unreadable]:

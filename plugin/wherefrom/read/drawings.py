@@ -31,7 +31,9 @@ def _chart(chart: Element) -> list[Block]:
             rows.setdefault(categories.get(position, ""), {})[column] = value
     check_table(len(header), len(rows))
     rows.pop("", None)
-    grid = [[Cell(name), *(Cell(row.get(n, "")) for n in range(1, len(header)))] for name, row in rows.items()]
+    grid = [
+        [Cell(name), *(Cell(row.get(n, "")) for n in range(1, len(header)))] for name, row in rows.items()
+    ]
     titles = [_words(title) for title in chart.iter("{*}title")]
     return [*titles, *(table_paragraphs([header, *grid]) if grid else [])]
 

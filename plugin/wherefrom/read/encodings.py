@@ -6,7 +6,7 @@ from wherefrom.errors import InputError, UsageError
 from wherefrom.language.text import check_not_binary, clean, decode, without_colours
 
 # Those in which offices save text. Given every encoding to choose from, a detector reads "£3" as "Ł3".
-_USUAL = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1251 cp1252 cp1253 cp1255 cp1256 cp932 cp949 gb18030 big5"
+_USUAL = "utf-8 utf-16 utf-16-le utf-16-be utf-32 cp1251 cp1252 cp1253 cp1255 cp1256 cp932 cp949 gb18030 big5"
 
 
 def check_encoding(name: str) -> None:
@@ -33,7 +33,7 @@ def decoded(data: bytes, stated: str | None = None) -> tuple[str, str]:
 
 
 def _detected(data: bytes) -> str:
-    # UTF-8 with a few damaged bytes is refused as that. Read as anything else, all of its letters would be false.
+    # UTF-8 with a few damaged bytes is refused as that. Read as anything else, all its letters would be false.
     text = data.decode("utf-8", "replace")
     others = len(text) - len(text.encode("ascii", "ignore"))
     if "\0" not in text and text.count("\ufffd") * 3 <= others:

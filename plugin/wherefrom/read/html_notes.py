@@ -17,13 +17,16 @@ def take_notes(root: Element) -> Notes:
     if not links:
         return notes
     targets = {element.get("id") or element.get("name"): element for element in root.iter()}
+    order = {element: position for position, element in enumerate(root.iter())}
     for link in links:
         target = targets.get(unquote(link.get("href", "").partition("#")[2]))
         if target is None or root not in link.iterancestors():  # the way back, from a note that was taken
             continue
         label = text_of(link).strip("[]()").partition(":")[0]
         holder = next((each for each in (target, *target.iterancestors()) if each.tag in _HOLDERS), None)
-        if holder is None or not (holder in marks or _is_note(holder, link, label)):
+        if holder is None or not (
+            holder in marks or (order[holder] > order[link] and _is_note(holder, link, label))
+        ):
             continue
         if holder not in marks:
             marks[holder] = notes.mark(label, _text(holder, label))
@@ -42,10 +45,8 @@ def _is_mark(link: Element) -> bool:
 
 
 def _is_note(holder: Element, link: Element, label: str) -> bool:
-    """Not a section or a clause to which the text only points, nor the text to which a note points back."""
-    if holder in link.iterancestors() or next(holder.iter(*HEADINGS), None) is not None:
-        return False
-    if (holder.sourceline or 0) < (link.sourceline or 0):
+    """Not a section or a clause to which the text only points."""
+    if next(holder.iter(*HEADINGS), None) is not None:
         return False
     named = " ".join(map(str, [link.get("href"), *holder.attrib.values(), *link.attrib.values()]))
     return bool(_NOTE.search(named) or _own_label(label).match(text_of(holder)))

@@ -53,10 +53,12 @@ def _keep_brackets_shallow(state: StateCore) -> None:
 
 
 def _without_site_tags(state: StateCore) -> None:
-    """A site generator's tags are not on the page that it makes, and as a link's address they break the link."""
+    """A site generator's tags are not on the page that it makes, and as an address they break a link."""
     for token in state.tokens:
         if token.type == "inline" and "{" in token.content:
-            token.content = _SITE_TAG.sub(lambda tag: tag["code"] or ("](link)" if tag["link"] else ""), token.content)
+            token.content = _SITE_TAG.sub(
+                lambda tag: tag["code"] or ("](link)" if tag["link"] else ""), token.content
+            )
 
 
 def _keep_surplus_cells(state: StateCore) -> None:

@@ -10,13 +10,17 @@ from wherefrom.read.wrapping import BULLET, NUMBERED, paragraphs
 _FENCED = re.compile(r"^ {0,3}(`{3,})[\w+#. -]*\n(.*?)\n {0,3}\1[ \t]*$", re.MULTILINE | re.DOTALL)
 _WORDS = re.compile(r"(?:\b[^\W\d_]++[,.;]? ++){6}")
 
-MONOSPACED = re.compile(r"courier|consolas|menlo|monaco|mono(?!type)|lucida ?console|cmtt|sftt", re.IGNORECASE)
+MONOSPACED = re.compile(
+    r"courier|consolas|menlo|monaco|mono(?!type)|lucida ?console|cmtt|sftt", re.IGNORECASE
+)
 
 
 def is_prose(text: str) -> bool:
     """Whether text that is set like code is sentences, as laws, mail archives and typescripts are."""
     lines = [line for line in text.splitlines() if line.strip()]
-    return sum(bool(_WORDS.search(line)) for line in lines) * 2 > len(lines) and not re.search(r"[{}=]| --?\w", text)
+    return sum(bool(_WORDS.search(line)) for line in lines) * 2 > len(lines) and not re.search(
+        r"[{}=]| --?\w", text
+    )
 
 
 def with_breaks(text: str) -> list[str]:

@@ -12,7 +12,17 @@ JOINED = "joined"  # the tag of a paragraph that has become the beginning of the
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _GONE = f"{W}del"
 _REMOVALS = {("trPr", "tr"), ("tcPr", "tc"), ("rPr", "r"), ("sdtPr", "sdt")}
-_REPLACED = "del moveFrom rt pPrChange rPrChange tcPrChange trPrChange tblPrChange sectPrChange".split()
+_REPLACED = [
+    "del",
+    "moveFrom",
+    "rt",
+    "pPrChange",
+    "rPrChange",
+    "tcPrChange",
+    "trPrChange",
+    "tblPrChange",
+    "sectPrChange",
+]
 
 
 def accept_changes(root: Element, styles: Styles) -> None:
@@ -48,5 +58,7 @@ def _join_to_next(paragraph: Element) -> None:
         if (earlier := paragraph.find(JOINED)) is not None:  # beside it, so that the tree stays shallow
             for each in [earlier, *earlier.itersiblings(JOINED)]:
                 paragraph.addprevious(each)
-    elif all(next(text.iterancestors(_GONE, f"{W}moveFrom"), None) is not None for text in paragraph.iter(f"{W}t")):
+    elif all(
+        next(text.iterancestors(_GONE, f"{W}moveFrom"), None) is not None for text in paragraph.iter(f"{W}t")
+    ):
         paragraph.tag = _GONE

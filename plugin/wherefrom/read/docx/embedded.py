@@ -2,8 +2,8 @@
 
 from wherefrom.errors import InputError
 from wherefrom.language.text import declared_encoding
-from wherefrom.read.encodings import decoded
 from wherefrom.read.blocks import Block
+from wherefrom.read.encodings import decoded
 from wherefrom.read.html import html_blocks
 from wherefrom.read.typed import typed_blocks
 

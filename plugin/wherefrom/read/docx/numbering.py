@@ -61,7 +61,9 @@ class Numbering:
         fonts = child(level, "rPr", "rFonts")
         drawn = as_drawn(text, None if fonts is None else fonts.get(f"{W}ascii"))
         # A box or a cross says something of its item.
-        return ListPlace(f"{BULLET_MARKER} {drawn}" if drawn in tuple("☐☑☒✗") else BULLET_MARKER, depth, level)
+        return ListPlace(
+            f"{BULLET_MARKER} {drawn}" if drawn in tuple("☐☑☒✗") else BULLET_MARKER, depth, level
+        )
 
     def _scheme(self, list_id: str | None) -> Element | None:
         """A list may only name a numbering style, which names the list that has the levels."""

@@ -23,7 +23,7 @@ class Package:
         self._unlinked = (name for name in archive if "chunk" in name and name not in self.links.values())
 
     def chunk(self, link: str) -> str:
-        """The name of an embedded file. A program that leaves out the link still names the part as Word does."""
+        """The name of an embedded file. A program that leaves out the link names the part as Word does."""
         return self.links.get(link) or next(self._unlinked, "")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from wherefrom.language.text import subscript, superscript
-from wherefrom.read.archive import R, Element
+from wherefrom.read.archive import Element, R
 from wherefrom.read.docx.changes import JOINED
 from wherefrom.read.docx.package import W, child, is_on, number, setting
 from wherefrom.read.docx.styles import Look, Styles
@@ -94,7 +94,9 @@ class RunReader:
                 yield " " if each.get(f"{W}type") in ("page", "column") else _CHARACTERS[tag]
             elif tag == f"{W}sym":
                 code = each.get(f"{W}char", "")
-                yield _symbol(int(code, 16) if re.fullmatch("(?i)[0-9a-f]{1,4}", code) else 0, each.get(f"{W}font"))
+                yield _symbol(
+                    int(code, 16) if re.fullmatch("(?i)[0-9a-f]{1,4}", code) else 0, each.get(f"{W}font")
+                )
             elif tag in (f"{W}footnoteReference", f"{W}endnoteReference"):
                 yield self._note(each)
                 if is_on(each.get(f"{W}customMarkFollows")):

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from wherefrom.read.archive import Element
 from wherefrom.read.docx.package import W, child, is_on, number, setting
 
-_RUN_PROPERTIES = {W + name: name for name in "b strike dstrike vanish vertAlign color shd highlight".split()}
+_RUN_PROPERTIES = {
+    W + name: name for name in ["b", "strike", "dstrike", "vanish", "vertAlign", "color", "shd", "highlight"]
+}
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,8 @@ class Styles:
             self._looks[key] = Look(
                 struck=toggled("strike") or is_on(values.get("dstrike")),
                 hidden=toggled("vanish"),
-                white=values.get("color", "").upper() == "FFFFFF" and not {"shd", "highlight"} & values.keys(),
+                white=values.get("color", "").upper() == "FFFFFF"
+                and not {"shd", "highlight"} & values.keys(),
                 bold=toggled("b"),
                 position=values.get("vertAlign"),
                 font=values.get("font"),

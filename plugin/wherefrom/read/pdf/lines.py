@@ -53,9 +53,9 @@ def _note_labels(runs: list[list[Word]]) -> dict[str, Word]:
     found = {}
     for run in sorted(runs, key=lambda run: run[0].y):
         main, label = _main(run), run[0].text.rstrip(".)")
-        if len(run) > 1 and label in marked:
-            if _is_raised(run[0], main) or (label not in found and main.size < marked[label].size * 0.95):
-                found[label] = run[0]
+        is_smaller = label in marked and label not in found and main.size < marked[label].size * 0.95
+        if len(run) > 1 and (is_smaller or (label in marked and _is_raised(run[0], main))):
+            found[label] = run[0]
         for word in run[1:]:
             if _is_raised(word, main) and _LABELS.fullmatch(word.text):
                 marked.update(dict.fromkeys(word.text.split(","), main))
@@ -82,7 +82,11 @@ def _is_label(run: list[Word], word: Word) -> bool:
     label = f"{run[0].text} "
     return (
         len(run) == 1
-        and bool(BULLET.fullmatch(label) or is_ring(run[0]) or (NUMBERED.fullmatch(label) and not word.text[0].isdigit()))
+        and bool(
+            BULLET.fullmatch(label)
+            or is_ring(run[0])
+            or (NUMBERED.fullmatch(label) and not word.text[0].isdigit())
+        )
         and abs(word.y - run[0].y) < word.size * 0.3
         and 0 < word.left - run[0].right < word.size * 3.5
     )

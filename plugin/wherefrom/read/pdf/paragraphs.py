@@ -52,7 +52,9 @@ class _Table:
 _Item = _Paragraph | _Table
 
 
-def page_parts(pages: Sequence[list[Region]], spelling: Spelling, body: float, title: str | None) -> list[Part]:
+def page_parts(
+    pages: Sequence[list[Region]], spelling: Spelling, body: float, title: str | None
+) -> list[Part]:
     leading = _leading(pages)
     items = [_items(regions, leading, spelling) for regions in pages]
     paragraphs = [[item.lines if isinstance(item, _Paragraph) else [] for item in page] for page in items]
@@ -74,8 +76,7 @@ def _mend_word(before: list[Block], after: list[Block], spelling: Spelling) -> b
     """Moves the end of a broken word back to its page, and says whether the sentence still runs over."""
     last = before[-1]
     text = last if isinstance(last, str) else last.text
-    after[0] = line_of(after[0])
-    word, _, rest = after[0].partition(" ")
+    word, _, rest = line_of(after[0]).partition(" ")
     joined = spelling.join(text, word)
     if not text.endswith(("-", "‐", "\xad")) or joined.endswith(f" {word}"):
         return True
@@ -242,6 +243,8 @@ def _blocks(item: _Item, spelling: Spelling, outline: Outline) -> list[Block]:
 def _code(lines: list[Line]) -> str:
     left, step = min(line.left for line in lines), min((b.y - a.y for a, b in pairwise(lines)), default=0)
     return "".join(
-        "\n" * (1 + (line.y - above.y > step * 1.7)) + " " * round((line.left - left) / line.size / 0.6) + line.text
+        "\n" * (1 + (line.y - above.y > step * 1.7))
+        + " " * round((line.left - left) / line.size / 0.6)
+        + line.text
         for above, line in zip([lines[0], *lines], lines, strict=False)
     )
