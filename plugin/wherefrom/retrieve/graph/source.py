@@ -27,6 +27,7 @@ class Scope:
     exclude: tuple[NamedNode, ...] = ()
     only_included: bool = False  # no named graph but those in `include`
     default: bool = False
+    refuses_graph: bool = False  # the endpoint has no named graphs, and no query may say GRAPH
 
 
 class Source(ABC):

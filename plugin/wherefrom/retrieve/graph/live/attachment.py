@@ -24,6 +24,7 @@ class Attachment:
     exclude: tuple[NamedNode, ...] = ()
     reads_default: bool = False
     takes_credentials: bool = False
+    refuses_graph: bool = False  # it holds triples only, and fails a query that has the keyword GRAPH
 
     @property
     def scope(self) -> Scope:
@@ -31,7 +32,7 @@ class Attachment:
             tuple(graph for graph in graphs if graph != DEFAULT_GRAPH)
             for graphs in (self.include, self.exclude)
         )
-        return Scope("", include, exclude, bool(self.include), self.reads_default)
+        return Scope("", include, exclude, bool(self.include), self.reads_default, self.refuses_graph)
 
     @property
     def allows_default(self) -> bool:
@@ -45,6 +46,7 @@ class Attachment:
             (WF.excludesGraph, list(self.exclude)),
             (WF.readsDefaultGraph, int(self.reads_default)),
             (WF.takesCredentials, int(self.takes_credentials)),
+            (WF.refusesGraph, 1 if self.refuses_graph else None),
         )
 
 
@@ -62,6 +64,7 @@ def attachments(rows: Iterable[Row]) -> dict[NamedNode, Attachment]:
             _ordered(found[WF.excludesGraph]),
             any(flag.value == "1" for flag in found[WF.readsDefaultGraph]),
             any(flag.value == "1" for flag in found[WF.takesCredentials]),
+            bool(found[WF.refusesGraph]),
         )
         for (version, location), found in sorted(settings.items(), key=lambda item: item[0][1].value)
     }

@@ -6,7 +6,6 @@ from pyoxigraph import NamedNode
 
 from wherefrom.errors import UsageError
 from wherefrom.retrieve.graph.live.attachment import HOST, Attachment
-from wherefrom.settings import Settings
 from wherefrom.store import Row, Store
 
 
@@ -18,16 +17,10 @@ class Reader:
         self._store = store
         self._endpoint = None
         if attachment.location != HOST:
-            from wherefrom.store.endpoint import Endpoint
+            from wherefrom.store.attached import AttachedEndpoint
 
-            settings = store.settings if attachment.takes_credentials else Settings()
-            self._endpoint = Endpoint(
-                attachment.location.value,
-                user=settings.attach_user,
-                password=settings.attach_password,
-                token=settings.attach_token,
-                templates=store.settings.templates,
-                timeout=store.settings.store_timeout,
+            self._endpoint = AttachedEndpoint(
+                attachment.location.value, store.settings, takes_credentials=attachment.takes_credentials
             )
 
     def select(self, template: str, /, **values: object) -> list[Row]:
