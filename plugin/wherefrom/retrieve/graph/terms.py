@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pyoxigraph import BaseDirection, Literal, NamedNode, Triple
+from pyoxigraph import BaseDirection, Literal, NamedNode
 
+from wherefrom.model.plan import Node as Node
+from wherefrom.model.plan import Step as Step
 from wherefrom.vocab import RDF, RDFS, SKOS
-
-Node = NamedNode | Literal
 
 WIDEST = 100  # a node with more edges than this along one step is a hub there, and is sampled
 LONGEST_NAME = 120  # a longer literal is prose: it can be an answer, but no question names it
@@ -26,24 +26,6 @@ ALIAS = len(_NAMING) + 1
 HIDDEN = ALIAS + 1
 PART_OF_NAME = HIDDEN + 1
 _PARTS = re.compile(r"[#/:](?:(?P<first>given|first)|family|last|sur)_?name$", re.IGNORECASE)
-
-
-class Step(NamedTuple):
-    predicate: NamedNode
-    forward: bool  # from subject to object
-
-    @property
-    def back(self) -> "Step":
-        return Step(self.predicate, not self.forward)
-
-    @property
-    def order(self) -> tuple[str, bool]:
-        return self.predicate.value, not self.forward
-
-    def triple(self, near: Node, far: Node) -> Triple:
-        subject, value = (near, far) if self.forward else (far, near)
-        assert isinstance(subject, NamedNode)
-        return Triple(subject, self.predicate, value)
 
 
 Move = tuple[Node, Step]
