@@ -11,9 +11,9 @@ from wherefrom.serve.server import Server
 
 
 @contextmanager
-def serving(app, allow_hosts=(), **limits):
+def serving(app, allow_hosts=(), uploads=None, **limits):
     """Serves an open Wherefrom from a thread, and yields a URL with no final slash."""
-    with Server(app, allow_hosts=allow_hosts, limits=QueryLimits(**limits)) as server:
+    with Server(app, allow_hosts=allow_hosts, limits=QueryLimits(**limits), uploads=uploads) as server:
         thread = threading.Thread(target=server.run, daemon=True)
         thread.start()
         try:

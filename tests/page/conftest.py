@@ -59,8 +59,8 @@ def visit(browser, stocked):
     visits = []
     with ExitStack() as stack:
 
-        def visit(app, **options):
-            url = stack.enter_context(serving(app))
+        def visit(app, uploads=None, **options):
+            url = stack.enter_context(serving(app, uploads=uploads))
             context = stack.enter_context(browser.new_context(**options))
             visits.append(Visit(context.new_page(), url))
             return visits[-1]

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from chat_server import jsonl, offered
 
+NARROW = {"width": 360, "height": 740}
 FILTERS = "The filters at Heron Creek Works are supplied by Norrel Membranes."
 FACTORY = "Norrel Membranes makes its filters at a factory in Trondheim."
 QUESTION = "Who supplies the filters at Heron Creek Works?"
@@ -51,6 +52,15 @@ class Visit:
         expect(self.page).to_have_title(re.compile(str(trace.iris.uuid)[:8]))
         return self.page
 
+    @property
+    def session(self):
+        """That of the trace which is shown."""
+        return re.search(r"#/trace/([\w-]+)", self.page.url)[1]
+
+    def run_query(self, query):
+        self.page.get_by_role("textbox", name="SPARQL query").fill(query)
+        self.page.keyboard.press("Control+Enter")
+
     def ask(self, question):
         self.page.get_by_role("textbox", name="Question").fill(question)
         self.page.keyboard.press("Enter")
@@ -64,7 +74,7 @@ class Visit:
     def download(self, name):
         with self.page.expect_download() as saving:
             self.button(name).click()
-        return saving.value.path().read_text(encoding="utf-8")
+        return saving.value.path().read_text(encoding="utf-8-sig")
 
     def overflow(self):
         """The pixels by which the page is wider than its window, once all of it has loaded."""

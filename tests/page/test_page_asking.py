@@ -5,14 +5,13 @@ import threading
 from itertools import pairwise
 
 import pytest
-from page_support import FACTORY, FILTERS, HANDBOOK, QUESTION, SECTION, choosing
+from page_support import FACTORY, FILTERS, HANDBOOK, NARROW, QUESTION, SECTION, choosing
 from playwright.sync_api import expect
 
 from chat_server import Failure, Raw, Reply, frame, jsonl, offered
 from support import tamper
 from wherefrom.model.trace import QuestionError
 
-NARROW = {"width": 360, "height": 740}
 MARKUP = "<img src=//example.invalid/x onerror=alert(1)><b>bold</b>"
 
 
@@ -29,7 +28,7 @@ def test_a_question_gets_a_cited_answer_at_an_address_of_its_own(stocked, visit)
     page = tab.open()
     tab.ask(QUESTION)
     expect(page.get_by_text("Seal verified")).to_be_visible()
-    trace = app.explain(page.url)
+    trace = app.explain(tab.session)
     assert trace.question.text == QUESTION
     expect(page.locator(".answer")).to_contain_text(FILTERS)
     expect(page.locator(".steps .done")).to_have_count(4)
@@ -224,7 +223,7 @@ def test_right_to_left_text_starts_at_the_right_of_a_narrow_window(stocked, writ
     tab = visit(app, viewport=NARROW)
     page = tab.open_trace(app.ask("أين تقع محطة الضخ؟"))
     expect(tab.inspector.locator("mark")).to_have_text(sentence)
-    for selector in ("h1", ".answer-text", ".passage", ".inspector .triple", ".edge-node .triple"):
+    for selector in ("h1", ".answer-text p", ".passage", ".inspector .triple", ".edge-node .triple"):
         from_left = page.locator(selector).first.evaluate(
             """element => {
                 element.normalize();

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from urllib.parse import urlencode
 from uuid import uuid4
 
 from page_support import FACTORY, FILTERS, HANDBOOK, QUESTION
@@ -10,11 +11,6 @@ from playwright.sync_api import expect
 from chat_server import jsonl
 
 PDF = Path(__file__).parents[2] / "examples" / "documents" / "supplier-review.pdf"
-
-
-def run_query(tab, query):
-    tab.page.get_by_role("textbox", name="SPARQL query").fill(query)
-    tab.page.keyboard.press("Control+Enter")
 
 
 def test_documents_are_paged_and_searched_and_back_returns_to_the_same_page(stocked, write, visit):
@@ -46,8 +42,8 @@ def test_a_citation_leads_to_its_page_of_a_pdf_and_the_pages_turn(stocked, visit
     page = tab.open_trace(trace)
     expect(tab.inspector).to_contain_text(f"Page {cited.page}")
     tab.link("Open the document").click()
-    expect(page.locator(".reading")).to_contain_text(cited.quote)
-    tab.button("Previous").click()
+    expect(page.locator(".reading mark")).to_have_text(cited.quote)
+    tab.button("Previous").first.click()
     expect(page.locator("option:checked")).to_have_text(f"Page {cited.page - 1}")
     page.reload()
     expect(page.locator("option:checked")).to_have_text(f"Page {cited.page - 1}")
@@ -65,9 +61,15 @@ def test_an_older_version_can_be_read_and_one_document_asked(stocked, write, vis
     expect(page.locator(".reading")).to_contain_text("two sites")
     expect(page.locator("main .notice")).to_contain_text("Superseded")
     tab.link("Ask this document").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Ask Handbook")
+    expect(page.locator("main")).not_to_contain_text("2 documents")
+    tab.ask("Zzyzx qwfp?")
+    expect(page.locator(".answer")).to_contain_text("this document")
+    expect(page.locator(".trace-head")).to_contain_text("of Handbook only")
+    page.go_back()
     tab.ask("What does Norrel Membranes do with filters?")
     expect(page.locator(".source-node .title")).to_have_text(["Handbook"])
-    assert len(app.explain(page.url).question.documents) == 1
+    assert len(app.explain(tab.session).question.documents) == 1
 
 
 def test_a_date_asks_of_the_versions_that_were_current_then(stocked, visit):
@@ -75,13 +77,18 @@ def test_a_date_asks_of_the_versions_that_were_current_then(stocked, visit):
     tab = visit(app, timezone_id="Asia/Tokyo")
     page = tab.open()
     tab.expected_statuses.add(404)
+    for typed in ("02312026", "03", "01010026"):  # no such day; half a date; a year of two digits
+        page.reload()
+        page.get_by_label("As of").press_sequentially(typed)
+        tab.ask(QUESTION)
+        expect(page.get_by_role("alert")).to_contain_text("needs a real day")
     page.get_by_label("As of").fill("2020-03-31")
     tab.ask(QUESTION)
     expect(page.get_by_role("alert")).to_contain_text("No document was current at 2020")
     page.get_by_label("As of").fill("2999-03-31")
     tab.ask(QUESTION)
     expect(page.locator(".source-node .title").first).to_be_visible()
-    assert app.explain(page.url).question.as_of.isoformat().startswith("2999-03-31T14:59:59")
+    assert app.explain(tab.session).question.as_of.isoformat().startswith("2999-03-31T14:59:59")
 
 
 def test_each_collection_has_its_own_documents_and_answers(stocked, write, visit):
@@ -91,12 +98,24 @@ def test_each_collection_has_its_own_documents_and_answers(stocked, write, visit
     tab = visit(app)
     page = tab.open("documents")
     expect(page.get_by_role("option")).to_have_text(["default", name])
-    page.get_by_label("Collection").select_option(name)
+    page.get_by_label("Collection", exact=True).select_option(name)
     expect(page.locator(".rows a")).to_have_text([re.compile("lab")])
     tab.link("Ask").click()
     tab.ask(QUESTION)
     expect(tab.inspector.locator("mark")).to_contain_text("nobody")
-    assert app.explain(page.url).collection == name
+    assert app.explain(tab.session).collection == name
+    for link in ("Open the document", "Questions", "SPARQL"):
+        tab.link(link).click()
+        expect(page.locator("[aria-busy=true]")).to_have_count(0)
+        expect(page.get_by_label("Collection", exact=True)).to_have_value(name)
+        assert urlencode({"collection": name}) in page.url
+    expect(page.locator("main")).to_contain_text("reads all collections")
+
+    tab.link("Questions").click()
+    expect(page.locator(".rows li")).to_have_count(1)
+    page.get_by_label("All collections").check()
+    page.locator(".rows li", has_text="in default").get_by_role("link").click()
+    expect(page.get_by_label("Collection", exact=True)).to_have_value("default")
 
 
 def test_ready_made_queries_run_for_a_trace_and_are_written_into_the_box(stocked, visit):
@@ -107,12 +126,17 @@ def test_ready_made_queries_run_for_a_trace_and_are_written_into_the_box(stocked
     tab.link("Query").click()
     expect(page.get_by_role("table")).to_contain_text(FILTERS)
     expect(page.get_by_role("textbox", name="SPARQL query")).to_have_value(re.compile(trace.session))
-    expect(page.get_by_role("option")).to_have_text([query.name for query in app.queries()])
+    menu = page.get_by_label("Ready-made query")
+    expect(menu.get_by_role("option")).to_have_text([query.name for query in app.queries()])
 
-    page.get_by_label("Ready-made query").select_option("document-facts")
-    review = next(version for version in app.documents() if version.title == "Review")
-    page.get_by_role("textbox", name=re.compile("^document")).fill(review.document.value)
-    page.keyboard.press("Enter")
+    expect(page.get_by_label("session", exact=True)).to_contain_text(QUESTION)
+
+    menu.select_option("document-facts")
+    picker = page.get_by_label("document", exact=True)
+    expect(picker.get_by_role("option")).to_have_text(["Handbook (handbook.md)", "Review (review.md)"])
+    page.get_by_label("Search documents").fill("revi")
+    expect(picker.get_by_role("option")).to_have_text(["Review (review.md)"])
+    tab.button("Write and run").click()
     expect(page.get_by_role("table")).to_contain_text("The contract ends in 2029.")
     assert FACTORY in tab.download("Download CSV")
 
@@ -125,21 +149,21 @@ def test_the_box_runs_every_form_of_query_and_names_what_it_refuses(stocked, vis
     page = tab.open("query")
     result = page.get_by_role("region", name="Result")
     tab.button("Run").click()
-    expect(tab.link(trace.session)).to_have_attribute("href", f"#/trace/{trace.iris.uuid}")
+    expect(tab.link(trace.session)).to_have_attribute("href", f"#/trace/{trace.iris.uuid}?collection=default")
 
     numbers = " ".join(map(str, range(250)))
-    run_query(tab, f"SELECT ?n ?constructor (<<( tg:a tg:b 'c'@de )>> AS ?t) {{ VALUES ?n {{ {numbers} }} }}")
+    tab.run_query(f"SELECT ?n ?constructor (<<( tg:a tg:b 'c'@de )>> AS ?t) {{ VALUES ?n {{ {numbers} }} }}")
     expect(result).to_contain_text("250 rows")
     expect(result.locator("tbody tr")).to_have_count(200)
-    expect(result.locator("td").nth(2)).to_have_text(re.compile(r"<<\( \S+/a \S+/b c @de \)>>"))
+    expect(result.locator("td").nth(2)).to_have_text(re.compile(r"<<\( tg:a tg:b c @de \)>>"))
     tab.button("Show more").click()
     expect(result.locator("tbody tr")).to_have_count(250)
 
-    run_query(tab, "ASK { ?s tg:query ?question }")
+    tab.run_query("ASK { ?s tg:query ?question }")
     expect(result).to_have_text("true")
-    run_query(tab, "CONSTRUCT WHERE { ?s tg:query ?question }")
+    tab.run_query("CONSTRUCT WHERE { ?s tg:query ?question }")
     expect(result).to_contain_text(QUESTION)
-    run_query(tab, "CLEAR ALL")
+    tab.run_query("CLEAR ALL")
     expect(page.get_by_role("alert")).to_contain_text("refused")
     expect(result).to_have_count(0)
 

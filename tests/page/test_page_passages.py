@@ -7,8 +7,8 @@ from page_support import QUESTION
 from chat_server import jsonl
 from live_server import serving
 from support import tamper
+from wherefrom.browse.passages import CONTEXT
 from wherefrom.errors import StoreError
-from wherefrom.serve.page.passages import CONTEXT, passage, reading
 
 
 def test_a_long_text_is_cut_around_its_quote_and_read_in_sheets_with_nothing_lost(stocked, write):
@@ -16,30 +16,41 @@ def test_a_long_text_is_cut_around_its_quote_and_read_in_sheets_with_nothing_los
     filler = "\n\n".join(f"𝒜 day {n} passed with {'very ' * 40}little rain." for n in range(110))
     whole = f"{filler}\n\n{quote}\n\n{filler}"
     app.ingest(write("log.txt", whole))
-    edges = app.ask("When was Kestrel Station opened?").edges
-    item = next(item for chosen in edges for item in chosen.edge.evidence if item.quote == quote)
+    trace = app.ask("When was Kestrel Station opened?")
+    item = next(item for chosen in trace.edges for item in chosen.edge.evidence if item.quote == quote)
 
-    found = passage(app.collection(), item)
+    found = app.excerpt(trace, item)
     assert (found.quote, found.cut_before, found.cut_after) == (quote, True, True)
     assert f" {found.before}{quote}{found.after}" in whole
     assert CONTEXT <= len(found.before) < CONTEXT + 50
 
-    count = reading(app.collection(), item.version, 1, 1).sheets
-    sheets = [reading(app.collection(), item.version, 1, sheet).text for sheet in range(1, count + 1)]
-    assert (count, "".join(sheets)) == (3, whole)
-    assert quote in sheets[found.sheet - 1]
+    opened = app.sheet(None, item.version, quoted=item)
+    sheets = [app.sheet(None, item.version, 1, sheet, item).pieces for sheet in range(1, opened.sheets + 1)]
+    assert (opened.sheets, "".join(map("".join, sheets))) == (3, whole)
+    assert opened.pieces == sheets[opened.sheet - 1] and opened.pieces[1] == quote
+
+
+@pytest.mark.parametrize("shift", [0, 20])
+def test_a_quote_is_never_cut_between_two_sheets(stocked, write, monkeypatch, shift):
+    app, quote = stocked(), "Kestrel Station opened in 1972."
+    whole = "Nothing of note happened.\n\n" * 10 + quote + "\n\nNothing else did."
+    app.ingest(write("log.txt", whole))
+    monkeypatch.setattr("wherefrom.browse.passages.SHEET", whole.index(quote) + shift)
+    edges = app.ask("When was Kestrel Station opened?").edges
+    item = next(item for chosen in edges for item in chosen.edge.evidence if item.quote == quote)
+    assert app.sheet(None, item.version, quoted=item).pieces[1] == quote
 
 
 def test_other_words_are_never_highlighted_in_place_of_the_quote(stocked):
     app = stocked()
-    item = app.ask(QUESTION).edges[0].edge.evidence[0]
+    trace = app.ask(QUESTION)
     tamper(
         app,
         """DELETE { GRAPH ?g { ?part tg:content ?text } } INSERT { GRAPH ?g { ?part tg:content ?moved } }
         WHERE { GRAPH ?g { ?part tg:content ?text } BIND(CONCAT("Not: ", ?text) AS ?moved) }""",
     )
     with pytest.raises(StoreError, match="verify"):
-        passage(app.collection(), item)
+        app.excerpt(trace, trace.edges[0].edge.evidence[0])
 
 
 def test_the_list_of_documents_is_read_once_for_each_revision(stocked, write, monkeypatch):

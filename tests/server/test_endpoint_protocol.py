@@ -1,6 +1,7 @@
 """`/sparql`, as real clients use it."""
 
 import json
+import re
 import shutil
 import subprocess
 
@@ -15,6 +16,7 @@ from rdflib.plugins.stores.sparqlstore import SPARQLStore
 from live_server import serving
 from support import require
 from wherefrom.query.formats import FORMATS
+from wherefrom.query.unbalanced import unbalanced
 from wherefrom.serve.negotiation import acceptable
 
 NAME = 'SELECT ?name { ?s skos:prefLabel ?name FILTER(?name = "Gdańsk"@en) }'
@@ -90,6 +92,71 @@ def test_a_browser_gets_csv_without_formulas_and_a_program_gets_it_exact(url):
     assert "\n'=1+1" in get(url, query, format="csv").text
 
 
+def test_csv_as_a_download_tells_a_spreadsheet_its_encoding(url):
+    for reply in get(url, NAME, format="csv"), get(url, NAME, {"accept": "text/csv, text/html;q=0.1"}):
+        assert reply.content == "\ufeffname\r\nGdańsk\r\n".encode()
+        assert reply.headers["content-disposition"].startswith("attachment")
+
+
+def test_rdflib_reads_a_trace_and_its_reifiers(filled, url):
+    trace = filled.ask("Who approves a change to the Purchasing Policy?")
+    store, traces = SPARQLStore(f"{url}/sparql"), "urn:wherefrom:graph:explainability:traces"
+    graph = rdflib.Graph(store, traces).query("CONSTRUCT WHERE { ?s ?p ?o }").graph
+    triple = trace.edges[0].edge.triple
+    assert (rdflib.URIRef(trace.session), None, None) in graph
+    assert (None, rdflib.RDF.subject, rdflib.URIRef(triple.subject.value)) in graph
+    assert (None, rdflib.URIRef(f"{rdflib.RDF}reifies"), None) not in graph
+    assert any(
+        triple.subject.value in value for value in rdflib.Graph(store, traces).objects() if "<<(" in value
+    )
+
+
+@pytest.mark.parametrize("form", ["CONSTRUCT { ?s ?p ?o }", "SELECT ?o"])
+def test_a_client_that_asks_for_rdf_1_2_gets_triple_terms(url, form):
+    def terms(prologue="", version=""):
+        accept = {"accept": f"text/turtle{version}, text/tab-separated-values{version}"}
+        where = "{ BIND(rdf:reifies AS ?p) ?s ?p ?o } LIMIT 1"
+        return re.findall(r'(?<!")<<\(', get(url, f"{prologue} {form} {where}", accept).text)
+
+    assert (terms(), terms('VERSION "1.2"'), terms(version='; version="1.2"')) == ([], ["<<("], ["<<("])
+
+
+def test_a_relative_iri_is_resolved_against_the_endpoint(url):
+    assert get(url, "CONSTRUCT { <s> <p> 1 } WHERE {}").text.startswith(f"<{url}/s> <{url}/p> 1")
+
+
+@pytest.mark.parametrize(
+    ("line", "column", "cause"),
+    [
+        ("?s <http://example.org/p ?o .", 4, "this < has no closing >"),
+        ("FILTER(?s = <urn:example:s)", 13, "this < has no closing >"),
+        ('?s ?p "a # b .', 7, 'this " has no closing " on its line'),
+        ("?s ?p '''a .", 7, "has no closing '''"),
+        ("FILTER(STRLEN('𝒜)') < 3", 7, "this ( has no closing )"),
+        ("?s ?p [ ?q 1 .", 7, "this [ has no closing ]"),
+        ("FILTER(?o <3))", 14, "this ) closes nothing"),
+    ],
+)
+def test_an_unbalanced_bracket_or_quote_is_named_at_its_own_line(url, line, column, cause):
+    query = (
+        "SELECT * { # it's {\n" + "?a ?b <urn:x#y> .\n" * 8 + line + "\n?a ?b ?c ." * 6 + "\n?a ?b <urn:z> }"
+    )
+    error = get(url, query).json()["error"]
+    assert (error["line"], error["column"]) == (10, column) and cause in error["message"]
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            ["{ ?a ?b '})' }", "FILTER(?a<?b)", 'BIND("""\n(" """ AS ?x)', "# '(\n", "[] ?b <u:(>."]
+        )
+    )
+)
+def test_brackets_in_strings_comments_and_iris_are_not_counted(parts):
+    query = f"SELECT * {{ {' '.join(parts)} }}"
+    assert unbalanced(query) is None and unbalanced(query[:-1]).offset == 9
+
+
 def test_dataset_parameters_replace_the_union_and_from(url):
     def holds(query, **graphs):
         return get(url, query, **{f"{kind}-graph-uri": iri for kind, iri in graphs.items()}).json()["boolean"]
@@ -132,7 +199,7 @@ def direct(body, media_type="application/sparql-query"):
 )
 def test_a_bad_request_gets_its_status_and_the_server_lives_on(url, request_, status):
     reply = requests.request(url=f"{url}/sparql", **request_)
-    assert (reply.status_code, set(reply.json()["error"])) == (status, {"type", "message"})
+    assert reply.status_code == status and reply.json()["error"].keys() >= {"type", "message"}
     assert get(url, "ASK { ?s a tg:Chunk }").json()["boolean"]
 
 

@@ -1,19 +1,22 @@
-"""SPARQL for users, in process and over HTTP."""
+"""Users' own SPARQL and prompts."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, cast
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from wherefrom.api.base import Base
+from wherefrom.api.browsing import Browsing
+from wherefrom.api.uploads import Uploads
 
 if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
-    from wherefrom.query.model import Result
+    from wherefrom.inference.chat.model import PromptResult
+    from wherefrom.inference.chat.prompts import Request
+    from wherefrom.query.model import Query, Result
     from wherefrom.query.named import NamedQuery
 
 
-class Doors(Base):
+class Doors(Browsing, Uploads):
     def sparql(
         self,
         query: str,
@@ -28,11 +31,15 @@ class Doors(Base):
         Of several formats, the first that fits the query's form is used. `limits` are those of QueryLimits.
         """
         from wherefrom.query.model import Query, QueryLimits
-        from wherefrom.query.run import run
 
         formats = (format,) if isinstance(format, str) else tuple(format)
         dataset = tuple(default_graphs), tuple(named_graphs)
-        return run(self.store, Query(query, formats, *dataset, QueryLimits(**limits)))
+        return self.run_query(Query(query, formats, *dataset, QueryLimits(**limits)))
+
+    def run_query(self, query: Query) -> Result:
+        from wherefrom.query.run import run
+
+        return run(self.store, query)
 
     def queries(self) -> list[NamedQuery]:
         """The ready-made queries."""
@@ -46,24 +53,49 @@ class Doors(Base):
 
     def query_text(self, name: str, /, **parameters: object) -> str:
         """A ready-made query as SPARQL."""
+        return self.written_query(name, parameters)
+
+    def written_query(
+        self, name: str, parameters: Mapping[str, object], collection: str | None = None
+    ) -> str:
+        """`query_text`, for any collection."""
         from wherefrom.query.named import render_query
 
-        return render_query(self.collection(), name, parameters)
+        return render_query(self.collection(collection), name, parameters)
 
-    def serve(
-        self,
-        *,
-        host: str = "127.0.0.1",
-        port: int = 8765,
-        allow_hosts: Sequence[str] = (),
-        ready: Callable[[str], object] = print,
-        **limits: int,
-    ) -> None:
-        """Serves until interrupted. `ready` is given the URL; `limits` are those of QueryLimits."""
-        from wherefrom.query.model import QueryLimits
-        from wherefrom.serve.server import Server
+    def named_query(self, name: str) -> NamedQuery:
+        from wherefrom.query.named import find_query
 
-        self._check()
-        with Server(cast("Wherefrom", self), host, port, allow_hosts, QueryLimits(**limits)) as server:
-            ready(server.url)
-            server.run()
+        return find_query(self.store, name)
+
+    def filled_prompt(self, prompt_id: str, variables: Mapping[str, object]) -> Request:
+        """`prompt --show`. It needs no model."""
+        from wherefrom.inference.chat.prompts import Prompts
+
+        return Prompts(self.settings.prompts).render(prompt_id, variables)
+
+    def run_prompt(self, request: Request, on_record: Callable[[Any], object]) -> tuple[PromptResult, str]:
+        """The whole result, and what would allow a longer one."""
+        return self._model.run(request, on_record), self._model.client.window.for_longer_reply
+
+    @staticmethod
+    def read_text(path: Path) -> str:
+        """A query or a prompt's variable, from a file as an editor saved it."""
+        from wherefrom.language.text import read_text
+
+        return read_text(path)
+
+    def seal(self, session: str) -> dict[str, Any]:
+        from wherefrom.audit import seal_of, verify_trace
+        from wherefrom.iris import TraceIris
+
+        iris = TraceIris.parse(session)
+        found, problems = seal_of(self.store, iris), verify_trace(self.store, iris)
+        return {"seal": found and found.to_json(), "problems": [problem.message for problem in problems]}
+
+    def report(self, sessions: str) -> str:
+        from wherefrom.audit.report import report_of
+        from wherefrom.iris import TraceIris
+        from wherefrom.trace.read import read_trace
+
+        return report_of(self.store, read_trace(self.store, TraceIris.parse(sessions)))

@@ -25,6 +25,7 @@ from wherefrom.retrieve.graph.live.host import own_quads
 from wherefrom.retrieve.graph.live.reader import Reader, origin
 from wherefrom.store import format
 from wherefrom.store.describe import describe
+from wherefrom.store.transport import EndpointRefusedError
 from wherefrom.vocab import WF
 
 
@@ -65,9 +66,8 @@ def current(collection: Collection) -> dict[NamedNode, Attachment]:
 def attach(collection: Collection, attachment: Attachment, *, refresh: bool, progress: Progress) -> Attached:
     location = attachment.location
     before = current(collection).get(location)
-    changed = (
-        refresh or before is None or replace(before, reads_default=attachment.reads_default) != attachment
-    )
+    unprobed = before and replace(before, reads_default=attachment.reads_default, refuses_graph=False)
+    changed = refresh or unprobed != attachment
     if changed:
         _check_credentials(collection, attachment)
         if location != HOST:
@@ -129,7 +129,18 @@ def _probed(reader: Reader, before: Attachment | None) -> Attachment:
             raise NotFoundError(
                 f"{attachment.location.value} has no graph {missing[0].value}; check its spelling"
             )
+    if scope.default and not (scope.include or scope.exclude) and _refuses_graph(reader):
+        return replace(attachment, refuses_graph=True)
     return replace(attachment, reads_default=scope.default and bool(reader.select("attach/default-graph.rq")))
+
+
+def _refuses_graph(reader: Reader) -> bool:
+    """Asked even for `--include default`: elsewhere, only GRAPH keeps a union's named graphs out."""
+    try:
+        reader.select("attach/takes-graph.rq")
+    except EndpointRefusedError:
+        return True
+    return False
 
 
 def _store_pages(collection: Collection, reader: Reader, new: Draft, progress: Progress) -> None:

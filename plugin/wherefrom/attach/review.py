@@ -3,38 +3,33 @@
 from pyoxigraph import NamedNode
 
 from wherefrom.attach.predicates import MOST_TRIPLES, SAMPLE
+from wherefrom.retrieve.graph.examples import question_examples
 from wherefrom.retrieve.graph.live import pages
 from wherefrom.retrieve.graph.live.attachment import Attachment
-from wherefrom.retrieve.graph.live.blanks import DEEPEST
-from wherefrom.retrieve.graph.source import MOST_ROWS, by_direction, follow_values
-from wherefrom.retrieve.graph.terms import Step
+from wherefrom.retrieve.graph.source import MOST_ROWS
 from wherefrom.store.templates import PROLOGUE, Templates
-from wherefrom.vocab import RDF, RDFS
+from wherefrom.vocab import RDFS
 
 
 def queries(templates: Templates, attachment: Attachment) -> list[str]:
     """Nodes and predicates under urn:example: stand for the endpoint's own."""
-    node, hub, predicate = (NamedNode(f"urn:example:{name}") for name in ("node", "hub", "predicate"))
-    move, wide = (node, Step(predicate, True)), (hub, Step(predicate, False))
+    predicate = NamedNode("urn:example:predicate")
     scope = attachment.scope
     _, page, _ = pages.Page(RDFS.label, "pairs").split(3)
     examples: dict[str, dict[str, object]] = {
         "attach/named-graphs.rq": {"graphs": [*scope.include, *scope.exclude]},
+        "attach/takes-graph.rq": {},
         "attach/default-graph.rq": {},
         "attach/sample.rq": {"known": [predicate], "limit": SAMPLE},
         "attach/count.rq": {"predicate": predicate, "limit": MOST_TRIPLES},
         "attach/names.rq": {"limit": pages.ROWS, **page.values},
-        "attach/outlines.rq": {
-            "nodes": [(0, node)],
-            "resources": [(0, node)],
-            "describing": [RDF.type, RDFS.label],
-        },
-        "graph/follow.rq": follow_values([move, wide], [wide], {wide}, sample=True),
-        "attach/blanks.rq": {"whole": by_direction([(0, move)]), "deepest": DEEPEST},
+        **question_examples(scope),
         "store/rows.rq": {"count": 1000, "digits": 3},
     }
     if not (scope.include or scope.exclude):
         del examples["attach/named-graphs.rq"]
+    if scope.include or scope.exclude or not scope.default:
+        del examples["attach/takes-graph.rq"]
     if not scope.default:
         del examples["attach/default-graph.rq"]
     texts = (

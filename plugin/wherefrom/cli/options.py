@@ -58,7 +58,7 @@ def with_app(*shown: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
         @setting_options(*shown)
         @wraps(command)
         def run(**options: Any) -> Any:
-            from wherefrom.api import Wherefrom
+            from wherefrom.application import Wherefrom
 
             after_command = given({setting.name: options.pop(setting.name) for setting in _FLAGS})
             with Wherefrom(**(click.get_current_context().obj or {}) | after_command) as app:

@@ -1,13 +1,17 @@
 """All that a command prints goes through here, so that control characters never reach a terminal."""
 
+from __future__ import annotations
+
 import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from wherefrom.ingest.report import Progress
 from wherefrom.model.terminal import visible
+
+if TYPE_CHECKING:
+    from wherefrom.ingest.report import Progress
 
 _PLAINER = str.maketrans({"→": "->", "…": "...", "—": "--", "›": ">", "“": '"', "”": '"', "‘": "'", "’": "'"})
 

@@ -31,18 +31,13 @@ def prompt(
     show: bool,
 ) -> None:
     """Run one prompt and print its text, or its JSON. It needs no store."""
-    from wherefrom.inference.chat.model import Model
-    from wherefrom.inference.chat.prompts import Prompts
-    from wherefrom.language.text import read_text
-
     variables = dict(map(_split, assignments))
-    variables |= {name: read_text(Path(path)) for name, path in map(_split, files)}
-    request = Prompts(app.settings.prompts).render(prompt_id, variables)
+    variables |= {name: app.read_text(Path(path)) for name, path in map(_split, files)}
+    request = app.filled_prompt(prompt_id, variables)
     if show:
         say(f"{request.system}\n\n{request.text}")
         return
-    model = Model(app.settings)
-    result = model.run(request, say_json) if stream else model.run(request)
+    result, advice = app.run_prompt(request, say_json if stream else lambda _: None)
     if request.prompt.response_type == "text":
         say(result.value)
     elif not (stream and request.prompt.response_type == "jsonl"):
@@ -50,7 +45,7 @@ def prompt(
     for dropped in result.dropped:
         note(f"dropped: {dropped}")
     if result.call.finish_reason == "length":
-        note("wherefrom: the reply was cut at the token limit; raise WHEREFROM_LLM_MAX_TOKENS for the rest")
+        note(f"wherefrom: the reply was cut at the token limit; {advice}")
 
 
 def _split(assignment: str) -> tuple[str, str]:

@@ -43,7 +43,7 @@ def sparql(app: Wherefrom, words: Sequence[str], **options: Any) -> None:
     refuse_collection("sparql reads the graphs of every collection (FROM or GRAPH can narrow that)")
     if len(words) > 1 or (not words and sys.stdin.isatty()):
         raise click.UsageError("give one query in quotes, or a file, or - for standard input")
-    _run(app, _text(words[0] if words else "-"), **options)
+    _run(app, _text(app, words[0] if words else "-"), **options)
 
 
 @click.command()
@@ -74,9 +74,7 @@ def query(app: Wherefrom, name: str | None, words: Sequence[str], show: bool, **
 
 
 def _parameters(app: Wherefrom, name: str, words: Sequence[str]) -> dict[str, str]:
-    from wherefrom.query.named import find_query
-
-    found = find_query(app.store, name)
+    found = app.named_query(name)
     names = [parameter.name for parameter in found.parameters]
     values = {}
     for word in words:
@@ -90,15 +88,13 @@ def _parameters(app: Wherefrom, name: str, words: Sequence[str]) -> dict[str, st
     return values
 
 
-def _text(argument: str) -> str:
+def _text(app: Wherefrom, argument: str) -> str:
     from os.path import isfile  # unlike Path.is_file, it takes a query that is too long for a name
 
     is_file = isfile(argument) or (argument.lower().endswith(_QUERY_FILES) and "{" not in argument)  # noqa: PTH113
     if argument != "-" and not is_file:
         return argument
-    from wherefrom.language.text import read_text
-
-    return read_text(Path(argument))
+    return app.read_text(Path(argument))
 
 
 def _run(app: Wherefrom, text: str, as_json: bool, format: str | None, **limits: int | None) -> None:

@@ -7,6 +7,7 @@ class QueryError(WherefromError):
     """The query is not valid SPARQL, or calls a function that does not exist."""
 
     kind = "invalid-query"
+    place: tuple[int, int] | None = None  # the line and column of the mistake, from 1
 
 
 class RefusedError(QueryError):

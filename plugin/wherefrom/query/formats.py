@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat
+from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat, serialize
 
 from wherefrom.query.errors import FormatError, TooCostlyError
+from wherefrom.query.rdf_1_1 import plain_table, plain_triples
 
 Solutions = QuerySolutions | QueryBoolean | QueryTriples
 
@@ -33,7 +34,9 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
-def written(solutions: Solutions, wanted: Sequence[str], megabytes: int) -> tuple[str, bytes]:
+def written(
+    solutions: Solutions, wanted: Sequence[str], megabytes: int, *, rdf_1_2: bool = True
+) -> tuple[str, bytes]:
     """The first of the wanted formats that fits the form of the query, and the whole result in it."""
     fitting = GRAPHS if isinstance(solutions, QueryTriples) else TABLES
     name = next((name for name in wanted if name in fitting), None)
@@ -42,9 +45,11 @@ def written(solutions: Solutions, wanted: Sequence[str], megabytes: int) -> tupl
     output: Any = _Bounded(megabytes)
     try:
         if isinstance(solutions, QueryTriples):
-            solutions.serialize(output, GRAPHS[name])
+            serialize(solutions if rdf_1_2 else plain_triples(solutions), output, GRAPHS[name])
         else:
             solutions.serialize(output, TABLES[name])
+            if not rdf_1_2 and (plain := plain_table(output.body, TABLES[name])):
+                plain.serialize(output := _Bounded(megabytes), TABLES[name])
     except OSError as error:
         if error.errno is None and name in ("rdfxml", "jsonld"):  # these cannot write every triple
             raise FormatError(f"this result cannot be given as {name} ({error}); ask for turtle") from error

@@ -5,6 +5,7 @@ misspelt wherever it occurs. Strings and names stay valid; if the copy no longer
 """
 
 import re
+from collections.abc import Callable
 from itertools import product
 from string import ascii_letters
 
@@ -12,6 +13,7 @@ from pyoxigraph import Literal, Store, Variable
 
 from wherefrom.query.errors import QueryError, RefusedError
 from wherefrom.query.prefixes import undeclared
+from wherefrom.query.unbalanced import unbalanced
 from wherefrom.vocab import PREFIXES
 
 _PROLOGUE = re.compile(r"(?:\s|#[^\r\n]*|(?:PREFIX|BASE)[^<]*<[^>]*>)*+", re.IGNORECASE)
@@ -19,21 +21,22 @@ _UPDATE = re.compile(r"(INSERT|DELETE|WITH|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY)
 _SERVICE = re.compile(r"service(\s*silent)?", re.IGNORECASE)
 _POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
 _SENTENCE = re.compile(r"[A-Z]\w*(?: [\w*()]+){3,}")  # a rule that was broken, among the expected tokens
+_ANY_BASE = "http://example.org/"
 _ABSENT = Variable("wherefrom_parse_only")
 
 
-def check(query: str) -> None:
+def check(query: str, base: str | None = None) -> None:
     """Passes a valid read query that calls no other endpoint. The query itself never reaches the engine."""
-    error = _syntax_error(_misspelt(query, "service"))
+    error = _syntax_error(_misspelt(query, "service"), base)
     if error is None:
         return
     if update := _UPDATE.match(_PROLOGUE.sub("", query, count=1)):
         raise RefusedError(
             f"{update.group().upper()} is refused: only SELECT, ASK, CONSTRUCT and DESCRIBE run"
         )
-    if _SERVICE.search(query) and _syntax_error(_SERVICE.sub("GRAPH", query)) is None:
+    if _SERVICE.search(query) and _syntax_error(_SERVICE.sub("GRAPH", query), base) is None:
         raise RefusedError("SERVICE is refused: a query may not call another endpoint")
-    raise QueryError(_explained(query, error))
+    raise _explained(query, error)
 
 
 def names_its_dataset(query: str) -> bool:
@@ -52,10 +55,10 @@ def _misspelt(query: str, word: str) -> str:
     return pattern.sub(lambda found: stand_ins[found.group()], query)
 
 
-def _syntax_error(query: str) -> SyntaxError | None:
+def _syntax_error(query: str, base: str | None = _ANY_BASE) -> SyntaxError | None:
     try:
         # pyoxigraph has no call that only parses. Binding a variable that is not there stops it just after.
-        Store().query(query, prefixes=PREFIXES, substitutions={_ABSENT: Literal(0)})
+        Store().query(query, base_iri=base, prefixes=PREFIXES, substitutions={_ABSENT: Literal(0)})
     except SyntaxError as error:
         return error
     except RuntimeError:
@@ -63,15 +66,25 @@ def _syntax_error(query: str) -> SyntaxError | None:
     return None
 
 
-def _explained(query: str, error: SyntaxError) -> str:
+def _explained(query: str, error: SyntaxError) -> QueryError:
     """The parser's list of what it expected is mostly noise, so this shows the place instead."""
+    if fault := unbalanced(query):
+        before = query[: fault.offset]
+        return _at(query, before.count("\n") + 1, fault.offset - before.rfind("\n"), lambda _: [fault.cause])
     found = _POSITION.match(error.msg)
     if not found:
-        return f"the query is not valid SPARQL: {' '.join(error.msg.split())}"
-    line, column = int(found[1]), int(found[2])
+        return QueryError(f"the query is not valid SPARQL: {' '.join(error.msg.split())}")
+
+    def causes(near: str) -> list[str]:
+        missing = [prefix for prefix in undeclared(query) if prefix not in PREFIXES and f"{prefix}:" in near]
+        return [f"the prefix {prefix}: is not declared" for prefix in missing] or _SENTENCE.findall(found[3])
+
+    return _at(query, int(found[1]), int(found[2]), causes)
+
+
+def _at(query: str, line: int, column: int, causes: Callable[[str], list[str]]) -> QueryError:
     near = query.split("\n")[line - 1][max(0, column - 40) : column + 10].strip()
-    missing = [prefix for prefix in undeclared(query) if prefix not in PREFIXES and f"{prefix}:" in near]
-    causes = [f"the prefix {prefix}: is not declared" for prefix in missing] or _SENTENCE.findall(found[3])
-    return ": ".join(
-        [f"the query is not valid SPARQL at line {line}, column {column}, near `{near}`", *causes]
-    )
+    opening = f"the query is not valid SPARQL at line {line}, column {column}, near `{near}`"
+    error = QueryError(": ".join([opening, *causes(near)]))
+    error.place = line, column
+    return error

@@ -34,6 +34,8 @@ class Query:
     default_graphs: tuple[str, ...] = ()  # with `named_graphs`, the protocol's dataset, which overrides FROM
     named_graphs: tuple[str, ...] = ()
     limits: QueryLimits = QueryLimits()
+    base: str | None = None  # of relative IRIs, which are otherwise a mistake
+    rdf_1_2: bool = True  # whether the result may hold triple terms
     abandoned: Event = field(default_factory=Event, compare=False)  # any thread may set it, to stop the query
 
     def __post_init__(self) -> None:
@@ -44,11 +46,11 @@ class Query:
         require_unicode(self.text, "the query", "send it as UTF-8", QueryError)
         if not self.formats or not FORMATS.keys() >= set(self.formats):
             raise FormatError(f"a result can be given only as {', '.join(FORMATS)}")
-        for graph in (*self.default_graphs, *self.named_graphs):
+        for graph in (*self.default_graphs, *self.named_graphs, *filter(None, [self.base])):
             try:
                 NamedNode(graph)
             except ValueError:
-                raise QueryError(f"the graph name {graph!r} is not an IRI") from None
+                raise QueryError(f"the name {graph!r} is not an IRI") from None
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,7 @@ class Data:
     copy: Callable[[IO[bytes]], object] | None = None  # writes N-Quads
     remote: Mapping[str, object] | None = field(default=None, repr=False)  # the arguments of an Endpoint
     triple_terms: bool = True  # false for a remote store that has only RDF 1.1
+    marker: Path | None = None  # a file whose going means that the snapshot may hold erased text
 
 
 def in_worker(query: Query, data: Data, languages: Sequence[str]) -> Result:
@@ -45,6 +46,8 @@ def in_worker(query: Query, data: Data, languages: Sequence[str]) -> Result:
     deadline = time.monotonic() + limits.timeout
     job = {
         "query": query.text,
+        "base": query.base,
+        "rdf_1_2": query.rdf_1_2,
         "formats": query.formats,
         "default_graphs": query.default_graphs,
         "named_graphs": query.named_graphs,
@@ -59,7 +62,7 @@ def in_worker(query: Query, data: Data, languages: Sequence[str]) -> Result:
     }
 
     def still_wanted() -> None:
-        if snapshot and not snapshot.exists():
+        if data.marker and not data.marker.exists():
             raise SnapshotGoneError("a document was erased while the query ran; run it again")
         if query.abandoned.is_set():
             raise QueryError("the query was abandoned")
@@ -88,7 +91,10 @@ def in_worker(query: Query, data: Data, languages: Sequence[str]) -> Result:
     line, _, body = output.partition(b"\n")
     head = json.loads(line)
     if "error" in head:
-        raise (BY_KIND.get(head["error"]) or StoreError)(head["message"])
+        error = (BY_KIND.get(head["error"]) or StoreError)(head["message"])
+        if isinstance(error, QueryError) and head["place"]:
+            error.place = tuple(head["place"])
+        raise error
     return Result(head["format"], body)
 
 

@@ -12,17 +12,19 @@ from wherefrom.vocab import PREFIXES, RDF
 
 # A SPARQL 1.1 engine expands these before it parses, so they could end a string or a comment that we checked.
 _ESCAPED_DELIMITER = re.compile(r"\\(?:u00|U000000)(?:22|27|5C|0A|0D|3C|3E)", re.IGNORECASE)
-_RDF_1_2 = re.compile(r"<<|\{\||~|\b(?:(?:is)?TRIPLE|SUBJECT|PREDICATE|OBJECT)\s*\(", re.IGNORECASE)
+_RDF_1_2 = re.compile(
+    r"<<|\{\||~|(?<![\w?$:])VERSION\b|\b(?:(?:is)?TRIPLE|SUBJECT|PREDICATE|OBJECT)\s*\(", re.IGNORECASE
+)
 
 
-def can_run(query: str, *, triple_terms: bool) -> bool:
+def can_run(query: str, base: str | None = None, *, triple_terms: bool) -> bool:
     """Whether the remote engine would read the query as ours does, and keep to the graphs it is given."""
     if _ESCAPED_DELIMITER.search(query) or guard.names_its_dataset(query):
         return False
     if not triple_terms and ("reifies" in query or _RDF_1_2.search(re.sub(STRINGS_AND_IRIS, " ", query))):
         return False
     try:
-        Store().query(query, prefixes=PREFIXES)
+        Store().query(query, base_iri=base, prefixes=PREFIXES)
     except RuntimeError:  # an extension function: ours, or the server's, which could do anything
         return False
     return True
@@ -31,8 +33,9 @@ def can_run(query: str, *, triple_terms: bool) -> bool:
 def evaluated(job: dict[str, Any]) -> Solutions:
     from wherefrom.store.endpoint import Endpoint
 
+    base = f"BASE {NamedNode(job['base'])}\n" if job["base"] else ""
     return Endpoint(**job["remote"]).query(
-        with_prefixes(job["query"]),
+        base + with_prefixes(job["query"]),
         default_graphs=list(map(NamedNode, job["default_graphs"])),
         named_graphs=list(map(NamedNode, job["named_graphs"])),
     )

@@ -39,8 +39,8 @@ def run(store: Store, query: Query) -> Result:
 
 
 def _on_folder(store: FolderStore, query: Query) -> Result:
-    with snapshot(store) as path:
-        return in_worker(query, Data(snapshot=path), store.settings.languages)
+    with snapshot(store) as data:
+        return in_worker(query, data, store.settings.languages)
 
 
 def _on_callers_store(store: EmbeddedStore, query: Query) -> Result:

@@ -29,16 +29,16 @@ def main() -> None:
     database = Store.read_only(job["snapshot"]) if job["snapshot"] else Store()
     _limit(job["seconds"], job["memory"])
     try:
-        guard.check(job["query"])
+        guard.check(job["query"], job["base"])
         if job["copy"]:
             database.bulk_extend(pyoxigraph.parse(_received(), RdfFormat.N_QUADS, lenient=True))
             if not job["triple_terms"]:
                 remote.add_rdf_1_1(database)
         threading.Thread(target=_exit_with_parent, daemon=True).start()
-        if job["remote"] and not remote.can_run(job["query"], triple_terms=job["triple_terms"]):
+        if job["remote"] and not remote.can_run(job["query"], job["base"], triple_terms=job["triple_terms"]):
             raise NeedsCopyError
         solutions = remote.evaluated(job) if job["remote"] else _evaluated(database, job)
-        name, body = formats.written(solutions, job["formats"], job["result"])
+        name, body = formats.written(solutions, job["formats"], job["result"], rdf_1_2=job["rdf_1_2"])
     except WherefromError as error:
         _fail(error)
     _reply({"format": name}, body)
@@ -57,7 +57,9 @@ def _evaluated(database: Store, job: dict[str, Any]) -> formats.Solutions:
         name: _strict(name, call) for name, call in sparql_functions(database, job["languages"]).items()
     }
     try:
-        return database.query(job["query"], prefixes=PREFIXES, custom_functions=functions, **dataset)
+        return database.query(
+            job["query"], base_iri=job["base"], prefixes=PREFIXES, custom_functions=functions, **dataset
+        )
     except RuntimeError as error:
         raise QueryError(f"the query cannot be run: {error}") from error
 
@@ -75,10 +77,10 @@ def _strict(name: NamedNode, function: Callable[..., Any]) -> Callable[..., Any]
 
 
 def _fail(error: WherefromError) -> NoReturn:
-    _reply({"error": error.kind, "message": str(error)}, b"")
+    _reply({"error": error.kind, "message": str(error), "place": getattr(error, "place", None)}, b"")
 
 
-def _reply(head: dict[str, str], body: bytes) -> NoReturn:
+def _reply(head: dict[str, object], body: bytes) -> NoReturn:
     sys.stdout.buffer.writelines([json.dumps(head).encode(), b"\n", body])
     sys.stdout.buffer.flush()
     os._exit(0)  # freeing a large result, or closing the database, would only keep the parent waiting

@@ -1,4 +1,4 @@
-"""The HTTP doors: the SPARQL endpoint, the ask API and the page, as one ASGI application."""
+"""The HTTP doors: the SPARQL endpoint, the ask API, MCP and the page, as one ASGI application."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,9 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 
 from wherefrom.api import Wherefrom
-from wherefrom.query.model import QueryLimits
-from wherefrom.serve import ask, page, sparql
+from wherefrom.api.protocol import QueryLimits
+from wherefrom.serve import ask, mcp, page, sparql
+from wherefrom.serve import uploads as upload
 from wherefrom.serve.failures import HANDLERS
 from wherefrom.serve.guard import Access, Guard
 
@@ -18,11 +19,20 @@ def create_app(
     host: str = "127.0.0.1",
     allow_hosts: Sequence[str] = (),
     limits: QueryLimits | None = None,
+    uploads: bool | None = None,
 ) -> Starlette:
-    """`host` is the address that it will listen on, and `allow_hosts` are other names that it answers to."""
-    access = Access(host, tuple(allow_hosts), app.settings.serve_token)
+    """`host` is the address that it will listen on, and `allow_hosts` are other names that it answers to.
+    Unless `uploads` says otherwise, it takes files only if all of those are this machine's loopback."""
+    access, limits = Access(host, tuple(allow_hosts), app.settings.serve_token), limits or QueryLimits()
+    uploads = access.is_local if uploads is None else uploads
     return Starlette(
-        routes=[*sparql.routes(app, limits or QueryLimits()), *ask.routes(app), *page.routes(app)],
+        routes=[
+            *sparql.routes(app, limits),
+            *ask.routes(app),
+            *mcp.routes(app, limits),
+            *upload.routes(app, allowed=uploads),
+            *page.routes(app, uploads=uploads),
+        ],
         middleware=[Middleware(Guard, access)],
         exception_handlers=HANDLERS,
     )

@@ -1,11 +1,13 @@
 """`/api/ask`, which streams a question's messages, and TrustGraph's REST path, which gives one object."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import fields
 from functools import partial
 from threading import Event
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from anyio import CapacityLimiter, from_thread, to_thread
 from starlette.requests import Request
@@ -18,9 +20,11 @@ from wherefrom.errors import UsageError
 from wherefrom.model.edges import Limits
 from wherefrom.serve.clients import watching
 from wherefrom.serve.failures import failure
-from wherefrom.trace.messages import GraphRagResponse
 
-Deliver = Callable[[GraphRagResponse], Coroutine[Any, Any, None]]
+if TYPE_CHECKING:
+    from wherefrom.trace.messages import GraphRagResponse
+
+Deliver = Callable[["GraphRagResponse"], Coroutine[Any, Any, None]]
 Asker = Callable[[Receive, Deliver], Awaitable[None]]
 
 _MOST_QUESTIONS = 16  # at once; more wait their turn

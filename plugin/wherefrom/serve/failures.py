@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
+from wherefrom.api.protocol import QueryError
 from wherefrom.errors import WherefromError
 from wherefrom.model.calls import ModelError
 
@@ -28,14 +29,18 @@ _STATUS = {
 }
 
 
-def failure(status: int, kind: str, message: str, headers: Mapping[str, str] | None = None) -> Response:
+def failure(
+    status: int, kind: str, message: str, headers: Mapping[str, str] | None = None, **more: int
+) -> Response:
     # As ASCII, since a message may repeat a lone surrogate from the request.
-    body = json.dumps({"error": {"type": kind, "message": message}})
+    body = json.dumps({"error": {"type": kind, "message": message, **more}})
     return Response(body + "\n", status, headers, "application/json")
 
 
 async def _known(_: Request, error: WherefromError) -> Response:
     status = _STATUS.get(error.kind, 502 if isinstance(error, ModelError) else 500)
+    if isinstance(error, QueryError) and error.place:
+        return failure(status, error.kind, str(error), line=error.place[0], column=error.place[1])
     return failure(status, error.kind, str(error))
 
 

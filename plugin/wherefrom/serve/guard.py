@@ -6,17 +6,23 @@ from dataclasses import dataclass, field
 from hmac import compare_digest
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
+from anyio import move_on_after
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from wherefrom.api.protocol import TooLongError
+from wherefrom.api.uploads import LARGEST_UPLOAD
 from wherefrom.errors import UsageError
-from wherefrom.query.errors import TooLongError
 from wherefrom.serve.failures import failure
+from wherefrom.serve.uploads import PATH as UPLOADS
 
 LARGEST_BODY = 4 << 20
+LONGEST_STALL = 30  # seconds in which a client sends none of its body, or reads none of ours
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?")
+_DATA = ("api", "sparql", "mcp")
 _HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
@@ -49,6 +55,11 @@ class Access:
         if not (self.token.isascii() and self.token.isprintable()):
             raise UsageError("WHEREFROM_SERVE_TOKEN must be printable ASCII, to fit in a header")
 
+    @property
+    def is_local(self) -> bool:
+        """Whether only this machine is meant to reach it."""
+        return all(map(_is_loopback, (self.address, *filter(None, map(_name_in, self.names)))))
+
     def knows(self, host: str) -> bool:
         """Any other name may be one that a web site has pointed at this machine (DNS rebinding)."""
         name = _name_in(host)
@@ -73,15 +84,6 @@ class Guard:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        received = 0
-
-        async def receive_within_limit() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > LARGEST_BODY:
-                raise TooLongError(f"the request is larger than the limit of {LARGEST_BODY >> 20} MB")
-            return message
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -90,7 +92,7 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        await (self._refusal(scope) or self._app)(scope, receive_within_limit, send_with_headers)
+        await (self._refusal(scope) or self._app)(scope, _Body(scope, receive), send_with_headers)
 
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
@@ -99,9 +101,8 @@ class Guard:
             return failure(403, "foreign-host", "this server does not answer to that name; see --allow-host")
         if not self._is_own(headers.get("origin"), host):
             return failure(403, "foreign-origin", "requests from other web sites are refused")
-        path = scope["path"].removeprefix(scope.get("root_path", ""))
         # The page's own files hold no data, and a link from anywhere may open them.
-        if scope["method"] in ("GET", "HEAD") and not path.lstrip("/").startswith(("api", "sparql")):
+        if scope["method"] in ("GET", "HEAD") and not _path(scope).lstrip("/").startswith(_DATA):
             return None
         # A link, a form or an image on another site sends a GET with no Origin.
         if headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
@@ -119,6 +120,35 @@ class Guard:
             for name in (host, *self._access.names)
         )
         return origin is None or origin.lower() in own
+
+
+class _Body:
+    """Receives a request's body, unless it is too large or stops coming."""
+
+    def __init__(self, scope: Scope, receive: Receive) -> None:
+        self._receive, self._received, self._whole = receive, 0, False
+        is_upload = (scope["method"], _path(scope)) == ("PUT", UPLOADS)
+        self._most, self._megabyte = (LARGEST_UPLOAD, 10**6) if is_upload else (LARGEST_BODY, 1 << 20)
+        declared = Headers(scope=scope).get("content-length", "")
+        self._declared = int(declared) if is_upload and declared.isdecimal() else 0
+
+    async def __call__(self) -> Message:
+        self._check(self._declared)
+        with move_on_after(None if self._whole else LONGEST_STALL):
+            message = await self._receive()
+            self._received += len(message.get("body", b""))
+            self._whole = not message.get("more_body")
+            self._check(self._received)
+            return message
+        raise HTTPException(408, f"nothing came for {LONGEST_STALL} s", {"connection": "close"})
+
+    def _check(self, size: int) -> None:
+        if size > self._most:
+            raise TooLongError(f"the request is larger than the limit of {self._most // self._megabyte} MB")
+
+
+def _path(scope: Scope) -> str:
+    return str(scope["path"]).removeprefix(scope.get("root_path", ""))
 
 
 def _name_in(host: str) -> str | None:

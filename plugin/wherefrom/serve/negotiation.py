@@ -1,8 +1,14 @@
 """Which result formats a client accepts, best first."""
 
-from wherefrom.query.formats import FORMATS
+import re
+
+from wherefrom.api.protocol import FORMATS
 
 _TYPES = {name: format.media_type.partition(";")[0] for name, format in FORMATS.items() if name != "csv"}
+_VERSION_PARAMETER = re.compile(r';\s*version\s*=\s*"?1\.2(?!-)', re.IGNORECASE)
+_VERSION_DECLARATION = re.compile(
+    r"""(?:\s|#[^\r\n]*|(?:PREFIX|BASE)[^<]*<[^>]*>)*+VERSION\s*["']1\.2["']""", re.IGNORECASE
+)
 _ALSO = {
     "json": ["application/json"],
     "xml": ["application/xml", "text/xml"],
@@ -28,6 +34,11 @@ def acceptable(accept: str) -> list[str]:
             quality, place = ranges[found]
             ranks[name] = -quality, found.count("*"), place
     return sorted(ranks, key=ranks.__getitem__)
+
+
+def asks_for_rdf_1_2(accept: str, query: str) -> bool:
+    """By a media type's `version`, or by the query's own VERSION. Most clients can read no triple term."""
+    return bool(_VERSION_PARAMETER.search(accept) or _VERSION_DECLARATION.match(query))
 
 
 def _quality(parameters: list[str]) -> float:

@@ -8,9 +8,9 @@ from typing import Self
 import uvicorn
 
 from wherefrom.api import Wherefrom
+from wherefrom.api.protocol import QueryLimits
 from wherefrom.errors import WherefromError
-from wherefrom.query.model import QueryLimits
-from wherefrom.serve import create_app
+from wherefrom.serve import create_app, guard
 
 _LONGEST_HEAD = 1 << 20  # bytes; a GET carries its query there
 _LAST_REQUESTS = 2  # seconds that requests under way get to finish
@@ -39,10 +39,11 @@ class Server:
         port: int = 0,
         allow_hosts: Sequence[str] = (),
         limits: QueryLimits | None = None,
+        uploads: bool | None = None,
     ) -> None:
         host = host.strip("[]")
         config = uvicorn.Config(
-            create_app(app, host=host, allow_hosts=allow_hosts, limits=limits),
+            create_app(app, host=host, allow_hosts=allow_hosts, limits=limits, uploads=uploads),
             http="h11",
             ws="none",
             lifespan="off",
@@ -60,6 +61,8 @@ class Server:
             cause = str(error.strerror).partition(" (")[0].lower()
             raise WherefromError(f"cannot listen on {host} port {port}: {cause}; try --port 0") from error
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if option := getattr(socket, "TCP_USER_TIMEOUT", None):  # or an unread result stays in memory
+            self._socket.setsockopt(socket.IPPROTO_TCP, option, guard.LONGEST_STALL * 1000)
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
 
     def __enter__(self) -> Self:

@@ -1,5 +1,6 @@
 """`/sparql`: the query operation of the W3C SPARQL Protocol."""
 
+import codecs
 import os
 from urllib.parse import parse_qsl
 
@@ -11,14 +12,10 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from wherefrom.api import Wherefrom
+from wherefrom.api.protocol import FORMATS, Query, QueryLimits, RefusedError, Result, description
 from wherefrom.errors import UsageError
-from wherefrom.query.errors import RefusedError
-from wherefrom.query.formats import FORMATS
-from wherefrom.query.model import Query, QueryLimits
-from wherefrom.query.run import run
 from wherefrom.serve.clients import watching
-from wherefrom.serve.description import description
-from wherefrom.serve.negotiation import acceptable
+from wherefrom.serve.negotiation import acceptable, asks_for_rdf_1_2
 
 _MOST_WORKERS = min(max(4, os.cpu_count() or 1), 8)  # each may use all the memory that one query is allowed
 _FORM, _QUERY, _UPDATE = (
@@ -35,18 +32,28 @@ def routes(app: Wherefrom, limits: QueryLimits) -> list[BaseRoute]:
         parameters = await _parameters(request)
         formats = _formats(request, parameters)
         texts = parameters.getlist("query")
+        url = str(request.url.replace(query=""))
         if not texts and request.method != "POST":
-            result = description(str(request.url.replace(query="")), formats)
+            result = description(url, formats)
         elif len(texts) != 1:
             raise UsageError("send exactly one `query`")
         else:
             dataset = _graphs(parameters, "default-graph-uri"), _graphs(parameters, "named-graph-uri")
-            query = Query(texts[0], tuple(formats), *dataset, limits)
-            work = to_thread.run_sync(run, app.store, query, limiter=workers)
+            rdf_1_2 = asks_for_rdf_1_2(request.headers.get("accept", ""), texts[0])
+            query = Query(texts[0], tuple(formats), *dataset, limits, base=url, rdf_1_2=rdf_1_2)
+            work = to_thread.run_sync(app.run_query, query, limiter=workers)
             result = await watching(request.receive, query.abandoned.set, work)
-        return Response(result.body, media_type=result.media_type, headers={"vary": "Accept"})
+        return _response(result)
 
     return [Route("/sparql", endpoint, methods=["GET", "POST"])]
+
+
+def _response(result: Result) -> Response:
+    body, headers = result.body, {"vary": "Accept"}
+    if result.format == "csv":
+        body = codecs.BOM_UTF8 + body  # without it, Excel reads "Gdańsk" as "GdaÅ„sk"
+        headers["content-disposition"] = 'attachment; filename="result.csv"'
+    return Response(body, media_type=result.media_type, headers=headers)
 
 
 async def _parameters(request: Request) -> MultiDict:
@@ -85,6 +92,7 @@ def _formats(request: Request, parameters: MultiDict) -> list[str]:
     if "*/*" in accept:
         formats = [name for name in parameters.getlist("format") if name in FORMATS] + formats
     # What a browser saves is opened in a spreadsheet; a program gets the W3C's CSV.
-    if "sec-fetch-dest" in request.headers and parameters.get("format") != "raw-csv":
+    is_browser = "sec-fetch-dest" in request.headers or "text/html" in accept  # plain HTTP has no sec-fetch
+    if is_browser and parameters.get("format") != "raw-csv":
         return ["csv" if name == "raw-csv" else name for name in formats]
     return formats

@@ -11,7 +11,7 @@ from wherefrom.extract.llm.grounding import Passage, Ungrounded
 from wherefrom.extract.llm.records import Records, Rejected
 from wherefrom.inference.chat.errors import STALLED, ContextError, ReplyError
 from wherefrom.inference.chat.jsonl import Record, excerpt
-from wherefrom.inference.chat.model import Model, Result, WorkLog
+from wherefrom.inference.chat.model import Model, PromptResult, WorkLog
 from wherefrom.inference.chat.prompts import Prompt, Request
 from wherefrom.model.text import Chunk, Extraction, Fact
 from wherefrom.vocab import RDF
@@ -38,7 +38,7 @@ class LlmExtractor:
         return self.request(chunk, chunk.text, []).tokens
 
     def extract(self, chunk: Chunk) -> Extraction:
-        return _Reading(self, chunk, Passage(chunk)).extraction()
+        return _ChunkPass(self, chunk, Passage(chunk)).extraction()
 
     def request(self, chunk: Chunk, text: str, done: list[Record]) -> Request:
         title = " / ".join(dict.fromkeys(filter(None, (chunk.title, chunk.heading))))
@@ -47,7 +47,7 @@ class LlmExtractor:
 
 
 @dataclass
-class _Reading:
+class _ChunkPass:
     """One extractor's pass over one chunk."""
 
     extractor: LlmExtractor
@@ -113,7 +113,7 @@ class _Reading:
         fits = request.tokens <= self.extractor.model.budget
         return request if fits else self.extractor.request(self.chunk, text, [])
 
-    def _take(self, result: Result) -> None:
+    def _take(self, result: PromptResult) -> None:
         self.rejected += sum(item.kind == "rejected" for item in result.dropped)
         for record in result.value if isinstance(result.value, list) else [result.value]:
             text = json.dumps(record, ensure_ascii=False)

@@ -19,7 +19,7 @@ _MOST_NOTES = 100
 
 
 @dataclass(frozen=True)
-class Result:
+class PromptResult:
     value: Any  # text, a JSON value, or a list of records
     call: ModelCall
     dropped: tuple[jsonl.Dropped, ...] = ()
@@ -49,7 +49,9 @@ class Model:
         """Text, a JSON value, or a list of the valid records, as the prompt's response type says."""
         return self.run(self.prompts.render(prompt_id, variables)).value
 
-    def run(self, request: Request, on_record: Callable[[jsonl.Record], object] = lambda _: None) -> Result:
+    def run(
+        self, request: Request, on_record: Callable[[jsonl.Record], object] = lambda _: None
+    ) -> PromptResult:
         """`on_record` is given each record of a `jsonl` prompt while the reply streams."""
         parser = jsonl.RecordParser(request.schema)
         stream = self.client.stream(request)
@@ -81,7 +83,7 @@ class WorkLog:
     def work(self) -> Work:
         return Work("llm", tuple(self.calls), _bounded(self.dropped), _bounded(dict.fromkeys(self.unknown)))
 
-    def run(self, model: Model, request: Request) -> Result:
+    def run(self, model: Model, request: Request) -> PromptResult:
         with self.recording():
             result = model.run(request)
         self.calls.append(result.call)
@@ -105,8 +107,8 @@ def _bounded(notes: Iterable[str]) -> tuple[str, ...]:
     return (*listed[:_MOST_NOTES], *more)
 
 
-def _records(parser: jsonl.RecordParser, call: ModelCall, advice: str) -> Result:
-    result = Result(parser.records, call, tuple(parser.dropped))
+def _records(parser: jsonl.RecordParser, call: ModelCall, advice: str) -> PromptResult:
+    result = PromptResult(parser.records, call, tuple(parser.dropped))
     noise = [item for item in result.dropped if item.kind != "draft"]
     if parser.records or (not result.cut and _NOTHING.fullmatch(call.reply.rpartition("</think>")[2])):
         return result
@@ -129,13 +131,13 @@ def _said(call: ModelCall) -> str:
     return text
 
 
-def _text(call: ModelCall) -> Result:
+def _text(call: ModelCall) -> PromptResult:
     text = _said(call)
     cut = (jsonl.Dropped("cut", "cut at the token limit after", text[-40:]),)
-    return Result(text, call, cut if call.finish_reason == "length" else ())
+    return PromptResult(text, call, cut if call.finish_reason == "length" else ())
 
 
-def _json(request: Request, call: ModelCall) -> Result:
+def _json(request: Request, call: ModelCall) -> PromptResult:
     # A string in a bare JSON reply may hold a fence or a think tag.
     text = call.reply.strip() if call.reply.lstrip().startswith(("{", "[")) else _said(call)
     if fenced := _FENCED.search(text):
@@ -150,7 +152,7 @@ def _json(request: Request, call: ModelCall) -> Result:
         ) from None
     if fault:
         raise _unusable(f"it breaks the schema: {jsonl.excerpt(fault)}", call)
-    return Result(value, call)
+    return PromptResult(value, call)
 
 
 def _unusable(cause: str, call: ModelCall, dropped: Iterable[jsonl.Dropped] = ()) -> ReplyError:

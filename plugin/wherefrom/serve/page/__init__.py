@@ -11,16 +11,17 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from wherefrom.api import Wherefrom
-from wherefrom.serve.page import browse, lists, traces
+from wherefrom.serve.page import browse, traces
 
 _STATIC = Path(__file__).parent / "static"
 
 _View = Callable[[Wherefrom, Request], object]
 _VIEWS: dict[str, _View] = {
-    "/api/collections": browse.collections,
     "/api/sources": browse.sources,
-    "/api/failures": browse.failures,
-    "/api/sessions": lists.sessions,
+    "/api/unread": browse.unread,
+    "/api/sessions": browse.sessions,
+    "/api/documents": browse.documents,
+    "/api/differences": browse.differences,
     "/api/document": browse.document,
     "/api/queries": browse.queries,
     "/api/queries/{name}": browse.query_text,
@@ -33,14 +34,14 @@ _VIEWS: dict[str, _View] = {
 }
 
 
-def routes(app: Wherefrom) -> list[BaseRoute]:
+def routes(app: Wherefrom, *, uploads: bool) -> list[BaseRoute]:
     # The registry of some Windows machines calls .js plain text, which a browser refuses to run.
     mimetypes.add_type("text/javascript", ".js")
     return [
         Route("/", lambda _: FileResponse(_STATIC / "index.html")),
         Mount("/static", StaticFiles(directory=_STATIC)),
         *(Route(path, partial(_respond, view, app)) for path, view in _VIEWS.items()),
-        Route("/api/documents", partial(_respond, lists.Documents(), app)),
+        Route("/api/overview", partial(_respond, partial(browse.overview, uploads=uploads), app)),
         Route("/api/traces/{session}/replay", partial(_respond, traces.replay, app), methods=["POST"]),
     ]
 

@@ -1,61 +1,90 @@
-"""What the page shows of the store: its collections, a document, and the ready-made queries."""
+"""What the page shows of the store: its collections, lists, a document, and the ready-made queries."""
 
 from dataclasses import asdict
 from typing import Any
 
 from starlette.requests import Request
 
-from wherefrom import status
 from wherefrom.api import Wherefrom
-from wherefrom.catalog.versions import versions_by
+from wherefrom.api.uploads import LARGEST_UPLOAD
 from wherefrom.errors import NotFoundError
-from wherefrom.query.named import render_query
+from wherefrom.model.edges import Evidence
+from wherefrom.model.trace import TracedCandidate
 from wherefrom.serve.page import parameters
-from wherefrom.serve.page.passages import reading
+from wherefrom.serve.page.traces import evidence_in
+from wherefrom.vocab import PREFIXES
 
 Json = dict[str, Any]
 
 
-def collections(app: Wherefrom, _: Request) -> list[str]:
-    """Those that can be asked, with the server's own first."""
-    names = {row["name"].value for row in app.store.select("page/collections.rq")}
-    own = app.settings.collection
-    return sorted(names or [own], key=lambda name: (name != own, name))
+def overview(app: Wherefrom, _: Request, *, uploads: bool) -> Json:
+    """`uploads` in the reply is the size of the largest file that is taken."""
+    return {"collections": app.collections(), "uploads": LARGEST_UPLOAD if uploads else 0}
 
 
 def sources(app: Wherefrom, request: Request) -> Json:
-    """Not from `status`, which counts every edge of every collection."""
-    rows = app.collection(parameters.text(request, "collection")).select("page/sources.rq")
-    counts = {row["kind"].value: int(row["count"].value) for row in rows if row["kind"]}
-    return {"documents": counts.pop("text", 0), "graphs": sum(counts.values())}
+    return app.source_counts(parameters.collection(request))
 
 
-def failures(app: Wherefrom, request: Request) -> list[Json]:
-    return list(map(asdict, status.failures(app.collection(parameters.text(request, "collection")))))
+def unread(app: Wherefrom, request: Request) -> Json:
+    return app.unread(parameters.collection(request))
+
+
+def sessions(app: Wherefrom, request: Request) -> Json:
+    page = app.find_sessions(
+        parameters.text(request, "search"),
+        collection=None if parameters.text(request, "all") else parameters.collection(request),
+        stale=bool(parameters.text(request, "stale")),
+        start=parameters.count(request, "start"),
+    )
+    return vars(page) | {"items": [each.to_json() for each in page.items]}
+
+
+def documents(app: Wherefrom, request: Request) -> Json:
+    search, start = parameters.text(request, "search"), parameters.count(request, "start")
+    return vars(app.find_documents(search, collection=parameters.collection(request), start=start))
 
 
 def document(app: Wherefrom, request: Request) -> Json:
     """One version, with a sheet of its text and the document's other versions."""
-    collection = app.collection(parameters.text(request, "collection"))
-    version = parameters.iri(request, "version")
-    found = versions_by(collection, "version", [version])
-    if not found:
-        raise NotFoundError(
-            f"the collection '{collection.name}' has no such document; it may have been erased"
-        )
-    part, sheet = parameters.count(request, "part"), parameters.count(request, "sheet")
-    return found[0].to_json() | {
-        "history": [each.to_json() for each in versions_by(collection, "document", [found[0].document])],
-        "reading": asdict(reading(collection, version, part, sheet)) if found[0].kind == "text" else None,
+    collection = parameters.collection(request)
+    found = app.version(collection, parameters.iri(request, "version"))
+    place = parameters.count(request, "part"), parameters.count(request, "sheet")
+    is_text = found.kind == "text"
+    return found.to_json() | {
+        "history": [each.to_json() for each in app.versions(collection, "document", [found.document])],
+        "reading": asdict(app.sheet(collection, found.iri, *place, _quoted(app, request)))
+        if is_text
+        else None,
     }
 
 
-def queries(app: Wherefrom, _: Request) -> list[Json]:
-    return [query.to_json() for query in app.queries()]
+def _quoted(app: Wherefrom, request: Request) -> Evidence | TracedCandidate | None:
+    """Named by its place in a trace, so that no address in a browser's history holds the text."""
+    if not (session := parameters.text(request, "session")):
+        return None
+    trace = app.explain(session)
+    if not (rank := parameters.count(request, "candidate")):
+        return evidence_in(trace, request)
+    for candidate in trace.candidates or ():
+        if candidate.rank == rank:
+            return candidate
+    raise NotFoundError("the trace has no such candidate")
+
+
+def differences(app: Wherefrom, request: Request) -> Json:
+    collection = parameters.collection(request)
+    chosen = [app.version(collection, parameters.iri(request, name)) for name in ("old", "new")]
+    old, new = sorted(chosen, key=lambda version: version.since)
+    page = app.differences(collection, old, new, parameters.count(request, "start"))
+    return asdict(page) | {"old": old.to_json(), "new": new.to_json()}
+
+
+def queries(app: Wherefrom, _: Request) -> Json:
+    return {"queries": [query.to_json() for query in app.queries()], "prefixes": PREFIXES}
 
 
 def query_text(app: Wherefrom, request: Request) -> Json:
     """The query's own parameters begin with `$`, since one may be called `collection`."""
     values = {name[1:]: value for name, value in request.query_params.items() if name.startswith("$")}
-    collection = app.collection(parameters.text(request, "collection"))
-    return {"query": render_query(collection, request.path_params["name"], values)}
+    return {"query": app.written_query(request.path_params["name"], values, parameters.collection(request))}

@@ -12,6 +12,10 @@ def text(request: Request, name: str) -> str:
     return request.query_params.get(name, "")
 
 
+def collection(request: Request) -> str | None:
+    return text(request, "collection") or None
+
+
 def count(request: Request, name: str, default: int = 0) -> int:
     value = text(request, name) or str(default)
     if not value.isdecimal() or len(value) > _MOST_DIGITS:

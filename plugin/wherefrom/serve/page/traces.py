@@ -7,15 +7,10 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from wherefrom.api import Wherefrom
-from wherefrom.audit import seal_of, verify_trace
-from wherefrom.audit.report import report_of
-from wherefrom.audit.staleness import Mark
-from wherefrom.catalog.versions import versions_by
 from wherefrom.errors import NotFoundError
-from wherefrom.iris import TraceIris
+from wherefrom.model.edges import Evidence
 from wherefrom.model.trace import REDACTED_NODE, Trace
 from wherefrom.serve.page import parameters
-from wherefrom.serve.page.passages import passage
 
 Json = dict[str, Any]
 
@@ -29,6 +24,8 @@ def trace(app: Wherefrom, request: Request) -> Json:
             item["superseded"] = _mark(marks.get((index, place)))
             item["erased"] = item["version"] == REDACTED_NODE.value
     works = [step.work for step in (found.selection, found.synthesis) if step]
+    chosen = app.versions(found.collection, "document", found.question.documents)
+    titles = {version.document: version.title for version in chosen}
     return result | {
         "cited": found.synthesis.cited if found.synthesis else [],
         "candidates": None if found.candidates is None else _candidates(app, found),
@@ -38,27 +35,28 @@ def trace(app: Wherefrom, request: Request) -> Json:
         "embedder": found.embedder,
         "limits": asdict(found.question.limits),
         "as_of": found.question.as_of and found.question.as_of.isoformat(),
-        "only_documents": [document.value for document in found.question.documents],
+        "only_documents": [titles.get(each, each.value) for each in found.question.documents],
         "replay_of": found.replay_of and found.replay_of.value,
         "redacted_at": found.redacted and found.redacted.isoformat(),
     }
 
 
 def source(app: Wherefrom, request: Request) -> Json:
-    """`edge` and `evidence` index the lists of `trace`, from 0."""
     found = app.explain(_session(request))
+    return asdict(app.excerpt(found, evidence_in(found, request)))
+
+
+def evidence_in(found: Trace, request: Request) -> Evidence:
+    """`edge` and `evidence` index the lists of `trace`, from 0."""
     try:
         edge = found.edges[parameters.count(request, "edge")].edge
-        item = edge.evidence[parameters.count(request, "evidence")]
+        return edge.evidence[parameters.count(request, "evidence")]
     except IndexError:
         raise NotFoundError("the trace has no such evidence") from None
-    return asdict(passage(app.collection(found.collection), item))
 
 
 def seal(app: Wherefrom, request: Request) -> Json:
-    iris = TraceIris.parse(_session(request))
-    found, problems = seal_of(app.store, iris), verify_trace(app.store, iris)
-    return {"seal": found and found.to_json(), "problems": [problem.message for problem in problems]}
+    return app.seal(_session(request))
 
 
 def replay(app: Wherefrom, request: Request) -> Json:
@@ -76,14 +74,14 @@ def why_not(app: Wherefrom, request: Request) -> Json:
 def report(app: Wherefrom, request: Request) -> Response:
     found = app.explain(_session(request))
     headers = {"content-disposition": f'attachment; filename="report-{found.iris.uuid}.html"'}
-    return HTMLResponse(report_of(app.store, found), headers=headers)
+    return HTMLResponse(app.report(found.session), headers=headers)
 
 
 def _session(request: Request) -> str:
     return str(request.path_params["session"])
 
 
-def _mark(mark: Mark | None) -> Json | None:
+def _mark(mark: Any) -> Json | None:
     if mark is None:
         return None
     current = mark.current and mark.current.iri.value
@@ -93,9 +91,7 @@ def _mark(mark: Mark | None) -> Json | None:
 def _candidates(app: Wherefrom, found: Trace) -> list[Json]:
     candidates = found.candidates or ()
     drawn_on = {version for candidate in candidates for version in candidate.versions}
-    titles = {
-        each.iri: each.title for each in versions_by(app.collection(found.collection), "version", drawn_on)
-    }
+    titles = {each.iri: each.title for each in app.versions(found.collection, "version", drawn_on)}
     return [
         {
             "rank": candidate.rank,

@@ -1,27 +1,64 @@
 // Talks to the server. URLs are relative, so the page also works under a proxy's path.
 
 import { queryString } from "./links.js";
+import { wipe } from "./memory.js";
 
 const TOKEN = "wherefrom-token";
+const ERASURE = "wherefrom-erasure";
+const UNREACHABLE = "the server cannot be reached; is it still running?";
 let unlocking = null;
 
 /** Resolves to a successful response, asking for the token if the server wants one. */
 export async function request(url, options = {}) {
   for (;;) {
     const token = sessionStorage.getItem(TOKEN);
-    const headers = { ...options.headers, ...(token && { authorization: `Bearer ${token}` }) };
+    const headers = { ...options.headers, ...ownHeaders() };
     const response = await fetch(url, { ...options, headers }).catch((error) => {
-      throw error.name === "AbortError"
-        ? error
-        : new Error("the server cannot be reached; is it still running?");
+      throw error.name === "AbortError" ? error : new Error(UNREACHABLE);
     });
+    // A question under way has already taken the place of all that was shown.
+    if (wasErased(response.headers.get(ERASURE)) && url !== "api/ask") dispatchEvent(new Event("erasure"));
     if (response.ok) return response;
-    if (response.status !== 401) {
-      const body = await response.json().catch(() => null);
-      throw new Error(body?.error?.message ?? `the server answered with status ${response.status}`);
-    }
+    if (response.status !== 401) throw refusal(response.status, await response.json().catch(() => null));
     if (token === sessionStorage.getItem(TOKEN)) await (unlocking ??= unlock(Boolean(token)));
   }
+}
+
+/** Stores a file. Not by `fetch`, which cannot say how much has been sent. */
+export function send(file, parameters, onprogress) {
+  return new Promise((resolve, reject) => {
+    const call = new XMLHttpRequest();
+    call.open("PUT", `api/documents${queryString(parameters)}`);
+    for (const [name, value] of Object.entries(ownHeaders())) call.setRequestHeader(name, value);
+    call.responseType = "json";
+    call.upload.onprogress = ({ loaded, total }) => onprogress(loaded / total);
+    call.onerror = () => reject(new Error("the file could not be opened, or the server cannot be reached"));
+    call.onload = () => {
+      if (wasErased(call.getResponseHeader(ERASURE))) dispatchEvent(new Event("erasure"));
+      if (call.status === 200) resolve(call.response);
+      else reject(refusal(call.status, call.response));
+    };
+    call.send(file);
+  });
+}
+
+function ownHeaders() {
+  const token = sessionStorage.getItem(TOKEN);
+  return { [ERASURE]: "?", ...(token && { authorization: `Bearer ${token}` }) };
+}
+
+/** The server names its last erasure in each reply. After a new one, nothing that the page holds is safe. */
+function wasErased(last) {
+  const known = sessionStorage.getItem(ERASURE);
+  if (last === null || last === known) return false;
+  sessionStorage.setItem(ERASURE, last);
+  if (known !== null) wipe();
+  return known !== null;
+}
+
+function refusal(status, body) {
+  const { message = `the server answered with status ${status}`, line, column } = body?.error ?? {};
+  return Object.assign(new Error(message), { line, column });
 }
 
 export async function get(path, parameters = {}, signal = undefined) {

@@ -3,72 +3,95 @@
 import { get, messages } from "./api.js";
 import { announce, fill, h } from "./dom.js";
 import { link, redraw, traceLink } from "./links.js";
-import { questionList } from "./lists.js";
+import { questionList, unread } from "./lists.js";
+import { keep, recall } from "./memory.js";
 import { STEPS, stepIn, steps } from "./steps.js";
-import { chooseCollection, count, failure, later, notice } from "./widgets.js";
+import { dropZone, takesUploads } from "./uploads.js";
+import { count, failure, later, notice } from "./widgets.js";
 
 const RECENT = 5;
-let draft = "";
 
-export async function askView(parameters, signal) {
-  const { collection, menu } = await chooseCollection(parameters, signal);
+export async function askView({ collection, document }, signal) {
+  const only = document && (await chosen(document, collection, signal));
+  const held = await get("sources", { collection }, signal);
+  if (!held.documents && !held.graphs) return welcome(collection);
   const box = h("textarea", {
     rows: 2,
     dir: "auto",
-    required: true,
     "aria-label": "Question",
     "data-first": true,
-    placeholder: "Ask about your documents and graphs",
-    oninput: () => (draft = box.value),
+    placeholder: only ? "Ask about this document" : "Ask about your documents and graphs",
+    oninput: () => keep("question", box.value),
     onkeydown(event) {
       if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
       event.preventDefault();
       box.form.requestSubmit();
     },
   });
-  box.value = draft;
-  const asOf = h("input", { type: "date" });
+  box.value = recall("question") ?? "";
+  const asOf = h("input", { type: "date", min: "1970-01-01", max: "9998-12-31" });
   const problems = h("div");
+
+  function refuse(error, control) {
+    fill(problems, failure(error));
+    fill(view, start);
+    control.focus();
+  }
 
   async function onsubmit(event) {
     event.preventDefault();
-    const documents = parameters.document ? [parameters.document] : [];
+    const query = box.value.trim();
+    if (!query) return refuse(new Error("type a question first"), box);
+    if (!asOf.validity.valid) {
+      return refuse(new Error("“As of” needs a real day, month and year, from 1970 on. Or clear it."), asOf);
+    }
     // The end of that day where the reader is, which need not be where the server is.
     const moment = asOf.value && new Date(`${asOf.value}T23:59:59.999`).toISOString();
-    try {
-      await follow(
-        { query: box.value.trim(), collection, documents, as_of: moment, streaming: true },
-        view,
-        signal,
-      );
-    } catch (error) {
-      fill(problems, failure(error));
-      fill(view, start);
-      box.focus();
-    }
+    const question = { query, collection, documents: only ? [document] : [], as_of: moment, streaming: true };
+    await follow(question, view, signal).catch((error) => refuse(error, box));
   }
 
-  const options = h("div.row", menu, h("label.inline", "As of", asOf), h("button.primary.last", "Ask"));
+  const options = h("div.row", h("label.inline", "As of", asOf), h("button.primary.last", "Ask"));
   const start = h(
     "div.column.stack.ask",
-    h("h1", "Ask, and see where the answer comes from"),
-    later(get("sources", { collection }, signal).then(holdings), "\u00a0"),
-    parameters.document && scope(parameters.document, collection),
-    h("form.card.question-box", { onsubmit }, box, options),
+    only ? h("h1", "Ask ", h("bdi", only.title)) : h("h1", "Ask, and see where the answer comes from"),
+    only
+      ? h("p.quiet", "Answers come from this document only. ", h("a", { href: link("") }, "Ask all documents"))
+      : holdings(held),
+    h("form.card.question-box", { onsubmit, novalidate: true }, box, options),
     problems,
-    later(get("sessions", {}, signal).then(recent), null),
+    !only && later(get("sessions", { collection }, signal).then(recent), null),
   );
   const view = h("div", start);
   return view;
+}
+
+async function chosen(document, collection, signal) {
+  const { items } = await get("documents", { collection, search: document }, signal);
+  const found = items.find((item) => item.document === document);
+  if (!found) throw new Error("this document is no longer in the collection");
+  return found;
+}
+
+function welcome(collection) {
+  return h(
+    "div.column.stack.ask",
+    h("h1", "Add documents, then ask them anything"),
+    h("p.quiet", "The collection ", h("bdi", collection), " is empty. Every answer will quote its source."),
+    takesUploads()
+      ? dropZone()
+      : notice("plain", "This server takes no files.", "Ask whoever runs it to add some."),
+    later(get("unread", { collection }).then(unread), null),
+  );
 }
 
 /** Reads to the end even if the reader leaves, since hanging up would interrupt the question. */
 async function follow(question, view, signal) {
   const done = [];
   const progress = h("div", steps(done, "running"));
-  const text = h("p.answer-text", { dir: "auto" });
+  const text = h("p.answer-text.arriving", { dir: "auto" });
   const heading = h("h1", { dir: "auto", tabindex: -1 }, question.query);
-  const answer = h("section.card.answer", { hidden: true }, h("h2", "Answer"), text);
+  const answer = h("section.card.answer", { hidden: true }, h("h2", "Writing…"), text);
   const head = h("header.trace-head", h("p.meta", "Asking…"), heading);
   fill(view, h("div.trace.stack", head, progress, h("div.trace-body", answer)));
   heading.focus();
@@ -89,31 +112,16 @@ async function follow(question, view, signal) {
     if (!done.length) throw error; // else the stored trace says how far it got
   }
   if (signal.aborted) return;
-  draft = "";
+  keep("question", "");
   redraw();
 }
 
 function holdings({ documents, graphs }) {
-  if (!documents && !graphs) {
-    const advice = [
-      "Add documents with ",
-      h("code", "wherefrom ingest"),
-      ", or RDF with ",
-      h("code", "wherefrom load"),
-      ".",
-    ];
-    return notice("plain", "This collection is empty.", advice);
-  }
   const sources = [documents && count(documents, "document"), graphs && count(graphs, "graph")];
   return h(
     "p.quiet",
     `Every answer cites its evidence, drawn from ${sources.filter(Boolean).join(" and ")}.`,
   );
-}
-
-function scope(document, collection) {
-  const widen = h("a", { href: link("", { collection }) }, "Ask all documents");
-  return notice("plain", "From one document only:", h("code", document), " ", widen);
 }
 
 function recent({ items }) {

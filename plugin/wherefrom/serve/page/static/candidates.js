@@ -1,8 +1,9 @@
 // What the answer left out: the candidates that were not selected, and the fate of any fact.
 
 import { fill, h } from "./dom.js";
-import { documentLink } from "./links.js";
-import { capitalised, count, facts, later, table } from "./widgets.js";
+import { documentLink, uuidOf } from "./links.js";
+import { capitalised, worded } from "./messages.js";
+import { count, facts, later, table } from "./widgets.js";
 
 export function candidates(trace) {
   const rejected = (trace.candidates ?? []).filter((candidate) => candidate.selected_as === null);
@@ -11,9 +12,10 @@ export function candidates(trace) {
     rank,
     score.toFixed(2),
     h("div", { dir: "auto" }, label),
-    sources.map(({ version, title }) =>
-      h("a", { dir: "auto", href: documentLink(trace.collection, version) }, title),
-    ),
+    sources.map(({ version, title }) => {
+      const href = documentLink(trace.collection, version, { session: uuidOf(trace.session), candidate: rank });
+      return h("a", { dir: "auto", href }, title);
+    }),
   ]);
   const name = count(rejected.length, trace.selector ? "rejected candidate" : "candidate");
   const hint = trace.selector ? "retrieved, but not selected" : "retrieved; no selection was made";
@@ -44,7 +46,7 @@ export function whyNot(read) {
 function verdict({ verdict, explanation, edge, source }) {
   return h(
     "div.stack.tight",
-    h("p", h("strong", `${capitalised(verdict)}:`), " ", explanation),
+    h("p", h("strong", `${capitalised(verdict)}:`), " ", worded(explanation, { capital: false })),
     facts({ Edge: edge && h("bdi", edge), Source: source && h("bdi", source) }),
   );
 }

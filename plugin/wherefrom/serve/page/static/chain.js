@@ -7,7 +7,7 @@ import { tag, triple } from "./widgets.js";
 import { arrange } from "./wires.js";
 
 export function chain(trace, open, signal) {
-  const answer = h("div.node.answer-node", trace.answerer ? "Answer" : "No answer");
+  const answer = h("div.node.answer-node", trace.status === "uncertain" ? "Closest" : trace.answerer ? "Answer" : "No answer");
   const edges = trace.edges.map((edge, index) =>
     edgeNode(edge, index + 1, trace.cited.includes(index + 1), open),
   );

@@ -3,7 +3,8 @@
 import { difference } from "./difference.js";
 import { h } from "./dom.js";
 import { traceLink } from "./links.js";
-import { capitalised, count, notice, tag, time, triple } from "./widgets.js";
+import { capitalised } from "./messages.js";
+import { count, notice, tag, time, triple } from "./widgets.js";
 
 export function comparison(result) {
   const { removed, added, kept } = result;

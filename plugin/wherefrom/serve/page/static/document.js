@@ -3,17 +3,25 @@
 import { get } from "./api.js";
 import { announce, fill, h } from "./dom.js";
 import { documentLink, link, note } from "./links.js";
+import { comparer } from "./versions.js";
 import { facts, failure, notice, tag, time } from "./widgets.js";
 
-export async function documentView({ collection, version, part, sheet }, signal) {
-  const load = (place) => get("document", { collection, version, ...place }, signal);
-  const found = await load({ part, sheet });
+const END = 1e9; // a part or sheet past the end is the last
+
+export async function documentView(parameters, signal) {
+  const { collection, session } = parameters;
+  const load = (place) => get("document", { ...parameters, ...place }, signal);
+  const found = await load({});
+  const lost = session && !parameters.part && found.reading?.pieces.length === 1;
   const current = found.history.find(({ until }) => !until);
+  const before = found.history[found.history.findIndex(({ version }) => version === found.version) - 1];
+  const changes = link("changes", { old: before?.version, new: found.version });
   const buttons = h(
     "div.row",
     current &&
       h("a.button", { href: link("", { collection, document: found.document }) }, "Ask this document"),
     h("a.button", { href: link("query", { collection, $document: found.document }) }, "Query"),
+    before && found.kind !== "attached" && h("a.button", { href: changes }, "What changed"),
   );
   const today =
     current && h("a", { href: documentLink(collection, current.version) }, "Open the current version");
@@ -23,6 +31,7 @@ export async function documentView({ collection, version, part, sheet }, signal)
     buttons,
     found.until &&
       notice("warn", current ? "Superseded" : "Withdrawn", "on ", time(found.until), ". ", today),
+    lost && notice("warn", "Not found.", "This version does not have the quoted words."),
     found.reading && reader(found.reading, load),
     h("section.card.stack.tight", h("h2", "Provenance"), provenance(found, collection)),
   );
@@ -50,38 +59,52 @@ function provenance(found, collection) {
     "Media type": found.media_type,
     "SHA-256": code(found.sha256),
     Versions: versions,
+    Changes: versions.length > 1 && found.kind !== "attached" && comparer(found.history, found.version),
   });
 }
 
 function reader(first, load) {
-  const text = h("div.prose.reading");
+  const text = h("div.prose.reading", { "data-landing": "center", tabindex: -1 });
   const sheets = h("span.quiet");
   const options = first.parts.map((name, index) =>
     h("option", { value: index + 1 }, name ?? "Untitled section"),
   );
   const menu = h(
     "select.grows",
-    { "aria-label": "Page or section", onchange: () => turn({ part: menu.value }) },
+    { "aria-label": "Page or section", onchange: () => turn({ part: menu.value, sheet: 1 }) },
     options,
   );
-  const previous = h("button", { onclick: () => turn(neighbours.previous) }, "Previous");
-  const next = h("button", { onclick: () => turn(neighbours.next) }, "Next");
-  let neighbours = null;
+  const buttons = [];
+  let targets = null;
   let latest = null;
 
-  function show({ part, sheet, ...reading }) {
-    neighbours = {
-      previous: sheet > 1 ? { part, sheet: sheet - 1 } : part > 1 && { part: part - 1, sheet: 1e9 }, // its last sheet
-      next: sheet < reading.sheets ? { part, sheet: sheet + 1 } : part < options.length && { part: part + 1 },
-    };
-    previous.ariaDisabled = String(!neighbours.previous);
-    next.ariaDisabled = String(!neighbours.next);
-    menu.value = part;
-    fill(sheets, reading.sheets > 1 && `Part ${sheet} of ${reading.sheets}`);
-    fill(text, reading.text || h("span.quiet", "There is no text here."));
+  function pager(where) {
+    const own = ["First", "Previous", "Next", "Last"].map((name) =>
+      h("button", { onclick: () => turn(targets[name], where === "below") }, name),
+    );
+    buttons.push(...own);
+    return h("nav.row.last", { "aria-label": `Pages, ${where} the text` }, own);
   }
 
-  async function turn(place) {
+  function show({ part, sheet, pieces, ...reading }) {
+    const previous = sheet > 1 ? { part, sheet: sheet - 1 } : part > 1 && { part: part - 1, sheet: END };
+    const next =
+      sheet < reading.sheets ? { part, sheet: sheet + 1 } : part < options.length && { part: part + 1, sheet: 1 };
+    targets = {
+      First: previous && { part: 1, sheet: 1 },
+      Previous: previous,
+      Next: next,
+      Last: next && { part: END, sheet: END },
+    };
+    for (const button of buttons) button.ariaDisabled = String(!targets[button.textContent]);
+    menu.value = part;
+    fill(sheets, reading.sheets > 1 && `Part ${sheet} of ${reading.sheets}`);
+    const [before, quote, after] = pieces;
+    const marked = quote === undefined ? before : [before, h("mark", quote), after];
+    fill(text, marked || h("span.quiet", "There is no text here."));
+  }
+
+  async function turn(place, fromBelow) {
     if (!place) return;
     const mine = (latest = load(place));
     try {
@@ -90,14 +113,22 @@ function reader(first, load) {
       show(reading);
       note({ part: reading.part, sheet: reading.sheet });
       announce(`${reading.parts[reading.part - 1] ?? ""} ${sheets.textContent}`);
+      if (!fromBelow) return;
+      text.focus({ preventScroll: true });
+      card.scrollIntoView();
     } catch (error) {
       fill(text, failure(error));
     }
   }
 
-  show(first);
   const paged = options.length > 1 || first.sheets > 1;
-  const controls =
-    paged && h("div.row", options.length > 0 && menu, sheets, h("div.row.last", previous, next));
-  return h("section.card.stack", { "aria-label": "Stored text" }, controls, text);
+  const card = h(
+    "section.card.stack",
+    { "aria-label": "Stored text" },
+    paged && h("div.row", options.length > 0 && menu, sheets, pager("above")),
+    text,
+    paged && pager("below"),
+  );
+  show(first);
+  return card;
 }

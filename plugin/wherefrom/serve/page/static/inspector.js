@@ -1,7 +1,8 @@
 // One edge: why it was selected, and each source's text with the quote highlighted.
 
 import { h } from "./dom.js";
-import { documentLink } from "./links.js";
+import { documentLink, link, uuidOf } from "./links.js";
+import { worded } from "./messages.js";
 import { count, facts, later, notice, time, triple } from "./widgets.js";
 
 export function isStale(edge) {
@@ -17,8 +18,8 @@ export function placeOf(item) {
 export function edgeDetails(trace, number, shown, read) {
   const edge = trace.edges[number - 1];
   const sources = edge.evidence.map((item, index) => {
-    const content = () =>
-      source(trace, edge, item, () => read("/source", { edge: number - 1, evidence: index }));
+    const quoted = { session: uuidOf(trace.session), edge: number - 1, evidence: index };
+    const content = () => source(trace, edge, item, quoted, read);
     if (edge.evidence.length === 1) return h("div.source", h("p", sourceName(item)), content());
     const fold = h("details.source", { open: index === shown }, h("summary", sourceName(item)));
     fold.addEventListener("toggle", () => fold.append(content()), { once: true });
@@ -41,35 +42,36 @@ function sourceName(item) {
   ];
 }
 
-function source(trace, edge, item, load) {
+function source(trace, edge, item, quoted, read) {
   if (item.erased) return notice("warn", "Redacted.", "This source was erased from the store.");
-  const footer = (place) =>
+  const footer = () =>
     h(
       "p.source-foot",
       item.sha256 && h("span", { title: item.sha256 }, "SHA-256 ", h("code", `${item.sha256.slice(0, 12)}…`)),
-      h("a", { href: documentLink(trace.collection, item.version, place) }, "Open the document"),
+      h("a", { href: documentLink(trace.collection, item.version, quoted) }, "Open the document"),
     );
   const [Subject, Predicate, Value] = edge.terms.map((term) => h("code", term));
   const content =
     item.quote === null
       ? [h("div.sheet", facts({ Subject, Predicate, Object: Value })), footer()]
       : later(
-          load().then(
-            (found) => [passage(found), footer(found)],
+          read("/source", quoted).then(
+            (found) => [passage(found), footer()],
             (error) => [
-              notice("bad", "Only the pinned quote can be shown:", error.message),
+              notice("bad", "Only the pinned quote can be shown:", worded(error.message, { capital: false })),
               h("p.sheet.prose", item.quote),
             ],
           ),
         );
-  return h("div.stack.tight", item.superseded && superseded(item.superseded, trace.collection), content);
+  return h("div.stack.tight", item.superseded && superseded(item, trace.collection, quoted), content);
 }
 
-function superseded({ since, stale, current }, collection) {
+function superseded({ version, superseded: { since, stale, current } }, collection, quoted) {
   if (!current) return notice("warn", "Stale.", "The document was withdrawn on ", time(since), ".");
   const verdict = stale ? ", and no longer says this. " : ", and still says this. ";
-  const today = h("a", { href: documentLink(collection, current) }, "Current version");
-  const text = ["The document was revised on ", time(since), verdict, today];
+  const today = h("a", { href: documentLink(collection, current, quoted) }, "Current version");
+  const changes = h("a", { href: link("changes", { old: version, new: current }) }, "What changed");
+  const text = ["The document was revised on ", time(since), verdict, today, " · ", changes];
   return stale ? notice("warn", "Stale.", text) : notice("plain", "Superseded.", text);
 }
 

@@ -5,20 +5,22 @@ export function queryString(parameters) {
   return given.length ? `?${new URLSearchParams(given)}` : "";
 }
 
+/** In the current collection, unless `parameters` names another. */
 export function link(path, parameters = {}) {
-  return `#/${path}${queryString(parameters)}`;
+  return `#/${path}${queryString({ collection: here().parameters.collection, ...parameters })}`;
 }
 
 export function uuidOf(session) {
   return session.split(":").pop();
 }
 
-export function traceLink(session, edge = null) {
-  return link(`trace/${uuidOf(session)}`, { edge });
+export function traceLink(session, parameters = {}) {
+  return link(`trace/${uuidOf(session)}`, parameters);
 }
 
-export function documentLink(collection, version, place = {}) {
-  return link("document", { collection, version, part: place.part, sheet: place.sheet });
+/** `quoted` names the text to highlight: a `session`, with `edge` and `evidence` or with `candidate`. */
+export function documentLink(collection, version, quoted = {}) {
+  return link("document", { collection, version, ...quoted });
 }
 
 export function here() {
@@ -29,7 +31,7 @@ export function here() {
 /** Notes the view's state in its address, for a reload or a return, without adding a step to Back. */
 export function note(changes) {
   const { path, parameters } = here();
-  history.replaceState(null, "", link(path, { ...parameters, ...changes }));
+  history.replaceState(history.state, "", link(path, { ...parameters, ...changes }));
 }
 
 /** Draws the current address again. */

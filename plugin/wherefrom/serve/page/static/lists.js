@@ -3,47 +3,44 @@
 import { get } from "./api.js";
 import { announce, fill, h } from "./dom.js";
 import { documentLink, here, note, traceLink } from "./links.js";
-import { chooseCollection, count, facts, failure, later, tag, time } from "./widgets.js";
+import { worded } from "./messages.js";
+import { dropZone, takesUploads } from "./uploads.js";
+import { count, facts, failure, later, tag, time } from "./widgets.js";
 
 const PAUSE = 250; // milliseconds of no typing before a search
-const TONES = { failed: "bad", interrupted: "warn" };
+const TONES = { failed: "bad", interrupted: "warn", uncertain: "warn" };
+const STATUSES = { uncertain: "not sure", "no-evidence": "no evidence" };
 const KINDS = { rdf: "loaded graph", attached: "attached endpoint" };
 
 export async function questionsView(parameters, signal) {
-  const list = await listing("sessions", {}, "question", questionList, signal);
-  const onchange = ({ target }) => list.change({ stale: target.checked && "1" });
-  const stale = h(
-    "label.inline",
-    h("input", { type: "checkbox", checked: Boolean(parameters.stale), onchange }),
-    "Stale only",
-  );
-  return h("div.column.stack", h("h1", "Questions"), h("div.row", list.search, stale), list.results);
+  const list = await listing("sessions", "question", questionList, signal);
+  function choice(name, label) {
+    const onchange = ({ target }) => list.change({ [name]: target.checked && "1" });
+    const box = h("input", { type: "checkbox", checked: Boolean(parameters[name]), onchange });
+    return h("label.inline", box, label);
+  }
+  const controls = h("div.row", list.search, choice("stale", "Stale only"), choice("all", "All collections"));
+  return h("div.column.stack", h("h1", "Questions"), controls, list.results);
 }
 
-export async function documentsView(parameters, signal) {
-  const { collection, menu } = await chooseCollection(parameters, signal);
-  const list = await listing(
-    "documents",
-    { collection },
-    "document",
-    (items) => documentList(items, collection),
-    signal,
-  );
+export async function documentsView({ collection }, signal) {
+  const list = await listing("documents", "document", (items) => documentList(items, collection), signal);
   return h(
     "div.column.stack",
     h("h1", "Documents"),
-    h("div.row", list.search, menu),
-    later(get("failures", { collection }, signal).then(failures), null),
+    takesUploads() && dropZone(),
+    later(get("unread", { collection }, signal).then(unread), null),
+    h("div.row", list.search),
     list.results,
   );
 }
 
 export function questionList(items) {
   return rows(items, (item) => [
-    h("a", { dir: "auto", href: traceLink(item.session) }, item.question),
+    h("a", { dir: "auto", href: traceLink(item.session, { collection: item.collection }) }, item.question),
     time(item.asked),
-    item.collection !== "default" && h("span", "in ", h("bdi", item.collection)),
-    item.status !== "answered" && tag(item.status.replace("-", " "), TONES[item.status]),
+    here().parameters.all && h("span", "in ", h("bdi", item.collection)),
+    item.status !== "answered" && tag(STATUSES[item.status] ?? item.status, TONES[item.status]),
     item.replay_of && tag("replay"),
     item.stale && tag("stale", "warn"),
     item.redacted && tag("redacted", "warn"),
@@ -54,18 +51,10 @@ function documentList(items, collection) {
   return rows(items, (item) => [
     h("a", { dir: "auto", href: documentLink(collection, item.version) }, item.title),
     time(item.since),
-    item.location && fileName(item.location) !== item.title && h("bdi", fileName(item.location)),
+    item.file !== item.title && h("bdi", item.file),
     item.page_count && h("span", count(item.page_count, "page")),
     KINDS[item.kind] && tag(KINDS[item.kind]),
   ]);
-}
-
-/** Not decodeURIComponent, which throws on a name that is not UTF-8. */
-function fileName(location) {
-  const name = location.split("/").pop();
-  return location.startsWith("file:")
-    ? new URLSearchParams(`=${name.replaceAll("+", "%2B")}`).get("")
-    : location;
 }
 
 function rows(items, describe) {
@@ -75,18 +64,23 @@ function rows(items, describe) {
   );
 }
 
-function failures(items) {
-  if (!items.length) return null;
-  const causes = items.map(({ source, cause }) =>
-    facts({ Source: h("bdi", source), Cause: h("bdi", cause) }),
-  );
-  return h("details.notice.warn", h("summary", `${count(causes.length, "failure")} while reading`), causes);
+export function unread({ failures, skipped }) {
+  function fold(items, summary) {
+    const causes = items.map(({ source, cause }) =>
+      facts({ Source: h("bdi", source), Cause: h("bdi", worded(cause)) }),
+    );
+    return items.length > 0 && h("details.notice.warn", h("summary", summary), causes);
+  }
+  return [
+    fold(failures, `${count(failures.length, "failure")} while reading`),
+    fold(skipped, `${count(skipped.length, "file")} skipped, whole or in part`),
+  ];
 }
 
 /** A search box and one page of results, whose state is kept in the address. */
-async function listing(path, fixed, noun, draw, signal) {
+async function listing(path, noun, draw, signal) {
   const results = h("div.stack.tight.results", { tabindex: -1 });
-  const load = () => get(path, { ...here().parameters, ...fixed }, signal);
+  const load = () => get(path, here().parameters, signal);
   let latest = null;
   let timer = null;
 

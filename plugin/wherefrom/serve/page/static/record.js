@@ -1,13 +1,15 @@
 // How a trace was made, and whether its seal holds.
 
+import { percent } from "./answer.js";
 import { h } from "./dom.js";
 import { facts, later, tag, time } from "./widgets.js";
 
-const METHODS = { local: "local rules, with no language model", llm: "a language model" };
+const METHODS = { local: "this machine, with no chat model", llm: "a language model" };
 
-export function sealTag({ seal, problems }) {
+/** A seal says nothing of whether the answer is right, so it is green only over one that stands. */
+export function sealTag({ seal, problems }, stands) {
   if (problems.length) return tag("Verification failed", "bad");
-  return seal && tag("Seal verified", "good");
+  return seal && tag("Seal verified", stands ? "good" : "plain");
 }
 
 export function record(trace, sealed) {
@@ -17,10 +19,14 @@ export function record(trace, sealed) {
     Session: h("code", trace.session),
     Collection: h("bdi", trace.collection),
     "Limited to": lines(trace.only_documents),
-    Embedder: trace.embedder,
+    Confidence: trace.confidence !== null && percent(trace.confidence),
+    Embedder: !trace.methods.length && trace.embedder,
+    Models: trace.methods.map(({ kind, model, digest }) =>
+      h("div", `${kind}: ${model} `, h("code.quiet", { title: digest }, digest.slice(0, 12))),
+    ),
     "Selected by": METHODS[trace.selector],
     "Answered by": METHODS[trace.answerer],
-    Model: trace.model,
+    "Chat model": trace.model,
     "Tokens in": trace.in_token?.toLocaleString("en"),
     "Tokens out": trace.out_token?.toLocaleString("en"),
     "Made-up references": trace.made_up.join(", "),
@@ -28,7 +34,7 @@ export function record(trace, sealed) {
     Limits: limits.join(", "),
     Seal: later(sealed.then(sealDetails), "Checking…"),
   });
-  const summary = h("summary", "Record ", h("span.quiet", "method, model calls and seal"));
+  const summary = h("summary", "Record ", h("span.quiet", "models, limits and seal"));
   return h("details", summary, rows, trace.calls.map(call));
 }
 

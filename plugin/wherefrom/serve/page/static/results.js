@@ -1,28 +1,37 @@
 // The result of a query: a table, true or false, or Turtle.
 
 import { sparql } from "./api.js";
-import { announce, fill, h, saveFile } from "./dom.js";
+import { announce, h, saveFile } from "./dom.js";
+import { grid } from "./grid.js";
 import { traceLink } from "./links.js";
-import { action, count, table } from "./widgets.js";
+import { count } from "./widgets.js";
 
-const ROWS = 200; // shown at first, and added by each click
+const ROWS = 200;
 const CHARACTERS = 100_000; // of Turtle
 const SESSION = /^urn:trustgraph:session:[\da-f-]{36}$/;
+const ACCEPT = "application/sparql-results+json;version=1.2, text/turtle;version=1.2";
 
-export async function results(query, signal) {
-  const response = await sparql(query, "application/sparql-results+json, text/turtle", signal);
+export async function results(query, prefixes, signal) {
+  const response = await sparql(query, ACCEPT, signal);
   if (!response.headers.get("content-type").includes("json")) return graph(await response.text());
   const result = await response.json();
   if ("boolean" in result) return card(String(result.boolean));
-  return solutions(query, result.head.vars, result.results.bindings);
+  const names = result.head.vars;
+  const rows = result.results.bindings.map((row) => names.map((name) => Object.hasOwn(row, name) && row[name]));
+  const { controls, content } = grid(names, rows, {
+    cell: (value) => value && term(value, prefixes),
+    text: (value) => (value ? spelt(value) : ""),
+    step: ROWS,
+  });
+  return card(count(rows.length, "row"), controls, content);
 }
 
-function card(summary, download, ...content) {
+function card(summary, controls, content) {
   announce(`Result: ${summary}`);
   return h(
     "section.card.stack.tight.result",
     { "aria-label": "Result" },
-    h("div.row", h("strong", summary), h("div.last", download)),
+    h("div.row", h("strong", summary), h("div.row.last", controls)),
     content,
   );
 }
@@ -40,40 +49,19 @@ function graph(turtle) {
   return card(summary, download, h("pre.sheet", turtle.slice(0, CHARACTERS)));
 }
 
-function solutions(query, names, rows) {
-  const problems = h("div");
-  const download = action("Download CSV", problems, async () =>
-    saveFile(await (await sparql(query, "text/csv")).blob(), "result.csv"),
-  );
-  const grid = h("div.scrolls", { tabindex: 0, role: "region", "aria-label": "Rows" });
-  const more = h("div.row");
-  function show(limit) {
-    const cells = rows
-      .slice(0, limit)
-      .map((row) => names.map((name) => Object.hasOwn(row, name) && h("div", term(row[name]))));
-    fill(grid, table(names, cells));
-    const onclick = () => {
-      grid.focus({ preventScroll: true });
-      show(limit + ROWS);
-    };
-    fill(
-      more,
-      limit < rows.length && [
-        h("span.quiet", `The first ${count(limit, "row")}`),
-        h("button", { onclick }, "Show more"),
-      ],
-    );
-  }
-  show(ROWS);
-  return card(count(rows.length, "row"), download, problems, grid, more);
-}
+const parts = ({ subject, predicate, object }) => [subject, predicate, object];
 
 /** Only a session is a link: any other IRI is a document's say-so, and could lead anywhere. */
-function term({ type, value, "xml:lang": language }) {
-  if (type === "triple")
-    return ["<<( ", [value.subject, value.predicate, value.object].map((each) => [term(each), " "]), ")>>"];
+function term({ type, value, "xml:lang": language }, prefixes) {
+  if (type === "triple") return ["<<( ", parts(value).map((each) => [term(each, prefixes), " "]), ")>>"];
   if (type === "bnode") return h("code", `_:${value}`);
-  if (type === "uri")
-    return SESSION.test(value) ? h("a", { href: traceLink(value) }, h("code", value)) : h("code", value);
-  return [h("bdi", value), language && h("span.quiet", ` @${language}`)];
+  if (type !== "uri") return [h("bdi", value), language && h("span.quiet", ` @${language}`)];
+  if (SESSION.test(value)) return h("a", { href: traceLink(value) }, h("code", value));
+  const [prefix, base] = Object.entries(prefixes).find(([, base]) => value.startsWith(base)) ?? [];
+  return h("code", { title: prefix && value }, prefix ? `${prefix}:${value.slice(base.length)}` : value);
+}
+
+function spelt({ type, value }) {
+  if (type === "triple") return `<<( ${parts(value).map(spelt).join(" ")} )>>`;
+  return type === "bnode" ? `_:${value}` : value;
 }

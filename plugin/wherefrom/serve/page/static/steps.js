@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 import { count } from "./widgets.js";
 
 export const STEPS = ["Session", "Retrieval", "Selection", "Answer"];
+const ENDINGS = { uncertain: "Not confirmed", "no-evidence": "No evidence" };
 const TG = "https://trustgraph.ai/ns/";
 
 const opened = "Question recorded";
@@ -21,11 +22,11 @@ export function steps(done, status) {
     const [state, detail] = index < done.length ? ["done", done[index]] : index === done.length ? next : rest;
     return h(`li.${state}`, h("span.step-name", name), " ", h("span.step-detail", detail));
   });
-  return h("ol.steps", { "aria-label": "Steps" }, items);
+  return h(`ol.steps${status in ENDINGS ? ".unanswered" : ""}`, { "aria-label": "Steps" }, items);
 }
 
 export function stepsOf(trace) {
-  const said = trace.status === "no-evidence" ? "No evidence" : `${count(trace.cited.length, "edge")} cited`;
+  const said = ENDINGS[trace.status] ?? `${count(trace.cited.length, "edge")} cited`;
   return [
     opened,
     trace.candidates && retrieved(trace.candidates.length),

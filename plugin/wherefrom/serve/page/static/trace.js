@@ -8,9 +8,11 @@ import { comparison } from "./comparison.js";
 import { fill, h, saveFile } from "./dom.js";
 import { edgeDetails, isStale } from "./inspector.js";
 import { link, note, redraw, traceLink, uuidOf } from "./links.js";
+import { worded } from "./messages.js";
+import { reveal } from "./places.js";
 import { record, sealTag } from "./record.js";
 import { steps, stepsOf } from "./steps.js";
-import { action, capitalised, count, later, notice, time } from "./widgets.js";
+import { action, count, later, notice, tag, time } from "./widgets.js";
 
 const POLL = 2000; // milliseconds between looks at a question that another client is asking
 
@@ -18,6 +20,7 @@ export async function traceView(parameters, signal) {
   const path = `traces/${encodeURIComponent(parameters.id)}`;
   const read = (route, values = {}) => get(path + route, values, signal);
   const trace = await read("");
+  note({ collection: trace.collection });
   if (trace.status === "running") watch(trace, read);
   const seal = trace.status === "running" ? Promise.resolve({ seal: null, problems: [] }) : read("/seal");
   const problems = h("div");
@@ -37,9 +40,10 @@ export async function traceView(parameters, signal) {
   function open(number, source) {
     opener = document.activeElement;
     choose(number, source);
-    note({ edge: number });
+    note({ edge: number, source: source || null });
     inspector.focus({ preventScroll: true });
     inspector.scrollIntoView({ block: "nearest" });
+    reveal(inspector);
   }
 
   inspector.addEventListener("keydown", ({ key }) => key === "Escape" && opener?.focus());
@@ -55,7 +59,10 @@ export async function traceView(parameters, signal) {
     ),
   );
   const wanted = Number(parameters.edge);
-  if (trace.edges.length) choose(trace.edges[wanted - 1] ? wanted : (trace.cited[0] ?? 1));
+  if (trace.edges[wanted - 1]) {
+    choose(wanted, Number(parameters.source ?? 0));
+    inspector.dataset.landing = "nearest";
+  } else if (trace.edges.length) choose(trace.cited[0] ?? 1);
 
   return h(
     "div.trace.stack",
@@ -63,7 +70,7 @@ export async function traceView(parameters, signal) {
     steps(stepsOf(trace), trace.status),
     problems,
     later(
-      seal.then((found) => found.problems.map((text) => notice("bad", "Verification failed:", text))),
+      seal.then((found) => found.problems.map((text) => notice("bad", "Verification failed:", worded(text, { capital: false })))),
       null,
     ),
     notices(trace),
@@ -73,15 +80,15 @@ export async function traceView(parameters, signal) {
 }
 
 function heading(trace, seal, buttons) {
+  const stands = trace.status === "answered" && !trace.edges.some(isStale) && !trace.unsupported.length;
   const meta = h(
     "div.meta",
     h("span", "Asked ", time(trace.asked)),
     trace.as_of && h("span", "as of ", time(trace.as_of)),
-    trace.collection !== "default" && h("span", "in ", h("bdi", trace.collection)),
-    trace.only_documents.length > 0 &&
-      h("span", `of ${count(trace.only_documents.length, "chosen document")}`),
+    trace.only_documents.length > 0 && h("span", "of ", h("bdi", trace.only_documents.join(", ")), " only"),
+    trace.status === "uncertain" && tag("Not confirmed", "warn"),
     later(
-      seal.then(sealTag, () => null),
+      seal.then((found) => sealTag(found, stands), () => null),
       null,
     ),
   );
@@ -111,7 +118,7 @@ function actions(trace, path, problems, signal) {
 function notices(trace) {
   const stale = trace.edges.filter(isStale).length;
   return [
-    trace.error && notice("bad", "The question failed.", capitalised(trace.error.message)),
+    trace.error && notice("bad", "The question failed.", worded(trace.error.message)),
     trace.status === "interrupted" &&
       notice("warn", "Interrupted.", "The question was stopped before it had an answer."),
     trace.redacted &&

@@ -1,10 +1,9 @@
 // Small pieces that several views share.
 
-import { get } from "./api.js";
 import { fill, h } from "./dom.js";
-import { note, redraw } from "./links.js";
+import { worded } from "./messages.js";
 
-const COLLECTION = "wherefrom-collection";
+const pending = new Set();
 const CLOCK = new Intl.DateTimeFormat("en-GB", {
   day: "numeric",
   month: "short",
@@ -23,10 +22,6 @@ export function time(iso) {
   return h("time", { datetime: iso, title: iso }, CLOCK.format(new Date(iso)));
 }
 
-export function capitalised(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 /** `tone` is "good", "warn", "bad" or "plain", here and for a notice. */
 export function tag(text, tone = "plain") {
   return h(`span.tag.${tone}`, text);
@@ -37,7 +32,7 @@ export function notice(tone, lead, ...rest) {
 }
 
 export function failure(error) {
-  return h("p.notice.bad", { role: "alert" }, capitalised(error.message));
+  return h("p.notice.bad", { role: "alert" }, worded(error.message));
 }
 
 /** An edge's labels. Spans, because `dir=auto` does not look inside a `bdi`. */
@@ -52,9 +47,9 @@ export function triple([subject, predicate, object]) {
   return h("span.triple", { dir: "auto" }, parts);
 }
 
-/** Names and values. A row with no value is left out. */
+/** Names and values, in an object or a map. A row with no value is left out. */
 export function facts(rows) {
-  const given = Object.entries(rows).filter(([, value]) => value && value.length !== 0);
+  const given = [...(rows instanceof Map ? rows : Object.entries(rows))].filter(([, value]) => value && value.length !== 0);
   return h(
     "dl.facts",
     given.map(([name, value]) => [h("dt", name), h("dd", value)]),
@@ -87,11 +82,21 @@ export function table(headings, rows) {
 /** A place for what `promise` gives, or for its failure, so that the rest of a view need not wait. */
 export function later(promise, waiting = "Loading…") {
   const place = h("div", waiting && h("p.quiet.waiting", waiting));
-  promise.then(
+  const filled = promise.then(
     (content) => fill(place, content),
     (error) => fill(place, error.name !== "AbortError" && failure(error)),
   );
+  pending.add(filled);
+  filled.then(() => pending.delete(filled));
   return place;
+}
+
+/** Resolves when every `later` is filled and laid out. */
+export async function settled() {
+  do {
+    await Promise.all(pending);
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  } while (pending.size);
 }
 
 /** A button that ignores clicks while `work` runs, and puts a failure in `problems`. */
@@ -105,20 +110,4 @@ export function action(label, problems, work) {
   }
   const button = h("button", { type: "button", onclick }, label);
   return button;
-}
-
-/** The collection in the address, else the last one chosen, and a menu if there are several. */
-export async function chooseCollection(parameters, signal) {
-  const names = await get("collections", {}, signal);
-  const last = sessionStorage.getItem(COLLECTION);
-  const collection = parameters.collection ?? (names.includes(last) ? last : names[0]);
-  const offered = [...new Set([...names, collection])];
-  function onchange({ target }) {
-    sessionStorage.setItem(COLLECTION, target.value);
-    note({ collection: target.value, start: null });
-    redraw();
-  }
-  const options = offered.map((name) => h("option", { value: name, selected: name === collection }, name));
-  const menu = offered.length > 1 && h("label.inline", "Collection", h("select", { onchange }, options));
-  return { collection, menu };
 }
