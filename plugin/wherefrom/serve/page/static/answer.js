@@ -50,7 +50,7 @@ function likelihood(confidence) {
 
 function nothingIn({ only_documents: chosen, collection }) {
   const where = chosen.length ? (chosen.length > 1 ? "these documents" : "this document") : null;
-  return ["Nothing in ", where ?? ["the collection ", h("bdi", collection)], " answers this."];
+  return ["Nothing in ", where ?? ["the collection ", h("bdi.title", collection)], " answers this."];
 }
 
 function advice({ only_documents: chosen }) {

@@ -77,7 +77,7 @@ function welcome(collection) {
   return h(
     "div.column.stack.ask",
     h("h1", "Add documents, then ask them anything"),
-    h("p.quiet", "The collection ", h("bdi", collection), " is empty. Every answer will quote its source."),
+    h("p.quiet", "The collection ", h("bdi.title", collection), " is empty. Every answer will quote its source."),
     takesUploads()
       ? dropZone()
       : notice("plain", "This server takes no files.", "Ask whoever runs it to add some."),

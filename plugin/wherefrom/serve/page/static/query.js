@@ -82,7 +82,7 @@ export async function queryView(parameters, signal) {
       h("h1", "SPARQL"),
       h("p.quiet", [
         "A query reads all collections, with their traces. Ready-made ones are written for ",
-        h("bdi", collection),
+        h("bdi.title", collection),
         ".",
       ]),
     ),
