@@ -16,6 +16,7 @@ from rdflib import OWL, RDF, RDFS, URIRef
 from support import run
 from wherefrom import Wherefrom, resources
 from wherefrom.errors import NotFoundError, UsageError
+from wherefrom.owl import export_owl
 from wherefrom.owl.literals import owl_literal
 from wherefrom.vocab import PREFIXES, XSD
 
@@ -137,6 +138,25 @@ def test_a_trace_brings_the_version_that_it_used_and_no_later_one(history, folde
     assert graph.value(chunk, TG.content)[start : start + length] == SAILS
     assert (evidence, RDF.type, WF.Evidence) in graph
     assert "Narvik" not in (folder / "sails.owl").read_text(encoding="utf-8")
+
+
+def test_every_individual_has_a_label_that_is_no_hash(folder):
+    for file in folder.glob("*.owl"):
+        graph = rdflib.Graph().parse(file)
+        for node in graph.subjects(RDF.type, OWL.NamedIndividual):
+            labels = [label for label in graph.objects(node, RDFS.label) if isinstance(label, rdflib.Literal)]
+            assert labels, (file, node)
+            assert file.stem == "awkward" or not re.search("[0-9a-f]{20}", labels[0]), (file, node)
+
+
+def test_rejected_candidates_are_left_out_unless_asked_for(history, folder, tmp_path):
+    trace = history.traces["built"]
+    export_owl(history.app.collection(), tmp_path / "all.owl", trace.iris, rejected=True)
+    selected, every = (
+        set(rdflib.Graph().parse(file).subjects(RDF.type, WF.Candidate))
+        for file in (folder / "built.owl", tmp_path / "all.owl")
+    )
+    assert len(selected) == len(trace.edges) < len(every) == len(trace.candidates)
 
 
 def test_a_collection_brings_only_what_is_current(folder):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 from uuid import uuid4
 
@@ -37,13 +38,23 @@ class Uploads(Base):
         format.initialise(self.store)
         with scratch_folder(self.store) as folder:
             path = folder.resolve() / (uuid4().hex + next(_ENDING.finditer(name.lower()))[0])
-            try:
-                with path.open("wb") as file:
-                    for piece in content:
-                        file.write(piece)
-                        check_size(file.tell(), LARGEST_UPLOAD)
-            except OSError as error:
-                raise InputError(f"the file cannot be received: {error.strerror or error}") from error
+            _receive(content, path)
             sources = cast("Sources", self)
             store = sources.load if format_of(path) else sources.ingest
             return store(path, collection=target.name, upload=Upload(path, name))
+
+
+def _receive(content: Iterable[bytes], path: Path) -> None:
+    """The file is open only for each piece, so that `forget` can remove it meanwhile, on Windows too."""
+    size = 0
+    try:
+        path.touch()
+        for piece in content:
+            with path.open("r+b") as file:
+                file.seek(size)
+                size += file.write(piece)
+            check_size(size, LARGEST_UPLOAD)
+    except FileNotFoundError:
+        raise InputError("an erasure cleared the file while it was on its way; send it again") from None
+    except OSError as error:
+        raise InputError(f"the file cannot be received: {error.strerror or error}") from error

@@ -18,8 +18,11 @@ _FORMATS = dict.fromkeys(("", ".owl", ".rdf", ".xml"), RdfFormat.RDF_XML) | {".t
 _USED = {namespace.base for namespace in (DC, OWL, PROV, RDF, RDFS, SKOS, TG, WF, XSD)}
 
 
-def export_owl(collection: Collection, path: Path, session: TraceIris | None) -> None:
-    """Writes one trace, whichever collection it asked, or else the current versions of `collection`."""
+def export_owl(
+    collection: Collection, path: Path, session: TraceIris | None, *, rejected: bool = False
+) -> None:
+    """Writes one trace, whichever collection it asked, or else the current versions of `collection`.
+    A trace's `rejected` candidates would outnumber all else in it."""
     format = _FORMATS.get(export_files.suffix_of(path))
     if format is None:
         raise UsageError(f"{path} must end in .owl or .rdf for RDF/XML, or in .ttl for Turtle")
@@ -27,7 +30,7 @@ def export_owl(collection: Collection, path: Path, session: TraceIris | None) ->
     document = OwlDocument(xml=xml)
     with collection.store.reading():
         if session:
-            add_trace(document, collection.store, session)
+            add_trace(document, collection.store, session, rejected=rejected)
         else:
             add_collection(document, collection)
     about = session.session if session else collection.graphs.collection

@@ -24,10 +24,13 @@ _OUTWARD = {PROV.wasDerivedFrom, PROV.wasRevisionOf, PROV.used, WF.continuesIn}
 _TO_THE_MAKER = {PROV.wasGeneratedBy, PROV.wasAssociatedWith, WF.modelCall}
 
 
-def add_trace(document: OwlDocument, store: Store, iris: TraceIris) -> None:
-    """The whole trace. Only the selected edges are asserted, and only their chunks are copied."""
+def add_trace(document: OwlDocument, store: Store, iris: TraceIris, *, rejected: bool) -> None:
+    """Only the selected edges are asserted, and only their chunks are copied."""
     trace = read_trace(store, iris)
     collection = Collection(store, trace.collection)
+    kept = [each for each in trace.candidates or () if rejected or each.position is not None]
+    left_out = {each.iri for each in trace.candidates or ()} - {each.iri for each in kept}
+    own = [quad for quad in trace_quads(store, iris) if left_out.isdisjoint((quad.subject, quad.object))]
     cited = [item for chosen in trace.edges for item in chosen.edge.evidence]
     evidence = {item.node for item in cited if item.node}
     holding = [
@@ -38,9 +41,10 @@ def add_trace(document: OwlDocument, store: Store, iris: TraceIris) -> None:
         *evidence,
         *(quad.subject for quad in holding),
         *(item.found_in for item in cited if item.found_in),
-        *(version for candidate in trace.candidates or () for version in candidate.versions),
+        *(version for candidate in kept for version in candidate.versions),
+        *(quad.object for quad in own if quad.predicate == WF.readVersion),
     }
-    _add_records(document, [*trace_quads(store, iris), *holding, *_chains(collection, nodes)])
+    _add_records(document, [*own, *holding, *_chains(collection, nodes)])
     for index, chosen in enumerate(trace.edges):
         for item in chosen.edge.evidence:
             if item.version != REDACTED_NODE:

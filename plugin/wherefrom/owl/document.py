@@ -15,6 +15,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 from wherefrom import iris, resources
 from wherefrom.catalog.labels import local_name
 from wherefrom.model.edges import Edge, Evidence
+from wherefrom.owl.labels import IndividualLabels
 from wherefrom.owl.literals import owl_literal, string
 from wherefrom.vocab import DC, OWL, PREFIXES, RDF, RDFS, SKOS, TG, WF, XSD
 
@@ -95,11 +96,15 @@ class OwlDocument:
         for predicate, uses in self._uses.items():
             # Only an annotation property may have both nodes and literals as its values.
             self._kinds[predicate] |= uses if len(uses) == 1 else {OWL.AnnotationProperty}
+        labels = IndividualLabels(self._statements, _objects(self._vocabulary, RDFS.label))
         for node in sorted(self._kinds, key=str):
             # First, since RDF/XML makes an element of a node's first class, and a user's may be no XML name.
             kinds = self._kinds[node] or {OWL.NamedIndividual}
             yield from (Triple(node, RDF.type, kind) for kind in sorted(kinds, key=str))
-            yield from (Triple(node, *pair) for pair in sorted(self._statements[node], key=str))
+            said = sorted(self._statements[node], key=str)
+            if OWL.NamedIndividual in kinds and not any(_is_label(*pair) for pair in said):
+                said.append((RDFS.label, string(labels.of(node))))
+            yield from (Triple(node, *pair) for pair in said)
         for number, axiom in enumerate(sorted(self._axioms, key=str)):
             yield from (Triple(BlankNode(f"edge{number}"), *pair) for pair in axiom)
 
@@ -146,6 +151,10 @@ class OwlDocument:
 
 def _objects(triples: list[Triple], predicate: NamedNode) -> dict[object, Any]:
     return {triple.subject: triple.object for triple in triples if triple.predicate == predicate}
+
+
+def _is_label(predicate: NamedNode, value: object) -> bool:
+    return predicate == RDFS.label and isinstance(value, Literal)
 
 
 def _is_ours(kind: object) -> bool:
