@@ -27,3 +27,7 @@ def cause(folder, name, content):
     (found,) = results(folder, name, content)
     assert isinstance(found, Unreadable) and not found.skipped, found
     return found.cause
+
+
+def stored(folder, name, content):
+    return "\n\n".join(part.text for part in document(folder, name, content).parts)

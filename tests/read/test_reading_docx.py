@@ -3,6 +3,7 @@ import zipfile
 
 import docx
 import pytest
+from docx.oxml import parse_xml
 from reading import cause, document, paragraphs, sections
 
 NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
@@ -105,3 +106,62 @@ def test_a_table_style_may_mark_the_header(tmp_path, style, last):
     for position, text in enumerate(["Name", "Role", "Ana", "Clerk"]):
         table.cell(*divmod(position, 2)).text = text
     assert paragraphs(tmp_path, "a.docx", saved(word))[-1] == last
+
+
+def style(name, content, kind="character"):
+    return f'<w:style w:type="{kind}" w:styleId="{name}">{content}</w:style>'
+
+
+@pytest.mark.parametrize(
+    "properties",
+    ["<w:strike/>", "<w:dstrike/>", '<w:rStyle w:val="Old"/>', '<w:color w:val="FFFFFF"/>'],
+)
+def test_struck_and_hidden_runs_are_not_stored(tmp_path, properties):
+    styles = style("Note", "<w:rPr><w:vanish/></w:rPr>") + style("Old", '<w:basedOn w:val="Note"/>')
+    shown = run("60.", '<w:rStyle w:val="Old"/><w:vanish w:val="0"/>')
+    body = f"<w:p>{run('It is ')}{run('45', properties)}{shown}</w:p>"
+    assert paragraphs(tmp_path, "a.docx", packed(body, styles=styles)) == ["It is 60."]
+
+
+def level(position, form, text, more=""):
+    return f'<w:lvl w:ilvl="{position}"><w:numFmt w:val="{form}"/><w:lvlText w:val="{text}"/>{more}</w:lvl>'
+
+
+def test_linked_and_legal_numbering_is_as_word_prints_it(tmp_path):
+    levels = level(0, "upperRoman", "Article %1") + level(
+        1, "decimal", "%1.%2", '<w:isLgl/><w:pStyle w:val="Sub"/>'
+    )
+    numbering = f"""<w:abstractNum w:abstractNumId="0"><w:styleLink w:val="Legal"/>{levels}</w:abstractNum>
+    <w:abstractNum w:abstractNumId="1"><w:numStyleLink w:val="Legal"/></w:abstractNum>
+    <w:num w:numId="5"><w:abstractNumId w:val="1"/></w:num>"""
+    listed = '<w:pPr><w:numPr><w:numId w:val="5"/></w:numPr></w:pPr>'
+    styles = style("Top", listed, "paragraph") + style("Sub", listed, "paragraph")
+    clause = '<w:p><w:pPr><w:pStyle w:val="{}"/><w:rPr>{}</w:rPr></w:pPr>{}</w:p>'
+    moved = clause.format("Sub", "<w:moveFrom/>", f"<w:moveFrom>{run('Gone.')}</w:moveFrom>")
+    top, sub = (clause.format(name, "", run("Pay.")) for name in ("Top", "Sub"))
+    content = packed(top + top + moved * 300 + sub, numbering=numbering, styles=styles)
+    assert paragraphs(tmp_path, "a.docx", content) == ["Article I Pay.", "Article II Pay.", "  2.1 Pay."]
+
+
+def test_a_field_gives_its_result_and_not_the_fields_that_it_tests(tmp_path):
+    begin, result, end = (
+        f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>' for kind in ("begin", "separate", "end")
+    )
+    body = f"<w:p>{begin}{begin}{result}{run('gold')}{end}{result}{run('It is free.')}{end}</w:p>"
+    assert paragraphs(tmp_path, "a.docx", packed(body)) == ["It is free."]
+
+
+def test_an_invoice_number_in_a_page_header_is_kept_without_the_page_number(tmp_path):
+    word = docx.Document()
+    header = word.sections[0].header.paragraphs[0]
+    header.text = "Invoice 7041, page "
+    header._p.append(parse_xml(f'<w:fldSimple {NAMESPACE} w:instr="PAGE">{run("1")}</w:fldSimple>'))
+    word.add_paragraph("Sold to Acme.")
+    word.add_paragraph("Hoses", "List Bullet")
+    word.add_paragraph("Red", "List Bullet 2")
+    assert paragraphs(tmp_path, "a.docx", saved(word)) == [
+        "Invoice 7041,",
+        "Sold to Acme.",
+        "• Hoses",
+        "  • Red",
+    ]

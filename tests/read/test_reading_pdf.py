@@ -3,39 +3,13 @@ import random
 import textwrap
 
 import pytest
-from PIL import Image
+from drawing import column, drawn, picture
 from reading import cause, document, paragraphs, results
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.lib.utils import ImageReader
-from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph, SimpleDocTemplate, Table
 
 WORDS = "the harbour board approved a plan for dredging of outer basin and ships with Acme North"
-
-
-def drawn(*pages, **options):
-    """A page is a list of (x, distance from the top, text[, size]), or of functions that draw."""
-    canvas = Canvas(buffer := io.BytesIO(), pagesize=(600, 800), **options)
-    for page in pages:
-        for item in page:
-            if callable(item):
-                item(canvas)
-            else:
-                x, y, text, size = (*item, 10)[:4]
-                canvas.setFont("Helvetica", size)
-                canvas.drawString(x, 800 - y, text)
-        canvas.showPage()
-    canvas.save()
-    return buffer.getvalue()
-
-
-def column(x, y, lines, size=10):
-    return [(x, y + position * size * 1.2, line, size) for position, line in enumerate(lines)]
-
-
-def picture(canvas):
-    canvas.drawImage(ImageReader(Image.new("L", (8, 8))), 0, 0, 600, 800)
 
 
 def stamp(canvas):
@@ -138,7 +112,7 @@ def test_a_junk_title_gives_way_to_the_printed_one(tmp_path):
         assert document(tmp_path, "a.pdf", content).title == expected
 
 
-def test_scanned_pages_among_others_are_reported_and_keep_their_numbers(tmp_path):
+def test_scanned_pages_among_others_are_reported_and_keep_their_numbers(tmp_path, no_ocr):
     found, note = results(tmp_path, "a.pdf", drawn([picture], [(72, 300, "Text.")]))
     assert [part.page for part in found.parts] == [2]
     assert note.skipped and "(1)" in note.cause
@@ -160,5 +134,5 @@ def test_a_pdf_that_only_forbids_printing_is_read(tmp_path):
     ],
     ids=["encrypted", "scanned", "blank", "cut", "other"],
 )
-def test_an_unreadable_pdf_is_named_with_its_cause(tmp_path, content, expected):
+def test_an_unreadable_pdf_is_named_with_its_cause(tmp_path, no_ocr, content, expected):
     assert expected in cause(tmp_path, "a.pdf", content)

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from markdown_it.parser_inline import ParserInline
 from reading import cause, document, paragraphs, results, sections
 
-from wherefrom.errors import InputError
+from wherefrom.errors import InputError, UsageError
 from wherefrom.language.text import decode
-from wherefrom.read import Unreadable
+from wherefrom.read import Unreadable, check_encoding, read
 from wherefrom.read.markdown import read_markdown
 
 PROSE = [
@@ -31,7 +31,7 @@ def test_even_a_short_file_is_decoded_rightly(text, encoding):
 @pytest.mark.parametrize(
     ("text", "encoding"), [("Café", "cp1252"), ("Москва", "cp1251"), ("東京", "shift_jis")]
 )
-def test_a_legacy_encoding_is_named_and_never_garbled(text, encoding):
+def test_a_query_in_a_legacy_encoding_is_named_and_never_garbled(text, encoding):
     with pytest.raises(InputError, match=r"not valid UTF-8 at line 2.*save it as UTF-8"):
         decode(f"first line\n{text}.".encode(encoding))
 
@@ -182,3 +182,20 @@ def test_unmatched_brackets_in_markdown_are_kept_and_cost_a_few_steps_each(monke
     monkeypatch.setattr(ParserInline, "skipToken", lambda *given: steps.append(skip(*given)))
     (part,) = read_markdown(f"{'[' * 2000}\n\n[![A [b] c](logo.png) Home](index.html)").parts
     assert part.text == f"{'[' * 2000}\n\nHome" and len(steps) < 20 * 2000
+
+
+def test_a_stated_encoding_overrides_a_guess_but_not_a_byte_order_mark(tmp_path):
+    for saved in ("cp1250", "utf-16"):
+        (tmp_path / "a.txt").write_text("Łódź", saved)
+        (found,) = read(tmp_path / "a.txt", "cp1250")
+        assert found.parts[0].text == "Łódź" and found.encoding.startswith(saved)
+
+
+def test_utf8_with_a_damaged_byte_is_not_read_as_another_encoding(tmp_path):
+    assert "UTF-8 at line 2" in cause(tmp_path, "a.txt", "Crème brûlée\n".encode() + b"caf\xe9 noir")
+
+
+@pytest.mark.parametrize("name", ["klingon", "base64", "", "a\0"])
+def test_a_name_that_is_no_encoding_is_refused(name):
+    with pytest.raises(UsageError, match="not an encoding"):
+        check_encoding(name)

@@ -9,8 +9,8 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from wherefrom.errors import InputError
 from wherefrom.limits import MAX_UNPACKED_BYTES, check_size, too_deep
+from wherefrom.read.failures import damaged, encrypted
 
 Element = etree._Element
 
@@ -31,14 +31,6 @@ _STRICT = {
     ]
 }
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
-
-
-def encrypted() -> InputError:
-    return InputError("it is encrypted; save a copy without the password")
-
-
-def damaged() -> InputError:
-    return InputError("it is damaged or cut short, or is not the kind of file that its name says")
 
 
 class Archive:

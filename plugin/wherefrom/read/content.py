@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from wherefrom.language.text import clean
 from wherefrom.model.text import Part
 from wherefrom.read.blocks import Block, Heading, Writer, without_marks
+from wherefrom.read.cells import YEAR
 
 _EMPTIED = re.compile(r"(table of )?contents|references|citations|sources|(foot)?notes", re.IGNORECASE)
 _JUNK_TITLE = re.compile(
@@ -41,6 +42,12 @@ def real_title(title: str | None) -> str | None:
     return None if len(title) > 500 or _JUNK_TITLE.fullmatch(title) else title
 
 
+def says_something(running: str) -> bool:
+    """Whether a page's header or footer is kept once: for a number such as an invoice's, or a sentence."""
+    has_number = any(not YEAR.fullmatch(number) for number in re.findall(r"\d+", running))
+    return has_number or (running.endswith(".") and len(running.split()) > 7)
+
+
 def sections(blocks: Iterable[Block], title: str | None = None) -> tuple[Part, ...]:
     """One part a section, named by the whole path of its headings, less the document's title."""
 
@@ -58,7 +65,7 @@ def sections(blocks: Iterable[Block], title: str | None = None) -> tuple[Part, .
         elif not (following and following.parents[-1:] == (section.heading,)):
             # Nothing stands under it, so it is all that there is to keep: often a notice set as a heading.
             is_label = section.heading.text == title or _EMPTIED.fullmatch(section.heading.text)
-            if not is_label or len(found) == 2:
+            if not is_label or (len(found) == 2 and not found[0].blocks):
                 parts.append(Part(section.heading.text, heading=path(*section.parents)))
     return tuple(part for part in parts if part.text)
 

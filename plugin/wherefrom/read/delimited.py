@@ -5,16 +5,24 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate, dropwhile, islice, pairwise
+from contextlib import suppress
+from itertools import accumulate, dropwhile, islice, pairwise, zip_longest
 
 from wherefrom.errors import InputError
 from wherefrom.language.text import clean
 from wherefrom.limits import MAX_TEXT_BYTES, check_table
+from wherefrom.read.cells import Cell, cell_text, has_figures, is_figure
 from wherefrom.read.content import Content, sections
-from wherefrom.read.tables import Cell, cell_text, has_figures, is_like_data, table_paragraphs
+from wherefrom.read.headers import is_like_data
+from wherefrom.read.tables import table_paragraphs
 from wherefrom.read.wrapping import paragraphs
 
 _NO_DELIMITER = "\x1f"
+_SYMBOL = (
+    r"[kMGcdmµμn]?(?:[mgsltLWVAJN]|Wh|Pa|Hz|B|bar|mol)[²³23]?|h|hr|min|d|yr|ha|lbs?|oz|ft|in|mi|mph|rpm|ppm"
+    r"|Nm|°[CF]?|[$€£¥]m?|EUR|USD|GBP|CHF|JPY"
+)
+_UNIT = re.compile(rf"[(\[].*[)\]]|-|%|(?:{_SYMBOL})(?:/(?:{_SYMBOL}))*")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 
@@ -64,12 +72,29 @@ def _width(row: list[Cell]) -> int:
 
 
 def _rows(text: str, delimiter: str) -> list[list[Cell]]:
-    rows = _tabbed_values(text) if delimiter == "\t" else _values(text, delimiter)
+    if _has_lone_quotes(text, delimiter):
+        rows = [_line_values(line, delimiter) for line in text.split("\n")]
+    else:
+        rows = _tabbed_values(text) if delimiter == "\t" else _values(text, delimiter)
     check_table(max((sum(map(bool, row)) for row in rows), default=0), sum(map(any, rows)))
     return [
         [Cell(cell_text(paragraphs(value)) if "\n" in value else clean(value)) for value in row]
         for row in rows
     ]
+
+
+def _has_lone_quotes(text: str, delimiter: str) -> bool:
+    """Whether a quote is a cell by itself, as a ditto mark is, in a file whose every line is a whole row."""
+    if '"' not in text or not re.search(rf'(?m)(^|{re.escape(delimiter)})"({re.escape(delimiter)}|$)', text):
+        return False
+    return len({len(_line_values(line, delimiter)) for line in text.split("\n") if line.strip()}) == 1
+
+
+def _line_values(line: str, delimiter: str) -> list[str]:
+    if line.count('"') > line.split(delimiter).count('"'):
+        with suppress(csv.Error):
+            return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
+    return line.split(delimiter)
 
 
 def _values(text: str, delimiter: str) -> list[list[str]]:
@@ -86,10 +111,11 @@ def _values(text: str, delimiter: str) -> list[list[str]]:
 
 def _tabbed_values(text: str) -> list[list[str]]:
     """A spreadsheet quotes its cells by the rules. Other programs write a quote as any other character."""
-    try:
-        return list(csv.reader(io.StringIO(text), delimiter="\t", skipinitialspace=True, strict=True))
-    except csv.Error:
-        return [line.split("\t") for line in text.split("\n")]
+    with suppress(csv.Error):
+        rows = list(csv.reader(io.StringIO(text), delimiter="\t", skipinitialspace=True, strict=True))
+        if not any("\t" in value for row in rows for value in row):
+            return rows
+    return [_line_values(line, "\t") for line in text.split("\n")]
 
 
 def _above_header(rows: list[list[Cell]]) -> int:
@@ -107,34 +133,42 @@ def _is_short_header(row: list[Cell], first: list[Cell], second: list[Cell] | No
     if _width(row) != 2 or has_figures(row) or row[0].text.endswith(":") or second is None:
         return False
     if has_figures(first) or has_figures(second):
-        return is_like_data(first, second)
+        return is_like_data(first, second) or _is_written_as_data(first, second)
     raise InputError(
         f'the row "{row[0].text}, {row[1].text}" could be a note or the header; '
         "give every column a name, or leave an empty row above the header"
     )
 
 
+def _is_written_as_data(first: list[Cell], second: list[Cell]) -> bool:
+    """A header's names all begin with a capital, or none does, and no value repeats its column's name."""
+    pairs = [
+        (one.text, other.text) for one, other in zip(first, second, strict=False) if one.text and other.text
+    ]
+    cases = [(one[0].isupper(), other[0].isupper()) for one, other in pairs if other[0].isalpha()]
+    is_mixed = set(cases) == {(True, True), (False, False)}
+    return is_mixed or any(one == other for one, other in pairs)
+
+
 def _with_whole_header(rows: list[list[Cell]]) -> list[list[Cell]]:
-    """Marks a header of two rows: groups above the names, as merged cells are saved, or units below them."""
-    if len(rows) < 3:
+    """Marks a header of two rows: groups above the names, as merged cells are saved, or units below them.
+
+    In doubt the second row is data, since its words would otherwise be put on every other row."""
+    if len(rows) < 3 or has_figures(rows[1]):
         return rows
-    first, second, third = rows[:3]
-    names = [cell.text for cell in second if cell.text]
-    if has_figures(second) or not has_figures(third):
-        return rows
-    if _width(first) < len(names) - (not first[0].text):
-        texts = [cell.text for cell in first]
-        groups: Iterable[str] = accumulate(texts, lambda group, text: text or group)
-        header = [
-            [Cell(text, header=True) for text in groups],
-            [Cell(cell.text, header=True) for cell in second],
-        ]
-    elif not second[0].text and all(len(name) <= 10 for name in names):
-        units = [f"({unit})" if (unit := cell.text.strip("()[]-")) else "" for cell in second]
-        header = [
-            [Cell(cell.text, header=True) for cell in first],
-            [Cell(unit, header=True) for unit in units],
-        ]
+    first, second, third = ([cell.text for cell in row] for row in rows[:3])
+    names = list(filter(None, second[1:]))
+    unnamed = [
+        below for above, name, below in list(zip_longest(first, second, third))[1:] if name and not above
+    ]
+    has_one_name = not (first[0] and second[0]) or (
+        sum(map(bool, first[1:])) > 1 and len(set(names)) < len(names)
+    )
+    if not second[0] and all(map(_UNIT.fullmatch, names)) and has_figures(rows[2]):
+        header = [first, [f"({unit})" if (unit := text.strip("()[]-")) else "" for text in second]]
+    elif unnamed and has_one_name and all(is_figure(text or "") for text in unnamed):
+        groups: Iterable[str] = accumulate(first, lambda group, text: text or group)
+        header = [list(groups), second]
     else:
         return rows
-    return [*header, *rows[2:]]
+    return [*([Cell(text, header=True) for text in row] for row in header), *rows[2:]]

@@ -1,8 +1,9 @@
 """Reads a file with the reader for its type. Each is imported on use, with the libraries that it needs."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from wherefrom.errors import InputError, require_unicode
@@ -12,6 +13,7 @@ from wherefrom.model.text import Document
 from wherefrom.read.citations import without_citations
 from wherefrom.read.content import Content
 from wherefrom.read.encodings import decoded
+from wherefrom.read.failures import why_unread
 from wherefrom.read.files import (
     DOCX,
     FORMATS,
@@ -25,7 +27,7 @@ from wherefrom.read.files import (
 )
 from wherefrom.read.jsonl import read_jsonl
 from wherefrom.read.plain import read_plain
-from wherefrom.read.versions import reader_name
+from wherefrom.read.versions import has_ocr, reader_name
 
 
 def read(path: Path, encoding: str | None = None) -> Iterator[Document | Unreadable]:
@@ -65,14 +67,22 @@ def _documents(path: Path, encoding: str | None) -> Iterator[Document | Unreadab
         location=str(path),
         titled=bool(content.title),
         page_count=content.page_count,
-        reader=reader_name(media_type, lacked_ocr=bool(content.unread_pages)),
+        reader=reader_name(media_type, lacked_ocr=bool(content.unread_pages) and not has_ocr()),
         encoding=content.encoding,
         unread_pages=content.unread_pages,
     )
     if pages := content.unread_pages:
-        listed = ", ".join(map(str, pages[:20])) + (f" and {len(pages) - 20} more" if len(pages) > 20 else "")
-        cause = f"only the pages that are images ({listed}), which need OCR; the rest was read"
+        listed = _ranges(pages)
+        cause = f"the scanned pages ({listed}) were not read, though the rest was; {why_unread()}"
         yield Unreadable(path, cause, skipped=True)
+
+
+def _ranges(numbers: Sequence[int]) -> str:
+    runs = [
+        [number for _, number in run]
+        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    ]
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def _content(data: bytes, media_type: str, encoding: str | None) -> Content:

@@ -3,7 +3,8 @@
 from wherefrom.limits import check_table
 from wherefrom.read.archive import Element
 from wherefrom.read.blocks import BULLET_MARKER, Block, Item
-from wherefrom.read.tables import Cell, table_paragraphs
+from wherefrom.read.cells import Cell
+from wherefrom.read.tables import table_paragraphs
 
 
 def drawing_blocks(part: Element) -> list[Block]:

@@ -33,7 +33,7 @@ def decoded(data: bytes, stated: str | None = None) -> tuple[str, str]:
 
 
 def _detected(data: bytes) -> str:
-    # UTF-8 with a few damaged bytes is refused as that. Read as anything else, all its letters would be false.
+    # UTF-8 with a few damaged bytes is refused as that. Read as anything else, all its letters are false.
     text = data.decode("utf-8", "replace")
     others = len(text) - len(text.encode("ascii", "ignore"))
     if "\0" not in text and text.count("\ufffd") * 3 <= others:

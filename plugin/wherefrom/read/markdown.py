@@ -13,8 +13,9 @@ from wherefrom.language.text import clean
 from wherefrom.limits import MAX_NESTING, check_nesting, too_deep
 from wherefrom.read.blocks import Heading, without_marks
 from wherefrom.read.content import Content, sections
-from wherefrom.read.html_notes import take_notes
-from wherefrom.read.markup import blocks_in, parse
+from wherefrom.read.html.markup import blocks_in, parse
+from wherefrom.read.html.notes import take_notes
+from wherefrom.read.html.shown import as_shown
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 # On many keyboards, the key that is held down for "#" makes the space after it a no-break one.
@@ -41,6 +42,7 @@ def read_markdown(text: str) -> Content:
     check_nesting(max((token.level for token in tokens), default=0))
     _keep_as_typed(tokens, body)
     root = parse("<body>" + parser.renderer.render(tokens, parser.options, environment))
+    as_shown(root)
     blocks = take_notes(root).placed(blocks_in(root))
     first = next((block.text for block in blocks if isinstance(block, Heading) and block.level == 1), None)
     title = fields.pop("title", None) or without_marks(first or "") or None

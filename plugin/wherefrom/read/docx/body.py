@@ -8,7 +8,8 @@ from wherefrom.language.text import clean
 from wherefrom.limits import check_nesting, check_table
 from wherefrom.read.archive import Archive, Element, R
 from wherefrom.read.blocks import Block, Code, Heading, Item, Notes, line_of, without_marks
-from wherefrom.read.content import Content, real_title, sections
+from wherefrom.read.cells import Cell, Row, cell_text
+from wherefrom.read.content import Content, real_title, says_something, sections
 from wherefrom.read.docx.changes import accept_changes
 from wherefrom.read.docx.numbering import ListPlace, Numbering, formatted
 from wherefrom.read.docx.package import Package, W, child, is_on, number, setting
@@ -22,7 +23,7 @@ from wherefrom.read.docx.unstyled import (
     without_typed_contents,
 )
 from wherefrom.read.drawings import drawing_blocks
-from wherefrom.read.tables import Cell, Row, cell_text, table_paragraphs
+from wherefrom.read.tables import table_paragraphs
 from wherefrom.read.typed import MONOSPACED, is_prose, listed, with_breaks
 
 _LONGEST_HEADING = 200
@@ -63,13 +64,13 @@ class _Walker:
         return self._notes.placed(self._blocks(self._package.document, depth))
 
     def margins(self) -> list[Block]:
-        """The lines of page headers and footers that hold a number of their own, such as an invoice's."""
+        """The lines of page headers and footers that are worth keeping."""
         found: list[str] = []
         for link in self._package.document.iter(f"{W}headerReference", f"{W}footerReference"):
             if link.get(f"{W}type") == "default" or self._is_in_use(link):
                 part = self._package.archive.xml(self._package.links.get(link.get(f"{R}id", "")))
                 accept_changes(part, self._styles)
-                found += [line for line in self._texts(part, 1) if re.search(r"\d", line)]
+                found += [line for line in self._texts(part, 1) if says_something(line)]
         return list(dict.fromkeys(found))
 
     def _is_in_use(self, link: Element) -> bool:

@@ -1,15 +1,19 @@
 """Puts a page's lines in reading order, as columns and tables.
 
 White space shows where a page could be cut. The order of drawing shows which kind of cut it is: a file draws
-one column after another, but a table row by row.
+one column after another, but most tables row by row. Those that it draws by columns are known by their
+figures or their header.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 from statistics import median
 
+from wherefrom.read.cells import is_figure
 from wherefrom.read.pdf.grids import Grid, grid_of, is_tight
+from wherefrom.read.pdf.headings import CAPTION
 from wherefrom.read.pdf.lines import Band, Line, bands_of, flat, is_right_to_left, merged
+from wherefrom.read.pdf.ruled import RuledTable
 
 _GUTTER = 5  # points
 
@@ -22,6 +26,42 @@ class Column:
 
 
 Region = Column | Grid
+
+
+def arrange_around(tables: list[RuledTable], lines: list[Line], right: float) -> list[Region]:
+    """The lines, with each table in its place among them."""
+    right = max([right, *(line.right for line in lines)])
+    regions: list[Region] = []
+    beside = []
+    for table in tables:
+        if any(table.top < line.y < table.bottom and len(line.text) > 20 for line in lines):
+            beside.append(table)
+        else:
+            regions += [*arrange([line for line in lines if line.y < table.top], right), table.grid]
+            lines = [line for line in lines if line.y >= table.top]
+    regions += arrange(lines, right)
+    for table in reversed(beside):
+        _insert(regions, table)
+    return regions
+
+
+def _insert(regions: list[Region], table: RuledTable) -> None:
+    """Under the nearest line above it in its own column, or else above the nearest one under it."""
+    places = [
+        (line.y > table.top, abs(line.y - table.top), position, index)
+        for position, region in enumerate(regions)
+        if isinstance(region, Column)
+        for index, line in enumerate(region.lines)
+        if line.left < table.right and table.left < line.right
+    ]
+    is_below, _, position, index = min(places, default=(False, 0, len(regions), 0))
+    column = regions[position] if places else None
+    if isinstance(column, Column):
+        cut = index + (not is_below)
+        halves = replace(column, lines=column.lines[:cut]), replace(column, lines=column.lines[cut:])
+        regions[position : position + 1] = [halves[0], table.grid, halves[1]]
+    else:
+        regions.append(table.grid)
 
 
 def arrange(lines: list[Line], right: float = 0) -> list[Region]:
@@ -53,6 +93,8 @@ def _cut(bands: list[Band]) -> tuple[int, int, list[Region]]:
         return 0, len(bands), []
     x, start, end = gutter
     run = bands[start:end]
+    if (rows := _level_rows(run, x)) and (grid := grid_of(run[slice(*rows)])):
+        return start + rows[0], start + rows[1], [grid]
     twins = _twin_columns(run, x)
     top, bottom = twins or max(_drawn_together(run), key=lambda span: span[1] - span[0])
     if not twins and not _is_columns(run[top:bottom], x, whole=run):
@@ -65,6 +107,43 @@ def _cut(bands: list[Band]) -> tuple[int, int, list[Region]]:
     if sum(is_right_to_left(line.text) for line in flat(run)) * 2 > len(flat(run)):
         sides = sides[::-1]
     return start + top, start + bottom, [region for side in sides for region in arrange(side)]
+
+
+def _level_rows(bands: list[Band], x: int) -> tuple[int, int] | None:
+    """The first stretch that is a table whatever its order of drawing: names level with figures, or rows
+    that are all level under a bold header."""
+    level = [n for n, band in enumerate(bands) if band[0].left < x <= band[-1].left]
+    if not level:
+        return None
+    top, bottom = level[0], level[0] + 1
+    for position in level[1:]:
+        if any(_parts_tables(bands[n - 1], bands[n], bands[position]) for n in range(bottom, position + 1)):
+            break
+        bottom = position + 1
+    rows = [bands[n] for n in level if n < bottom]
+    left, right = _sides(bands[top:bottom], x)
+    figures = sum(any(is_figure(line.text) for line in band[1:]) for band in rows)
+    is_headed = all(line.bold for line in rows[0]) and not any(band[-1].bold for band in rows[1:])
+    is_level = is_headed and len(rows) == bottom - top and not _runs_on(right) and len(rows) > 3
+    if not (figures >= max(2, len(rows) * 0.6) or is_level) or _runs_on(left):
+        return None
+    # A header has no name over the first column, and may stand above the name of a first group.
+    for position in reversed(range(max(0, top - 5), top)):
+        if bands[position + 1][0].y - bands[position][0].y > bands[top][0].size * 2.4:
+            break
+        top = position if bands[position][0].left >= x else top
+    while bottom < len(bands) and is_tight(bands[bottom - 1][0], line := bands[bottom][0]):
+        if line.left < x and not line.text[0].islower():
+            break
+        bottom += 1
+    return top, bottom
+
+
+def _parts_tables(above: Band, band: Band, row: Band) -> bool:
+    size = row[0].size
+    return (
+        band[0].size > size * 1.15 or band[0].y - above[0].y > size * 3.4 or bool(CAPTION.match(band[0].text))
+    )
 
 
 def _longest_gutter(bands: list[Band]) -> tuple[int, int, int] | None:

@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from wherefrom.language.text import superscript
+from wherefrom.read.pdf.rules import Ruling
 from wherefrom.read.pdf.words import Placed, Word
 from wherefrom.read.wrapping import BULLET, NUMBERED
 
@@ -22,21 +24,25 @@ class Line(Placed):
     first_word: float  # its width, which tells whether it would have fitted on the line before
     noted: str  # its text with the marks of the page's footnotes, which would hide where a sentence ends
     starts_note: bool = False
+    under_rule: float | None = None  # where the nearest rule above it is
 
 
 Band = list[Line]
+_Placed = TypeVar("_Placed", bound=Placed)
 
 
-def lines_of(words: Iterable[Word]) -> list[Line]:
+def lines_of(words: Iterable[Word], ruling: Ruling | None = None) -> list[Line]:
+    ruling = ruling or Ruling()
     runs: list[list[Word]] = []
     for word in words:
         starts_line = len(runs) < 2 or runs[-2][-1].right > runs[-1][0].left
-        if runs and (_follows(runs[-1], word) or (starts_line and _is_label(runs[-1], word))):
+        joins = runs and (_follows(runs[-1], word) or (starts_line and _is_label(runs[-1], word)))
+        if joins and not (ruling.down and ruling.divides(runs[-1][-1].right - 1, word.left + 1, word.y - 2)):
             runs[-1].append(word)
         else:
             runs.append([word])
     notes = _note_labels(runs)
-    return [line for order, run in enumerate(runs) if (line := _line(run, order, notes)).text]
+    return [line for order, run in enumerate(runs) if (line := _line(run, order, notes, ruling)).text]
 
 
 def _main(words: list[Word]) -> Word:
@@ -47,12 +53,17 @@ def _is_raised(word: Word, main: Word) -> bool:
     return word.size < main.size * 0.87 and word.y < main.y - main.size * 0.12
 
 
+def _note_label(word: str) -> str:
+    """With which a note begins, as in "3", "3." or "3The"."""
+    return re.sub(r"(?<=[\d*†‡])[A-Z][a-z]*$", "", word.rstrip(".)"))
+
+
 def _note_labels(runs: list[list[Word]]) -> dict[str, Word]:
     """The marks that are raised in the text and also begin a line further down, raised or in smaller type."""
     marked: dict[str, Word] = {}
     found = {}
     for run in sorted(runs, key=lambda run: run[0].y):
-        main, label = _main(run), run[0].text.rstrip(".)")
+        main, label = _main(run), _note_label(run[0].text)
         is_smaller = label in marked and label not in found and main.size < marked[label].size * 0.95
         if len(run) > 1 and (is_smaller or (label in marked and _is_raised(run[0], main))):
             found[label] = run[0]
@@ -69,7 +80,11 @@ def _follows(run: list[Word], word: Word) -> bool:
         return False
     if is_right_to_left(word.text) or any(is_right_to_left(other.text) for other in run[-4:]):
         return min(max(word.left - other.right, other.left - word.right) for other in run) < size * 2
-    return -size < word.left - last.right < size * 0.8
+    # The columns of a tight table are closer than those of a page.
+    is_tabular = (last.text[-1].isdigit() and word.text[0].isdigit()) or (
+        last.bold and word.space == "guessed"
+    )
+    return -size < word.left - last.right < size * (0.5 if is_tabular else 0.8)
 
 
 def is_ring(word: Word) -> bool:
@@ -92,13 +107,17 @@ def _is_label(run: list[Word], word: Word) -> bool:
     )
 
 
-def _line(words: list[Word], order: int, notes: dict[str, Word]) -> Line:
+def _line(words: list[Word], order: int, notes: dict[str, Word], ruling: Ruling) -> Line:
     main = _main(words)
-    text, noted, starts_note = "", "", False
+    text, noted, starts_note, spaced = "", "", False, False
     for before, word in zip([words[0], *words], words, strict=False):
         raised, piece = _is_raised(word, main), word.text
-        if not text and notes.get(label := piece.rstrip(".)")) is word:
-            starts_note, noted = True, f"[^{label}]: "
+        spaced = (spaced and before.struck and piece[0] not in ".,;:)") or _is_spaced(before, word)
+        if word.struck:
+            continue
+        if not text and notes.get(label := _note_label(piece)) is word:
+            text = piece.removeprefix(label).lstrip(".)")
+            starts_note, noted = True, f"[^{label}]: {text}"
             continue
         if raised and text and (labels := [label for label in piece.split(",") if label in notes]):
             noted += "".join(f"[^{label}]" for label in labels)
@@ -110,7 +129,7 @@ def _line(words: list[Word], order: int, notes: dict[str, Word]) -> Line:
             continue
         elif not text and len(words) > 1 and is_ring(word) and not words[1].monospaced:
             piece = "◦"
-        elif text and _is_spaced(before, word):
+        elif text and spaced:
             piece = f" {piece}"
         text, noted = text + piece, noted + piece
     return Line(
@@ -125,6 +144,7 @@ def _line(words: list[Word], order: int, notes: dict[str, Word]) -> Line:
         first_word=min(words[0].right - words[0].left, main.size * (10 if text[:1] < "\u0e00" else 2)),
         noted=noted,
         starts_note=starts_note,
+        under_rule=ruling.above(words[0].left + 1, main.y - main.size * 0.6) if ruling.across else None,
     )
 
 
@@ -142,9 +162,9 @@ def is_right_to_left(text: str) -> bool:
     return not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
 
 
-def bands_of(lines: Iterable[Line]) -> list[Band]:
+def bands_of(lines: Iterable[_Placed]) -> list[list[_Placed]]:
     """The lines that share a baseline, from top to bottom, and each band from left to right."""
-    bands: list[Band] = []
+    bands: list[list[_Placed]] = []
     for line in sorted(lines, key=lambda line: line.y):
         if bands and line.y - bands[-1][0].y < min(line.size, bands[-1][0].size) * 0.5:
             bands[-1].append(line)
@@ -153,7 +173,7 @@ def bands_of(lines: Iterable[Line]) -> list[Band]:
     return [sorted(band, key=lambda line: line.left) for band in bands]
 
 
-def flat(bands: Iterable[Band]) -> list[Line]:
+def flat(bands: Iterable[list[_Placed]]) -> list[_Placed]:
     return [line for band in bands for line in band]
 
 
@@ -174,4 +194,5 @@ def merged(band: Sequence[Line]) -> Line:
         noted=" ".join(line.noted for line in pieces),
         first_word=pieces[0].first_word,
         starts_note=pieces[0].starts_note,
+        under_rule=band[0].under_rule,
     )

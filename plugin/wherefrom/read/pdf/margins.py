@@ -1,10 +1,12 @@
 """Finds the running headers, footers and page numbers."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
+from wherefrom.read.content import says_something
 from wherefrom.read.pdf.lines import Band, Line, bands_of, flat, merged
 
 _PAGE_NUMBER = re.compile(
@@ -13,25 +15,39 @@ _PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"\d{1,9}")
+_PAGE_LABEL = re.compile(r"(?i)\b(page|seite|página|pagina)[ |]+[\dA-Z-]*\d( ?(of|/|von|de|sur) ?\d+)?")
+_FIRST_NUMBER = re.compile(r"^(\d{1,5})(?:[ |–-]+|$)")
+_LAST_NUMBER = re.compile(r"(?:^|[ |–-]+)(\d{1,5})(?: ?(?:of|/) ?\d+)?$")
+_NAMES_A_VALUE = re.compile(r"(?i)([:#№$€£]|\b(no|nr|ref)\.?|\b(number|total|due|invoice))\s*$")
 _INCH = 72
 
 
 def without_running_text(
     pages: Sequence[list[Line]], heights: Sequence[float], body: float
-) -> list[list[Line]]:
-    """Drops what stands apart at the top or foot of a page, if it is a page number or recurs there."""
+) -> tuple[list[list[Line]], list[list[Line]]]:
+    """Drops what stands apart at the top or foot of a page, if it is a page number or recurs there.
+
+    What recurs but says something is given apart, on its first page."""
     candidates = [
         (number, band, distance, apart)
         for number, (lines, height) in enumerate(zip(pages, heights, strict=True))
-        for band, distance, apart in _outer_bands(bands_of(lines), height)
+        for band, distance, apart in _outer_bands(bands_of(lines), height, body)
     ]
     places: dict[Hashable, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
+    offsets = Counter(
+        int(end[1]) - number for number, band, _, _ in candidates for end in _ends(merged(band).text)
+    )
+    values: dict[str, set[str]] = defaultdict(set)
     for number, band, distance, apart in candidates:
+        said = _without_page_number(band, number, offsets)
+        values[_NUMBER.sub("#", said)].add(said)
         for key, _ in _signatures(band, number, distance, len(pages)) if apart else ():
             for nearby in range(round(distance) - 2, round(distance) + 3):
                 places[key][nearby].add(number)
 
     dropped: set[int] = set()
+    once: list[list[Line]] = [[] for _ in pages]
+    last_said: dict[str, str] = {}
     for number, band, distance, apart in candidates:
         if abs(distance) > _INCH * 0.9 and merged(band).size > body * 1.15:
             continue  # a heading
@@ -40,15 +56,46 @@ def without_running_text(
             for key, needed in _signatures(band, number, distance, len(pages))
         )
         if recurs or (apart and _is_page_number(band, number, distance)):
+            said = _without_page_number(band, number, offsets)
+            wording = _NUMBER.sub("#", said)
+            if len(values[wording]) > 1 and said == merged(band).text:
+                continue  # such as each page's total
             dropped.update(map(id, band))
-    return [[line for line in lines if id(line) not in dropped] for lines in pages]
+            is_new = last_said.get(wording) != said or len(values[wording]) > 1
+            if recurs and says_something(said) and is_new and not _PAGE_NUMBER.fullmatch(said):
+                once[number].append(replace(merged(band), text=said, noted=said))
+            last_said[wording] = said
+    return [[line for line in lines if id(line) not in dropped] for lines in pages], once
 
 
-def _outer_bands(bands: list[Band], height: float) -> Iterator[tuple[Band, float, bool]]:
+def _without_page_number(band: Band, page: int, offsets: Counter[int]) -> str:
+    """Its text, less what is called a page's number or stands at one end and could be this page's."""
+    text = _PAGE_LABEL.sub("", " ".join(line.text for line in band if not _is_count(line, band)))
+    for end in _ends(text):
+        # A journal's pages are counted from far back, beside its long name. So are invoices, beside a word.
+        runs_on = offsets[int(end[1]) - page] > 1 and len(text.split()) not in range(2, 6)
+        if (runs_on or -3 < page + 1 - int(end[1]) < 30) and not _NAMES_A_VALUE.search(text[: end.start(1)]):
+            text = text[: end.start()] + text[end.end() :]
+            break
+    return " ".join(text.split())
+
+
+def _ends(text: str) -> list[re.Match[str]]:
+    return [end for end in (_FIRST_NUMBER.search(text), _LAST_NUMBER.search(text)) if end]
+
+
+def _is_count(line: Line, band: Band) -> bool:
+    """Whether it is a number by itself at one end, and not the value of the words before it."""
+    if line not in (band[0], band[-1]) or not _PAGE_NUMBER.fullmatch(line.text):
+        return False
+    return line is band[0] or not _NAMES_A_VALUE.search(band[-2].text)
+
+
+def _outer_bands(bands: list[Band], height: float, body: float) -> Iterator[tuple[Band, float, bool]]:
     """The bands at each end, how far from it (negative from the foot), and whether they stand apart."""
     for ordered, edge in ((bands, 0.0), (bands[::-1], height)):
-        outer = [band for band in ordered[:4] if abs(band[0].y - edge) < height * 0.25]
-        count = next((n for n in range(len(outer)) if _is_body(ordered[n : n + 4], edge)), len(outer))
+        outer = [band for band in ordered[:5] if abs(band[0].y - edge) < height * 0.25]
+        count = next((n for n in range(len(outer)) if _is_body(ordered[n : n + 4], edge, body)), len(outer))
         while count and count < len(ordered) and not _stands_apart(ordered[count - 1], ordered[count], edge):
             count -= 1
         for band in outer[:count]:
@@ -58,10 +105,10 @@ def _outer_bands(bands: list[Band], height: float) -> Iterator[tuple[Band, float
             yield outer[0], outer[0][0].y - edge, False
 
 
-def _is_body(bands: list[Band], edge: float) -> bool:
+def _is_body(bands: list[Band], edge: float, body: float) -> bool:
     """Whether the first band is a row of a table, or one of several evenly spaced lines."""
     steps = [abs(after[0].y - band[0].y) for band, after in pairwise(bands)]
-    if len(steps) == 3 and max(steps) - min(steps) < 1.5:
+    if len(steps) == 3 and max(steps) - min(steps) < 1.5 and bands[0][0].size > body * 0.9:
         return True
     inside = abs(bands[0][0].y - edge) > _INCH * 0.9
     return inside and len(bands) > 1 and 1 < len(bands[0]) == len(bands[1]) and _aligned(*bands[:2])

@@ -1,101 +1,71 @@
-"""Opens a PDF and takes its pages through each step."""
+"""Takes the pages of a PDF, or of a scan, through each step."""
 
 import re
-import threading
 from collections import Counter
-from contextlib import closing
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
-
-from wherefrom.errors import InputError
 from wherefrom.read.content import Content, real_title
+from wherefrom.read.pdf.grids import Grid
 from wherefrom.read.pdf.hyphens import Spelling
-from wherefrom.read.pdf.layout import Region, arrange
+from wherefrom.read.pdf.labels import with_labels_joined, without_contents, without_line_numbers
+from wherefrom.read.pdf.layout import Region, arrange, arrange_around
 from wherefrom.read.pdf.lines import Line, bands_of, lines_of, merged
 from wherefrom.read.pdf.margins import without_running_text
 from wherefrom.read.pdf.paragraphs import page_parts
-from wherefrom.read.pdf.words import read_sheet
+from wherefrom.read.pdf.ruled import ruled_tables
+from wherefrom.read.pdf.sheets import Sheet
 from wherefrom.read.wrapping import breaks_off
-
-_PDFIUM = threading.Lock()  # it is not safe to call from two threads, even on different files
-_NO_CHARACTER = re.compile("[\x00-\x1f\ue000-\uf8ff\ufffd]")
 
 
 class _Page:
     """What is kept of a page once its words, which take far more memory, have been made into lines."""
 
-    def __init__(self, page: pdfium.PdfPage) -> None:
-        sheet = read_sheet(page)
+    def __init__(self, sheet: Sheet) -> None:
         words = sheet.words
         if sum(word.monospaced for word in words) > len(words) * 0.9:  # a typescript, and not code
             words = [replace(word, monospaced=False) for word in words]
-        self.lines = lines_of(words)
+        self.lines = without_line_numbers(lines_of(words, sheet.ruling))
         self.sideways = [lines_of(words) for words in sheet.sideways]
-        self.width, self.height, self.has_pictures = sheet.width, sheet.height, sheet.has_pictures
+        self.sheet = replace(sheet, words=[], sideways=[])
 
     def regions(self, lines: list[Line]) -> list[Region]:
+        tables, width = ruled_tables(lines, self.sheet.ruling), self.sheet.width
+        taken = {id(line) for table in tables for line in table.lines}
+        lines = with_labels_joined([line for line in lines if id(line) not in taken])
         # Where no sentence wraps, the longest line says nothing of where the right margin is.
         wraps = any(
             breaks_off(line.text, after.text) for line, after in pairwise(lines) if len(line.text) > 25
         )
-        margin = self.width if wraps else max(min((line.left for line in lines), default=0), self.width * 0.2)
+        margin = width if wraps else max(min((line.left for line in lines), default=0), width * 0.2)
         return [
-            *arrange(lines, self.width - margin),
+            *arrange_around(tables, lines, width - margin),
             *(part for rest in self.sideways for part in arrange(rest)),
         ]
 
 
-def read_pdf(data: bytes) -> Content:
-    with _PDFIUM:
-        pages, stated = _load(data)
+def content_of(sheets: Iterable[Sheet], stated_title: str = "") -> Content:
+    pages = [_Page(sheet) for sheet in sheets]
     lines = [line for page in pages for line in page.lines]
-    text = "".join(line.text for line in lines)
-    if len(_NO_CHARACTER.findall(text)) > len(text) * 0.3:
-        raise InputError("its fonts do not say which characters they show; run OCR on it first")
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[line.size] += len(line.text)
     body = max(sizes, key=sizes.__getitem__, default=0.0)
-    kept = without_running_text([page.lines for page in pages], [page.height for page in pages], body)
-    regions = [page.regions(lines) for page, lines in zip(pages, kept, strict=True)]
-    title = real_title(stated) or _printed_title(kept[0], body)
+    heights = [page.sheet.height for page in pages]
+    kept, once = without_running_text([page.lines for page in pages], heights, body)
+    regions = [
+        [*(Grid([[[line]]]) for line in running), *page.regions(own)]
+        for page, own, running in zip(pages, without_contents(kept), once, strict=True)
+    ]
+    title = real_title(stated_title) or (_printed_title(kept[0], body) if kept else None)
     parts = page_parts(regions, Spelling(line.text for line in lines), body, title)
-    read = {part.page for part in parts}
-    pictures = [number for number, page in enumerate(pages, 1) if page.has_pictures and number not in read]
-    if pictures and not parts:
-        raise InputError("it is image-only, with no text layer; run OCR on it first")
     return Content(
-        tuple(parts),
+        tuple(replace(part, ocr=pages[(part.page or 1) - 1].sheet.ocr) for part in parts),
         title,
         page_count=len(pages),
-        unread_pages=tuple(pictures),
+        unread_pages=tuple(number for number, page in enumerate(pages, 1) if page.sheet.is_scan),
     )
-
-
-def _load(data: bytes) -> tuple[list[_Page], str]:
-    if b"%PDF-" not in data[:1024]:
-        raise InputError("it is not a PDF, despite its name")
-    try:
-        with closing(pdfium.PdfDocument(data)) as document:
-            pages = []
-            for page in document:
-                with closing(page):
-                    pages.append(_Page(page))
-            return pages, _stated_title(document)
-    except pdfium.PdfiumError as error:
-        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise InputError("it is encrypted; save a copy without the password") from None
-        raise InputError("the PDF is damaged or cut short") from None
-
-
-def _stated_title(document: pdfium.PdfDocument) -> str:
-    try:
-        return str(document.get_metadata_value("Title"))
-    except UnicodeDecodeError:
-        return ""  # a garbled title is as good as none
 
 
 def _printed_title(lines: list[Line], body: float) -> str | None:

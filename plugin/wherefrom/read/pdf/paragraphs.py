@@ -9,12 +9,14 @@ from itertools import pairwise
 
 from wherefrom.model.text import Part
 from wherefrom.read.blocks import Block, Code, Heading, Item, Writer, line_of
+from wherefrom.read.cells import Cell, Row, cell_text, is_amount
+from wherefrom.read.headers import leading_header
 from wherefrom.read.pdf.grids import Grid
 from wherefrom.read.pdf.headings import CAPTION, Outline
 from wherefrom.read.pdf.hyphens import Spelling
 from wherefrom.read.pdf.layout import Column, Region
-from wherefrom.read.pdf.lines import Line, is_right_to_left
-from wherefrom.read.tables import Cell, Row, table_paragraphs
+from wherefrom.read.pdf.lines import Line, bands_of, is_right_to_left, merged
+from wherefrom.read.tables import table_paragraphs
 from wherefrom.read.typed import is_prose, listed
 from wherefrom.read.wrapping import BULLET, NUMBERED, SENTENCE_END
 
@@ -101,7 +103,7 @@ def _items(regions: list[Region], leading: dict[float, float], spelling: Spellin
     items: list[_Item] = []
     for region in regions:
         if isinstance(region, Grid):
-            items.append(_Table([[_cell(lines, spelling) for lines in row] for row in region.rows]))
+            items.append(_table(region, spelling))
             continue
         current = None
         for line in region.lines:
@@ -114,9 +116,23 @@ def _items(regions: list[Region], leading: dict[float, float], spelling: Spellin
     return items
 
 
+def _table(grid: Grid, spelling: Spelling) -> _Table:
+    cells: dict[int, Cell] = {}
+    for lines in (lines for row in grid.rows for lines in row):
+        if id(lines) not in cells:
+            cells[id(lines)] = _cell(lines, spelling)
+    return _Table([[cells[id(lines)] for lines in row] for row in grid.rows])
+
+
 def _cell(lines: list[Line], spelling: Spelling) -> Cell:
-    text = reduce(spelling.join, [line.noted for line in lines] or [""])
-    return Cell(text, bold=bool(lines) and all(line.bold for line in lines))
+    texts: list[str] = []
+    for line in map(merged, bands_of(lines)):
+        if not texts or (len(line.text) > 2 and line.text[0] not in "-+–" and BULLET.match(line.text)):
+            texts.append(line.noted if line.text[0] in "-+–" else line_of(listed(line.noted)))
+        else:
+            texts[-1] = spelling.join(texts[-1], line.noted)
+    is_bold = bool(lines) and all(line.bold for line in lines)
+    return Cell(cell_text(texts), bold=is_bold, indent=lines[0].left if lines else 0)
 
 
 def _same_type(line: Line, other: Line) -> bool:
@@ -197,13 +213,28 @@ def _interrupted(items: list[_Item], line: Line, column: Column | None) -> _Para
     return None
 
 
+def _carry_header(before: list[_Item], after: list[_Item]) -> None:
+    ends = [item for item in before if not _is_aside(item)][-1:] + [
+        item for item in after if not _is_aside(item)
+    ][:1]
+    if len(ends) == 2 and isinstance(first := ends[0], _Table) and isinstance(rest := ends[1], _Table):
+        header, row = leading_header(first.rows), rest.rows[0]
+        said = {cell.text for each in header for cell in each}
+        has_own = any(cell.bold and not is_amount(cell.text) for cell in row[1:]) or row[-1].text in said - {
+            ""
+        }
+        if header and len(header[0]) == len(row) and not has_own:
+            rest.rows[:0] = header
+
+
+def _is_aside(item: _Item) -> bool:
+    """A footnote, or a running header that is kept."""
+    return len(item.rows[0]) == 1 if isinstance(item, _Table) else item.lines[0].starts_note
+
+
 def _carry_over(before: list[_Item], after: list[_Item], outline: Outline) -> bool:
     """Brings the halves of a sentence to the page break, and a table's header to the rest of its rows."""
-    if before and after and isinstance(before[-1], _Table) and isinstance(after[0], _Table):
-        header, rows = before[-1].rows[0], after[0].rows
-        is_header = all(cell.bold for cell in header if cell.text)
-        if is_header and len(header) == len(rows[0]) and not any(cell.bold for cell in rows[0][1:]):
-            rows.insert(0, header)
+    _carry_header(before, after)
     passed: list[Line] = []
     for item in after:
         if isinstance(item, _Table) or CAPTION.match(item.lines[0].text):

@@ -4,14 +4,14 @@ import ctypes
 import math
 import re
 import unicodedata
-from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from wherefrom.read.pdf.graphics import Box, colour_of
 from wherefrom.read.symbols import as_drawn, is_symbol_font
 from wherefrom.read.typed import MONOSPACED
 
@@ -21,6 +21,7 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\ufb1d-\ufdff\ufe70-\ufe
 _ACCENTS = dict(zip("´ˆ˜¨˚ˇ¸", "\u0301\u0302\u0303\u0308\u030a\u030c\u0327", strict=True))
 _LOOSE_ACCENT = re.compile(r"[a-zA-Zı]?[´ˆ˜¨˚ˇ¸][a-zA-Zı]?")
 _LEADER = re.compile(r"\.{4,}|(?:\. ){4,}\.?|_{4,}|(?<= )\.\.(?= )")
+_BOXES = "[\uf06f\uf071\uf076\uf078\uf09f\uf0a7\uf0a8\uf0d8\uf0e0\uf0fb-\uf0fe]"
 _BOLD = re.compile(r"bold|black|heavy|demi|cmbx|sfbx|-medi$|\.BI?\b", re.IGNORECASE)
 _PRESENTATION_FORMS = {
     code: unicodedata.normalize("NFKC", chr(code))
@@ -47,42 +48,42 @@ class Placed:
 @dataclass(frozen=True, slots=True)
 class Word(Placed):
     space: Space  # before it
-
-
-@dataclass(frozen=True)
-class Sheet:
-    words: list[Word]  # in the order in which the file draws them
-    sideways: list[list[Word]]  # text that runs in another direction inside the margins
-    width: float
-    height: float
-    has_pictures: bool
+    struck: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class _Style:
+class GlyphStyle:
     size: float
     bold: bool
     font: str
     monospaced: bool
     turns: int | None  # quarter turns; None for a slant, as in a watermark
+    unpainted: bool
+    doubtful: bool  # it is pale, or on a layer that may be switched off
+    address: bytes = field(compare=False)  # of its text object
 
 
-def read_sheet(page: pdfium.PdfPage) -> Sheet:
-    glyphs = _Glyphs(page)
-    by_direction: dict[int, list[Word]] = defaultdict(list)
-    for match in _WORD.finditer(_LEADER.sub(lambda dots: " " * len(dots[0]), glyphs.text)):
-        for start, end, style in glyphs.runs(*match.span()):
-            if style.turns is not None:
-                space = glyphs.space_before(start) if start == match.start() else "none"
-                by_direction[style.turns].append(glyphs.word(start, end, style, space))
-    main = max(by_direction, key=lambda turns: sum(len(word.text) for word in by_direction[turns]), default=0)
-    words = by_direction.pop(main, [])
-    sideways = [
-        [word for word in others if 0.11 < word.y / glyphs.size(turns)[1] < 0.89]  # the rest are stamps
-        for turns, others in by_direction.items()
-    ]
-    has_pictures = len(words) < 100 and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-    return Sheet(words, sideways, *glyphs.size(main), has_pictures)
+class Stretch(NamedTuple):
+    """A word, and the glyphs that it is made of."""
+
+    word: Word
+    start: int
+    end: int
+    style: GlyphStyle
+    box: Box
+
+    @property
+    def turns(self) -> int:
+        return self.style.turns or 0
+
+
+def _is_optional(text_object: Any) -> bool:
+    name, length = (raw.FPDF_WCHAR * 4)(), ctypes.c_ulong()
+    for index in range(raw.FPDFPageObj_CountMarks(text_object)):
+        raw.FPDFPageObjMark_GetName(raw.FPDFPageObj_GetMark(text_object, index), name, 8, length)
+        if length.value == 6 and name[:2] == [ord("O"), ord("C")]:
+            return True
+    return False
 
 
 def _from_symbols(text: str, font: str) -> str:
@@ -91,14 +92,14 @@ def _from_symbols(text: str, font: str) -> str:
     return re.sub(codes, lambda found: as_drawn(found[0], font), text)
 
 
-class _Glyphs:
+class Glyphs:
     """Calls into PDFium are the cost of reading, so a word is measured by its first and last glyph."""
 
     def __init__(self, page: pdfium.PdfPage) -> None:
         self._page = page.get_textpage()
         self._handle = self._page.raw
         self._box: tuple[float, float, float, float] = page.get_bbox()
-        self._styles: dict[bytes, _Style] = {}
+        self._styles: dict[bytes, GlyphStyle] = {}
         codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(self._page.count_chars()))
         self.text = "".join(chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes)
 
@@ -106,7 +107,26 @@ class _Glyphs:
         left, bottom, right, top = self._box
         return (top - bottom, right - left) if turns % 2 else (right - left, top - bottom)
 
-    def runs(self, start: int, end: int) -> list[tuple[int, int, _Style]]:
+    def stretches(self) -> list[Stretch]:
+        found: list[Stretch] = []
+        for match in _WORD.finditer(_LEADER.sub(lambda dots: " " * len(dots[0]), self.text)):
+            for start, end, style in self._runs(*match.span()):
+                if style.turns is not None:
+                    space = self._space_before(start, style) if start == match.start() else "none"
+                    found.append(self.stretch(start, end, style, space))
+        return found
+
+    def is_on_page(self, stretch: Stretch) -> bool:
+        left, bottom, right, top = stretch.box
+        return (
+            right > self._box[0] and left < self._box[2] and self._box[1] < (bottom + top) / 2 < self._box[3]
+        )
+
+    def ink_box(self, stretch: Stretch) -> Box:
+        first, last = self._page.get_charbox(stretch.start), self._page.get_charbox(stretch.end - 1)
+        return min(first[0], last[0]), min(first[1], last[1]), max(first[2], last[2]), max(first[3], last[3])
+
+    def _runs(self, start: int, end: int) -> list[tuple[int, int, GlyphStyle]]:
         """A word's stretches of one style on one line. In Chinese, a "word" may be many lines."""
         style = self._style(start)
         if end - start < 25 and self.text[end - 1].isalpha() and style == self._style(end - 1):
@@ -117,22 +137,34 @@ class _Glyphs:
             found.append((indexes[0], indexes[-1] + 1, style))
         return found
 
-    def space_before(self, index: int) -> Space:
-        return "guessed" if raw.FPDFText_IsGenerated(self._handle, index - 1) == 1 else "written"
+    def _space_before(self, index: int, style: GlyphStyle) -> Space:
+        if raw.FPDFText_IsGenerated(self._handle, index - 1) != 1:
+            return "written"
+        if style.turns or index < 2 or self.text[index - 2].isspace():
+            return "guessed"
+        # The box of a word's last glyph may take in the space after it, but its ink does not.
+        gap = self._page.get_charbox(index)[0] - self._page.get_charbox(index - 2)[2]
+        return "written" if gap > style.size * 0.17 else "guessed"
 
-    def word(self, start: int, end: int, style: _Style, space: Space) -> Word:
+    def stretch(self, start: int, end: int, style: GlyphStyle, space: Space) -> Stretch:
         turns = style.turns or 0
         box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
-        edges = []
+        xs: list[float] = []
+        ys: list[float] = []
         for index in (start, end - 1):
             raw.FPDFText_GetLooseCharBox(self._handle, index, box)
-            edges += [
-                self._turned(box.left, box.top, turns)[0],
-                self._turned(box.right, box.bottom, turns)[0],
-            ]
+            xs += box.left, box.right
+            ys += box.bottom, box.top
+        left, right = sorted(
+            (self.turned(min(xs), min(ys), turns)[0], self.turned(max(xs), max(ys), turns)[0])
+        )
         raw.FPDFText_GetCharOrigin(self._handle, start, x, y)
         text = self.text[start:end]
-        if is_symbol_font(style.font):
+        if "OpenSymbol" in style.font:  # which LibreOffice draws for both fonts, with their codes
+            text = _from_symbols(
+                re.sub(_BOXES, lambda found: as_drawn(found[0], "Wingdings"), text), "Symbol"
+            )
+        elif is_symbol_font(style.font):
             text = _from_symbols(text, style.font)
         if not text.isascii():
             text = _RIGHT_TO_LEFT.sub(
@@ -140,24 +172,25 @@ class _Glyphs:
             )
             text = _LOOSE_ACCENT.sub(lambda found: self._accented(start + found.start(), found[0]), text)
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        baseline = self._turned(x.value, y.value, turns)[1]
-        return Word(
+        baseline = self.turned(x.value, y.value, turns)[1]
+        word = Word(
             text.translate(_PRESENTATION_FORMS),
-            min(edges),
-            max(edges),
+            left,
+            right,
             baseline,
             style.size,
             style.bold,
             style.monospaced,
             space,
         )
+        return Stretch(word, start, end, style, (min(xs), min(ys), max(xs), max(ys)))
 
     def _from_the_right(self, start: int, letters: str, turns: int) -> str:
         """PDFium gives some Arabic and Hebrew words in reading order and others as they are drawn."""
         box, lefts = raw.FS_RECTF(), []
         for index in range(start, start + len(letters)):
             raw.FPDFText_GetLooseCharBox(self._handle, index, box)
-            lefts.append(self._turned(box.left, box.top, turns)[0])
+            lefts.append(self.turned(box.left, box.top, turns)[0])
         if lefts[0] >= lefts[-1]:
             return letters
         glyphs = groupby(zip(lefts, letters, strict=True), key=lambda pair: pair[0])  # a ligature is one
@@ -176,25 +209,30 @@ class _Glyphs:
                 return "".join(letters)
         return text
 
-    def _turned(self, x: float, y: float, turns: int) -> tuple[float, float]:
+    def turned(self, x: float, y: float, turns: int) -> tuple[float, float]:
         left, bottom, right, top = self._box
         distances = (x - left, y - bottom, right - x, top - y)
         return distances[turns], distances[turns - 1]
 
-    def _style(self, index: int) -> _Style:
+    def _style(self, index: int) -> GlyphStyle:
         key = bytes(raw.FPDFText_GetTextObject(self._handle, index))
         if key not in self._styles:
             matrix, font = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
             raw.FPDFText_GetMatrix(self._handle, index, matrix)
             raw.FPDFText_GetFontInfo(self._handle, index, font, len(font), None)
             name = font.value.decode("latin-1")
+            text_object = raw.FPDFText_GetTextObject(self._handle, index)
+            *colour, opacity = colour_of(text_object)
             size = raw.FPDFText_GetFontSize(self._handle, index)
             angle = math.atan2(matrix.b * size, matrix.a * size) / (math.pi / 2)
-            self._styles[key] = _Style(
+            self._styles[key] = GlyphStyle(
                 size=max(1.0, round(abs(size) * math.hypot(matrix.c, matrix.d), 1)),
                 bold=bool(_BOLD.search(name)),
                 font=name,
                 monospaced=bool(MONOSPACED.search(name)),
                 turns=round(angle) % 4 if abs(angle - round(angle)) < 0.1 else None,
+                unpainted=raw.FPDFTextObj_GetTextRenderMode(text_object) == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+                doubtful=min(colour) > 235 or opacity < 20 or _is_optional(text_object),
+                address=key,
             )
         return self._styles[key]

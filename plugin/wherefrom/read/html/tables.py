@@ -8,7 +8,7 @@ from itertools import groupby
 from lxml.etree import _Element as Element
 
 from wherefrom.limits import check_table
-from wherefrom.read.tables import Cell, Row
+from wherefrom.read.cells import Cell, Row
 
 _GROUPS = ("thead", "tbody", "tfoot", "table")
 

@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from wherefrom.read.blocks import Notes, line_of
-from wherefrom.read.markup import HEADINGS, Element, blocks_in, empty, text_of
+from wherefrom.read.html.markup import HEADINGS, Element, blocks_in, empty, text_of
 
 _HOLDERS = ("li", "p", "div", "aside", "dd", "td")
 _NOTE = re.compile(r"note|\bfn|ftn", re.IGNORECASE)

@@ -7,13 +7,17 @@ from itertools import chain, groupby
 from lxml import etree
 
 from wherefrom.errors import InputError
-from wherefrom.language.text import clean, superscript
+from wherefrom.language.text import clean, subscript, superscript
 from wherefrom.limits import check_nesting, too_deep
-from wherefrom.read.blocks import Block, Code, Heading, line_of
-from wherefrom.read.html_lists import as_item, markers_of
-from wherefrom.read.html_tables import grid_of, is_layout, rows_of
-from wherefrom.read.tables import Cell, cell_text, table_paragraphs
+from wherefrom.read.blocks import BULLET_MARKER, Block, Code, Heading, line_of
+from wherefrom.read.cells import Cell, cell_text, is_figure
+from wherefrom.read.html.emphasis import indent_of, is_bold
+from wherefrom.read.html.lists import as_item, markers_of
+from wherefrom.read.html.tables import SourceRow, grid_of, is_layout, rows_of
+from wherefrom.read.symbols import is_symbol_font
+from wherefrom.read.tables import table_paragraphs
 from wherefrom.read.typed import is_prose, listed, typed_blocks
+from wherefrom.read.wrapping import BULLET, NUMBERED
 
 Element = etree._Element
 
@@ -21,9 +25,6 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCK = re.compile(
     "address|article|aside|blockquote|body|caption|center|dd|details|div|dt|fieldset|figcaption|figure"
     "|footer|form|header|hgroup|hr|legend|li|main|nav|ol|p|section|summary|td|th|tr|ul"
-)
-_NOT_TEXT = (
-    "script style template svg iframe object canvas audio video select textarea rt rp annotation del s strike"
 )
 _NOTE_MARK = re.compile(r"(\[[^\]]{1,30}\])+|↩\ufe0e?|[¶#^↑🔗]")
 _BREAK = "\ufdd0"  # a noncharacter, which stands for <br> while the source's own line breaks are folded
@@ -38,7 +39,11 @@ def parse(html: str) -> Element:
         raise too_deep()
     if root is None:
         raise InputError("the file has no text")
-    etree.strip_elements(root, *_NOT_TEXT.split(), with_tail=False)
+    for font in root.iter("font"):
+        if is_symbol_font(face := font.get("face")):
+            font.set("style", f"font-family:{clean(face or '')}")
+        if font.get("style") and font.find("font") is None:
+            font.tag = "span"
     etree.strip_tags(root, "font")  # old pages never close it, and so nest without end
     return root
 
@@ -104,6 +109,8 @@ def _flow_of(child: Element, depth: int) -> Iterator[str | list[Block]]:
         pass
     elif child.tag == "sup":
         yield superscript(text_of(child))
+    elif child.tag == "sub":
+        yield subscript(text_of(child))
     else:
         yield from _flow(child, depth + 1)
 
@@ -160,6 +167,8 @@ def _definitions(element: Element, depth: int) -> list[Block]:
 
 def _table(table: Element, depth: int) -> list[Block]:
     rows = rows_of(table)
+    if table.find("caption") is None and (items := _hanging_items(rows, depth)):
+        return items
     if is_layout(table, rows):
         return blocks_in(table, depth)
     grid = grid_of(rows, lambda cell: _cell(cell, depth + 2))
@@ -169,10 +178,23 @@ def _table(table: Element, depth: int) -> list[Block]:
     return [*_texts(table, depth), *table_paragraphs(grid)]
 
 
+def _hanging_items(rows: list[SourceRow], depth: int) -> list[Block] | None:
+    """Word processors save a bullet or a clause's number in a cell beside its text."""
+    pairs = []
+    for row in rows:
+        if cells := [cell for cell in row.cells if text_of(cell)]:
+            label = f"{text_of(cells[0])} " if len(cells) == 2 else ""
+            if not (BULLET.fullmatch(label) or NUMBERED.fullmatch(label)) or is_figure(text_of(cells[1])):
+                return None
+            pairs.append((BULLET_MARKER if BULLET.match(label) else label.strip(), cells[1]))
+    return [block for marker, cell in pairs for block in as_item(blocks_in(cell, depth + 2), marker)]
+
+
 def _cell(element: Element, depth: int) -> Cell:
     text = cell_text(_texts(element, depth))
     if not text and element.get("colspan") is None:  # such as a tick
         text = cell_text(image.get("alt", "") for image in element.iter("img"))
     in_head = next(element.iterancestors("thead", "table")).tag == "thead"
-    bold = " ".join(text_of(part) for part in element.iter("b", "strong"))
-    return Cell(text, header=in_head or element.tag == "th", bold=bold == text)
+    is_header = in_head or element.tag == "th"
+    indent = indent_of(element) if text and element.getprevious() is None else 0
+    return Cell(text, header=is_header, bold=not is_header and is_bold(element), indent=indent)

@@ -1,12 +1,14 @@
 """A web page's main text. Only what the page itself marks as furniture is dropped, so no content is lost."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from wherefrom.read.blocks import Block
 from wherefrom.read.content import Content, real_title, sections
-from wherefrom.read.html_notes import take_notes
-from wherefrom.read.markup import HEADINGS, Element, blocks_in, empty, parse, text_of
+from wherefrom.read.html.emphasis import mark_headings
+from wherefrom.read.html.markup import HEADINGS, Element, blocks_in, parse, text_of
+from wherefrom.read.html.notes import take_notes
+from wherefrom.read.html.shown import as_shown, drop
 
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "toolbar", "dialog"}
 # Whole class names or ids that mean the same on every site.
@@ -20,7 +22,6 @@ _OFTEN_FURNITURE = re.compile(
     r"(.*[-_])?(nav|navbar|navigation|menu|sidebar|toc|related|social|share|header)"
 )
 _PAGE_FOOTER = re.compile(r"((site|page|global)[-_]?)?footer")
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _TITLE_SEPARATOR = re.compile(r" [-|–—·•»] ")
 
 
@@ -29,15 +30,17 @@ def read_html(text: str) -> Content:
     return Content(sections(blocks, title), title)
 
 
-def html_blocks(text: str) -> tuple[list[Block], str | None]:
-    """Also its title."""
+def html_blocks(text: str, sheets: Sequence[str] = ()) -> tuple[list[Block], str | None]:
+    """Also its title. `sheets` are the style sheets that it links to."""
     root = parse(text)
+    as_shown(root, sheets)
     title = _title(root)
-    _drop(root, lambda element: element.tag in ("head", "title", "noscript"))
+    drop(root, lambda element: element.tag in ("head", "title", "noscript"))
     length = len(text_of(root))
     # A wrapper around most of the page is its content, whatever it is called.
-    _drop(root, lambda element: _is_furniture(element) and not _is_wrapper(element, length))
+    drop(root, lambda element: _is_furniture(element) and not _is_wrapper(element, length))
     notes = take_notes(root)
+    mark_headings(root)
     mains = [element for element in root.iter() if element.tag == "main" or element.get("role") == "main"]
     outermost = [main for main in mains if text_of(main) and not set(main.iterancestors()) & set(mains)]
     if sum(len(text_of(main)) for main in outermost) * 2 < len(text_of(root)):
@@ -53,16 +56,6 @@ def _title(root: Element) -> str | None:
         return headings[0] if headings else None
     shorter = [title[: separator.start()] for separator in _TITLE_SEPARATOR.finditer(title)]
     return max((heading for heading in headings if heading in shorter), key=len, default=title)
-
-
-def _drop(root: Element, unwanted: Callable[[Element], bool]) -> None:
-    pending = list(root)
-    while pending:
-        element = pending.pop()
-        if unwanted(element):
-            empty(element)
-        else:
-            pending.extend(element)
 
 
 def _is_wrapper(element: Element, page_length: int) -> bool:
@@ -81,9 +74,7 @@ def _is_furniture(element: Element) -> bool:
         return True
     if element.tag == "button":  # but so are an accordion's questions, and headings that sort a table
         return element.get("aria-expanded") is None and not _within(element, "th", *HEADINGS)
-    if _HIDDEN.search(element.get("style", "")) or element.get("hidden") not in (None, "until-found"):
-        return role not in ("tabpanel", "region") and element.tag != "tr" and element.find("math") is None
-    if element.tag in ("math", "td", "th"):
+    if element.tag in ("td", "th"):
         return False
     names = element.get("class", "").lower().split()
     if element.tag != "section":  # whose id is made from its heading

@@ -1,0 +1,17 @@
+"""The causes that several readers give."""
+
+from wherefrom.errors import InputError
+from wherefrom.read.versions import has_ocr
+
+
+def why_unread() -> str:
+    """Of a picture."""
+    return "OCR found no text there" if has_ocr() else 'for OCR, install the extra: pip install ".[ocr]"'
+
+
+def encrypted() -> InputError:
+    return InputError("it is encrypted; save a copy without the password")
+
+
+def damaged() -> InputError:
+    return InputError("it is damaged or cut short, or is not the kind of file that its name says")
