@@ -7,7 +7,7 @@ from wherefrom.errors import WherefromError
 from wherefrom.version import __version__
 
 if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
+    from wherefrom.application import Wherefrom
     from wherefrom.model.trace import QuestionError, Trace
     from wherefrom.trace.messages import GraphRagResponse
 
@@ -18,7 +18,7 @@ _HOMES = {
     "GraphRagResponse": "trace.messages",
     "QuestionError": "model.trace",
     "Trace": "model.trace",
-    "Wherefrom": "api",
+    "Wherefrom": "application",
 }
 
 
