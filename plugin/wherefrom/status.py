@@ -4,11 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.versions import all_versions
 from wherefrom.inference.chat.errors import STALLED
+from wherefrom.ingest.places import shown
 from wherefrom.ingest.report import Failure
+from wherefrom.ingest.unchanged import outdated
 from wherefrom.store import Row, Store, format
+from wherefrom.trace.entries import erasure_records
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class CollectionStatus:
     rejected: int  # a model's records that broke the schema or the ontology
     ungrounded: int  # a model's records that could not be located in their chunk
     failures: list[Failure]
+    skipped: list[Failure]  # files of other types, and pages that are pictures
+    outdated: list[Failure]  # documents that a newer reader may read differently
 
 
 @dataclass(frozen=True)
@@ -31,17 +38,32 @@ class Status:
     store: str
     format: int
     collections: list[CollectionStatus]
+    erasures: list[dict[str, Any]]  # the time and counts of each
 
 
 def status(store: Store) -> Status:
     names = sorted({row["name"].value for row in store.select("catalog/collections.rq")})
-    return Status(store.name, format.FORMAT, [_of(Collection(store, name)) for name in names])
+    return Status(
+        store.name,
+        format.format_of(store) or format.FORMAT,
+        [_of(Collection(store, name)) for name in names],
+        [record.to_json() for record in erasure_records(store)],
+    )
 
 
 def failures(collection: Collection) -> list[Failure]:
+    return sorted([*_on_record(collection, False), *_partly_read(collection)], key=str)
+
+
+def skipped(collection: Collection) -> list[Failure]:
+    return sorted(_on_record(collection, True), key=str)
+
+
+def _on_record(collection: Collection, untried: bool) -> Iterator[Failure]:
     rows = collection.select("catalog/failures.rq")
-    failed = [Failure(row["source"].value, row["cause"].value) for row in rows]
-    return sorted([*failed, *_partly_read(collection)], key=str)
+    return (
+        Failure(row["source"].value, row["cause"].value) for row in rows if bool(row["skipped"]) == untried
+    )
 
 
 def _partly_read(collection: Collection) -> Iterator[Failure]:
@@ -54,6 +76,12 @@ def _partly_read(collection: Collection) -> Iterator[Failure]:
         if notes := sorted({row["note"].value for row in rows if row["stalled"] == last["activity"]}):
             source = f"{last['title'].value}, chunk {last['index'].value}, {extractor}"
             yield Failure(source, f"read only in part: {'; '.join(notes)}")
+
+
+def _outdated(collection: Collection) -> list[Failure]:
+    current = [each for each in all_versions(collection) if each.kind == "text" and each.until is None]
+    places = sorted({shown(version.location) for version in outdated(collection, current)})
+    return [Failure(place, "its reader has changed; ingest it again") for place in places]
 
 
 def _of(collection: Collection) -> CollectionStatus:
@@ -73,4 +101,6 @@ def _of(collection: Collection) -> CollectionStatus:
         rejected=sum(int(row["rejected"].value) for row in dropped),
         ungrounded=sum(int(row["ungrounded"].value) for row in dropped),
         failures=failures(collection),
+        skipped=skipped(collection),
+        outdated=_outdated(collection),
     )

@@ -6,5 +6,8 @@ INSERT { GRAPH {{ g.provenance }} { ?version wf:erasing ?document } } WHERE {
 DELETE { GRAPH {{ g.provenance }} { ?document wf:currentVersion ?version . ?version prov:specializationOf ?document } } WHERE {
   GRAPH {{ g.provenance }} { VALUES ?version { {{ versions }} } ?version wf:erasing ?document }
 } ;
+DELETE { GRAPH {{ g.provenance }} { ?failure wf:unreadRevisionOf ?version } } WHERE {
+  GRAPH {{ g.provenance }} { VALUES ?version { {{ versions }} } ?failure wf:unreadRevisionOf ?version }
+} ;
 {{ withdraw_facts(g, versions) }} ;
 {{ revise(g, token) }}

@@ -1,4 +1,4 @@
-# How do staged versions become current, and the ones they replace stop being so?
+# How do staged versions become current and sealed, and the ones they replace stop being so?
 {# Not every server runs a request as one transaction. It may stop after any step, or run them all again. #}
 {% from "macros.rq" import assert_facts, data, revise, withdraw_facts %}
 {% if embedder %}
@@ -36,6 +36,12 @@ INSERT { GRAPH {{ g.provenance }} {
 {% endif %}
 {% if superseded %}
 ; {{ withdraw_facts(g, superseded) }}
+{% endif %}
+{% if sealing.quads %}
+{% with quads = sealing.quads, old_heads = sealing.old_heads %}
+; {% include "seal/append.ru" %}
+
+{% endwith %}
 {% endif %}
 {% if finish %}
 ; {% include "ingest/finish.ru" %}

@@ -27,6 +27,8 @@ DELETE { GRAPH ?graph { ?node ?p ?o } } WHERE {
   GRAPH {{ g.provenance }} { ?node wf:inVersion|prov:wasDerivedFrom {{ version }} }
   GRAPH ?graph { ?node ?p ?o }
   FILTER(?graph IN ({{ g.provenance }}, {{ g.content }}, {{ g.index }}))
-} ;
-DELETE WHERE { GRAPH {{ g.content }} { {{ version }} ?p ?o } } ;
+}
+{% if keep_description is undefined %}
+; DELETE WHERE { GRAPH {{ g.content }} { {{ version }} ?p ?o } } ;
 DELETE WHERE { GRAPH {{ g.provenance }} { {{ version }} ?p ?o } }
+{% endif %}

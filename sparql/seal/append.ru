@@ -1,4 +1,4 @@
-# How are a trace's last quads written together with its seal, which becomes the head?
+# How are quads written together with their seal, which becomes the head?
 {% from "macros.rq" import data %}
 INSERT DATA { {{ data(quads) }} }
 {% if old_heads %}

@@ -6,6 +6,12 @@ import pyoxigraph
 
 from chat_server import jsonl, offered, passage
 from wherefrom import Wherefrom
+from wherefrom.catalog.chunks import chunks_of
+from wherefrom.catalog.edges import edges_in
+from wherefrom.catalog.labels import extracted_labels
+from wherefrom.model.edges import Answer, Candidate, Question, Retrieval, Selected, Selection
+from wherefrom.trace.recorder import Recorder
+from wherefrom.vocab import WF
 
 # No run of four letters in it repeats or is ordinary, so compression leaves it as it is.
 MARKER = "Qzjxvkwy"
@@ -47,3 +53,30 @@ def holders(folder, word=MARKER):
 
 def messages(app, **options):
     return [str(problem) for problem in app.verify(**options).problems]
+
+
+def recorded(
+    app, question, edges, *, answer=None, rejected=(), status="answered", replay_of=None, **selection
+):
+    """A real trace of these edges, whatever retrieval would have chosen."""
+    record = Recorder(app.store, "explainability")
+    retrieval = Retrieval(tuple(Candidate(edge, 1, "It is there.") for edge in (*edges, *rejected)))
+    chosen = Selection(tuple(Selected(edge, "It says so.") for edge in edges), **selection)
+    said = " ".join(f"{edge.quotes[0]} [{number}]" for number, edge in enumerate(edges, 1))
+    record.session(Question(question), "default", None, replay_of)
+    record.retrieval(retrieval)
+    record.selection(retrieval, chosen)
+    record.answer(Answer(answer or said, tuple(range(1, len(edges) + 1))), status)
+    return record.trace()
+
+
+def statements(app, words=""):
+    """The edges of the current sentences that have these words."""
+    collection = app.collection()
+    chunks = [each.iri for each in chunks_of(collection, [version.iri for version in app.documents()])]
+    edges = edges_in(collection, chunks, extracted_labels(collection))
+    return [edge for edge in edges if edge.triple.predicate == WF.statement and words in edge.quotes[0]]
+
+
+def quoting(app, words):
+    return recorded(app, "What does it say?", statements(app, words)[:1])

@@ -68,7 +68,7 @@ def test_what_is_left_is_what_a_store_that_never_had_the_document_holds(app, sec
         return {
             quad
             for quad in all_quads(app)
-            if "Time" not in quad.predicate.value and "meta" not in quad.graph_name.value
+            if "Time" not in quad.predicate.value and not quad.graph_name.value.endswith(("meta", "seals"))
         }
 
     app.forget(secret)
@@ -86,7 +86,7 @@ def test_a_redacted_trace_keeps_its_shape_and_the_other_documents_edges(app, sec
     assert app.explain(quoting.session).answer.startswith("[redacted] [1]")
     after = app.explain(before.session)
     assert after.to_json()["redacted"] and after.status == "answered"
-    assert after.question.text == "Where was the owner of [redacted] [redacted] founded?"
+    assert after.question.text == "[redacted]"
     assert (len(after.edges), len(after.candidates)) == (len(before.edges), len(before.candidates))
     assert SHARED in after.answer
     assert [source["title"] for source in after.sources] == ["Leeds"]
@@ -107,7 +107,7 @@ def test_a_trace_can_be_redacted_again_and_again(app, secret):
 
 def test_the_old_salt_goes_so_that_the_old_seal_confirms_no_guess(app, secret):
     app.ask(QUESTION)
-    ((salt,),) = rows(app, "SELECT ?salt { ?session wf:salt ?salt }")
+    ((salt,),) = rows(app, "SELECT ?salt { ?session a wf:Session ; wf:salt ?salt }")
     app.forget(secret)
     assert left(app, salt) == []
 

@@ -1,4 +1,4 @@
-"""`verify` on what is not sealed: documents, chunks, evidence and facts."""
+"""`verify` names what is wrong with documents, chunks, evidence and facts."""
 
 import pyoxigraph
 import pytest
@@ -68,7 +68,7 @@ FACTS, LOADED = 'FILTER STRENDS(STR(?g), ":facts")', 'FILTER CONTAINS(STR(?g), "
         (deleting("?node ?p ?o", "GRAPH ?t { ?node tg:chunkIndex 2 }"), "no current evidence states"),
         (changing("", "?v wf:sha256 ?hash", f'?v wf:sha256 "{"0" * 64}"'), "title or hash"),
         (
-            changing("", '?part wf:heading "Leeds"', '?part wf:heading "York"'),
+            changing("", "?chunk tg:chunkIndex 1", "?chunk tg:chunkIndex 7"),
             "section or version was altered",
         ),
         (deleting('?version dc:title "secret.txt"'), "must have one title"),

@@ -85,9 +85,8 @@ def test_an_exception_added_after_a_quote_makes_it_stale_and_is_the_cause_in_a_r
 
     (removed,) = found.removed
     assert removed.edge.labels[1] == "may accept" and removed.cause.startswith("gifts.txt was revised")
-    assert found.added[0].cause.startswith("its source already stated it")
-    assert "now qualifies this" in str(app.marks(old)[0, 0])
-    app.ingest(write("gifts.txt", f"{rule} Staff park in the yard."))
+    assert found.added[0].cause.startswith("gifts.txt was revised")
+    assert "now: “However, this does not apply" in str(app.marks(old)[0, 0])
     assert stale(app) == [old.session]
 
 

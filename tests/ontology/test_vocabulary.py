@@ -87,13 +87,15 @@ def test_every_term_in_a_store_is_declared(stored):
 
 
 def test_the_store_under_test_holds_every_property_that_lasts(stored):
-    passing = {"pendingFor", "pendingSince", "job", "erasing"}
+    passing = {"unreadRevisionOf", "skipped", "rereadBy", "encodingChosenFor", "trimmedAtTime"}
+    passing |= {"pendingFor", "pendingSince", "job", "erasing"}
     remote_only = {"dialect", "pendingRedaction"}
     in_facts_only = {"mentions", "statement"}
     implied = {"hadMember", "wasInformedBy"}
     properties = {str(term) for kind in PROPERTIES for term in ONTOLOGY.subjects(RDF.type, kind)}
     unused = properties - {quad.predicate.value for quad in stored}
     scored = {"refusesGraph", "confidence", "why", "usedModel", "modelKind", "modelDigest"}
+    scored |= {"queryPlan", "readVersion", "readAs", "sparql", "planJson", "resultJson", "ocr"}
     assert {
         re.split("[#/:]", term)[-1] for term in unused
     } - scored == passing | remote_only | in_facts_only | implied

@@ -27,25 +27,32 @@ class Sources(Base):
         prompts: Sequence[str] = (),
         ontology: PathName | None = None,
         schema: PathName | None = None,
+        keep_missing: bool = False,
+        encoding: str | None = None,
         jobs: int = 1,
         upload: Upload | None = None,
         progress: Progress = no_progress,
     ) -> Report:
-        """Stores documents. A file or chunk that fails is in the report's `failures`, and stops no other."""
+        """Stores documents. A file or chunk that fails is in the report's `failures`, and stops no other.
+
+        Unless told to `keep_missing`, it follows files that moved and retires those that were deleted."""
         from wherefrom.ingest.documents import ingest
         from wherefrom.ingest.missing_extractions import missing_extractions
+        from wherefrom.ingest.reading import FileSet
         from wherefrom.retrieve.text.fresh import FreshPassages
 
         extractors, target = self._extractors(prompts, ontology, schema), self._writable(collection)
-        fresh = FreshPassages(target)
-        report = ingest(
-            target,
+        files = FileSet(
             listed(paths),
             replaces=_named(replaces),
-            progress=progress,
-            note=fresh.note,
+            keep_missing=keep_missing,
+            encoding=encoding,
             upload=upload,
         )
+        fresh = FreshPassages(target)
+        report = ingest(target, files, progress=progress, note=fresh.note)
+        if report.repaired:
+            self._retrievers.pop(target.name, None)
         report.lapses += missing_extractions(target, report.revised, [each.name for each in extractors])
         if report.changed:
             self.retriever(target.name).warm(passages=fresh)
@@ -64,12 +71,18 @@ class Sources(Base):
         prompts: Sequence[str] = (),
         ontology: PathName | None = None,
         schema: PathName | None = None,
+        keep_missing: bool = False,
+        encoding: str | None = None,
     ) -> Estimate:
-        """`ingest --dry-run`: the calls and tokens that `ingest` would need."""
+        """`ingest --dry-run`: what `ingest` would change, and the calls and tokens that it would need."""
         from wherefrom.ingest.enrich import estimate
+        from wherefrom.ingest.reading import FileSet
 
         extractors = self._extractors(prompts, ontology, schema)
-        return estimate(self._writable(collection), extractors, listed(paths), _named(replaces))
+        files = FileSet(
+            listed(paths), replaces=_named(replaces), keep_missing=keep_missing, encoding=encoding
+        )
+        return estimate(self._writable(collection), extractors, files)
 
     def load(
         self,
@@ -77,6 +90,7 @@ class Sources(Base):
         *,
         collection: str | None = None,
         replaces: PathName | None = None,
+        keep_missing: bool = False,
         upload: Upload | None = None,
         progress: Progress = no_progress,
     ) -> Report:
@@ -91,8 +105,11 @@ class Sources(Base):
             replaces=_named(replaces),
             progress=progress,
             note=fresh.note,
+            keep_missing=keep_missing,
             upload=upload,
         )
+        if report.repaired:
+            self._retrievers.pop(target.name, None)
         if report.changed:
             # Unlike `ingest`, it writes faster than the store compacts. That ends beside the indexing.
             with ThreadPoolExecutor(1) as pool:

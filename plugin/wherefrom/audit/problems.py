@@ -13,7 +13,7 @@ _REMOTE_PAUSE = 2  # seconds, for another process's update to end
 
 @dataclass(frozen=True, order=True)
 class Problem:
-    subject: str  # the IRI of the session, seal, chunk or evidence
+    subject: str  # the IRI of the session, seal, version, chunk or evidence
     message: str
 
     def __str__(self) -> str:
@@ -23,10 +23,13 @@ class Problem:
 @dataclass(frozen=True)
 class Verification:
     problems: tuple[Problem, ...]
-    head: str | None  # keep it elsewhere, and pass it to a later `verify`; None until a trace is sealed
+    head: str | None  # keep it elsewhere, and pass it to a later `verify`; None until something is sealed
     sealed: int  # traces, the redacted among them
     redacted: int
     unsealed: int  # still running, or killed
+    versions: int  # sealed, of documents and loaded files
+    unsealed_versions: int  # from a format-1 store, until a command writes to it; or being written
+    erasures: int
     spans: int
     erasing: tuple[str, ...]  # documents that `forget` has hidden, and not yet erased
 

@@ -25,7 +25,7 @@ Statement = tuple[Any, Any, Any]
 
 _POSITIVE = re.compile("[1-9][0-9]{0,17}")
 # A shape follows these from a node's neighbour, so it sees two links away.
-_SECOND_STEPS = {TG.selectedEdge, WF.candidate, PROV.wasDerivedFrom}
+_SECOND_STEPS = {TG.selectedEdge, WF.queryPlan, WF.candidate, PROV.wasDerivedFrom}
 
 
 class Shapes:

@@ -8,11 +8,10 @@ from typing import Any
 from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from wherefrom import iris
-from wherefrom.audit.holdings import stated_by, unlisted_versions
 from wherefrom.audit.problems import Problem
 from wherefrom.audit.shapes import Shapes
 from wherefrom.catalog.collection import Collection
-from wherefrom.catalog.versions import all_versions
+from wherefrom.catalog.holdings import fact_drift
 from wherefrom.ingest.provenance import chunk_key
 from wherefrom.model.text import Chunk
 from wherefrom.store.describe import Description
@@ -44,8 +43,11 @@ class Sources:
         self._versions = [
             version
             for version in versions
-            if (version in self._about or version in self._current)
-            and not (self._found.one(version, WF.erasing) or self._found.one(version, WF.pendingFor))
+            if version in self._current
+            or (
+                version in self._about
+                and not (self._found.one(version, WF.erasing) or self._found.one(version, WF.pendingFor))
+            )
         ]
 
     def problems(self, shapes: Shapes) -> Iterator[Problem]:
@@ -136,13 +138,7 @@ def _loaded(
 
 def fact_problems(collection: Collection) -> Iterator[Problem]:
     """The graph of extracted facts must hold the edges of the current versions' evidence, and no others."""
-
-    def stated(versions: set[NamedNode]) -> set[Triple]:
-        return {triple for triple, loaded in stated_by(collection, versions) if not loaded}
-
-    due = stated({each.iri for each in all_versions(collection) if each.kind == "text" and not each.until})
-    asserted = {Triple(row["s"], row["p"], row["o"]) for row in collection.select("verify/facts.rq")}
+    missing, stray = fact_drift(collection)
     graph = collection.graphs.facts.value
-    for triple in (due ^ asserted) - stated(unlisted_versions(collection)):
-        wrong = "the fact {} was removed" if triple in due else "no current evidence states the fact {}"
-        yield Problem(graph, wrong.format(triple))
+    yield from (Problem(graph, f"the fact {triple} was removed") for triple in missing)
+    yield from (Problem(graph, f"no current evidence states the fact {triple}") for triple in stray)

@@ -1,54 +1,94 @@
-"""Which evidence of past answers their documents no longer hold."""
+"""Which evidence of past answers no longer stands in its document."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
+from typing import Any
 
 from pyoxigraph import NamedNode
 
-from wherefrom.catalog.chunks import chunks_of
+from wherefrom.audit.context import CONTEXT, GONE, NONE, Fate, fate_of
+from wherefrom.audit.loaded import new_values, renaming, triple_fate
+from wherefrom.audit.outline import Outline
+from wherefrom.catalog.chunks import StoredChunk, chunks_of
 from wherefrom.catalog.collection import Collection
-from wherefrom.catalog.labels import is_blank, local_name
-from wherefrom.catalog.versions import Version, versions_by
+from wherefrom.catalog.parts import parts_of
+from wherefrom.catalog.versions import Version, all_versions, readers_of, unread_revisions, versions_by
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Edge, Evidence
-from wherefrom.model.trace import Trace
+from wherefrom.model.plan import Computation
+from wherefrom.model.text import Span
+from wherefrom.model.trace import REDACTED_NODE, Trace
 from wherefrom.store import Store
-from wherefrom.trace.read import read_trace
+from wherefrom.store.describe import Description
+from wherefrom.trace.plan import read_computation
+from wherefrom.trace.read import quads_of, read_trace
 from wherefrom.trace.sessions import SessionSummary
+
+WITHDRAWN, UNREAD, UNKNOWN = "withdrawn", "unread", "unknown"
+RESULT = (-1, 0)  # the key of the mark on a computed answer as a whole
+
+_MOST_OUTLINES = 64  # kept in memory
 
 
 @dataclass(frozen=True)
 class Mark:
-    """Says that the version which a piece of evidence came from is no longer current."""
+    """Says that the version which a piece of evidence came from is not what its document now holds."""
 
     since: datetime
     current: Version | None  # None if the document has been withdrawn
-    stale: bool  # false if the current version still has the same quote or triple, and does not qualify it
-    qualified: bool = False  # the quote is still there, but a sentence such as "However, …" now follows it
+    event: str  # such as "the document was revised"
+    fate: Fate
+    standing_sources: int = 0  # the edge's other sources, for which nothing has changed
+
+    @property
+    def stale(self) -> bool:
+        return self.fate.change not in (NONE, UNKNOWN)
+
+    @property
+    def message(self) -> str:
+        said = f"{self.event} on {self.since.astimezone():%Y-%m-%d %H:%M:%S}, and {self.fate.says}"
+        if not (self.stale and self.standing_sources):
+            return said
+        others = (
+            "the other still says"
+            if self.standing_sources == 1
+            else f"{self.standing_sources} others still say"
+        )
+        return f"one of several sources changed: {said}; {others} this"
 
     def __str__(self) -> str:
-        when = f"{self.since.astimezone():%Y-%m-%d %H:%M:%S}"
-        if self.current is None:
-            return f"the document was withdrawn on {when}"
-        if self.current.kind == "attached":
-            return f"the endpoint was attached again on {when}; a replay shows whether it still says this"
-        if self.qualified:
-            return f"the document was revised on {when}, and the next sentence now qualifies this"
-        says = "no longer says this" if self.stale else "still says this"
-        return f"the document was revised on {when}, and {says}"
+        """On one line, with what changed."""
+        lines = {"was": self.fate.was if self.fate.change != GONE else (), "now": self.fate.now}
+        shown = "; ".join(
+            f"{name}: “{' '.join(' / '.join(texts).split())}”" for name, texts in lines.items() if texts
+        )
+        return f"{self.message} ({shown})" if shown else self.message
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "since": self.since.isoformat(),
+            "stale": self.stale,
+            "current": self.current and self.current.iri.value,
+            "change": self.fate.change,
+            "message": self.message,
+            "was": list(self.fate.was),
+            "now": list(self.fate.now),
+            "standing_sources": self.standing_sources,
+        }
 
 
 Marks = dict[tuple[int, int], Mark]  # by the index of the edge, and of the evidence within the edge
 
 
 class Staleness:
-    """Remembers what it has read of current versions, so make one for each look."""
+    """Remembers what it has read of versions, so make one for each look."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._sentences: dict[NamedNode, dict[str, bool]] = {}
+        self._graphs: dict[str, list[Version]] = {}
+        self._read = lru_cache(_MOST_OUTLINES)(self._outline)
 
     def marks(self, trace: Trace) -> Marks:
         collection = Collection(self._store, trace.collection)
@@ -56,49 +96,99 @@ class Staleness:
             (index, place): (chosen.edge, item)
             for index, chosen in enumerate(trace.edges)
             for place, item in enumerate(chosen.edge.evidence)
+            if item.version != REDACTED_NODE
         }
-        versions = versions_by(collection, "document", {item.document for _, item in cited.values()})
-        superseded = {version.iri: version.until for version in versions if version.until}
-        current = {version.document: version for version in versions if version.until is None}
-        marks = {}
+        found = versions_by(collection, "document", {item.document for _, item in cited.values()})
+        versions = {version.iri: version for version in found}
+        current = {version.document: version for version in found if version.until is None}
+        unread = unread_revisions(collection, [version.iri for version in current.values()])
+        marks, computation = {}, computation_of(self._store, trace)
         for key, (edge, item) in cited.items():
-            if item.version in superseded:
-                now = current.get(item.document)
-                survives = now and self._holds(collection, now, edge, item)
-                if survives and item.node and item.quote is None:
-                    survives = not _relabelled(collection, edge)
-                qualified = bool(now and survives and self._newly_qualified(collection, now, item))
-                marks[key] = Mark(superseded[item.version], now, qualified or not survives, qualified)
-        return marks
+            old, now = versions.get(item.version), current.get(item.document)
+            if old and old.until:
+                marks[key] = self._mark(collection, old, found, edge, item)
+            if now and now.iri in unread and not (key in marks and marks[key].stale):
+                fate = Fate(
+                    UNREAD, f"could not be read, so it may no longer say this: {unread[now.iri].cause}"
+                )
+                marks[key] = Mark(unread[now.iri].since, now, "the file was found changed", fate)
+        if computation and (mark := self._result_mark(collection, trace, computation)):
+            marks[RESULT] = mark
+        standing = [
+            index for index, place in cited if not ((index, place) in marks and marks[index, place].stale)
+        ]
+        return {
+            key: replace(mark, standing_sources=standing.count(key[0]) - (not mark.stale))
+            for key, mark in marks.items()
+        }
 
-    def states(self, collection: Collection, version: Version, edge: Edge, item: Evidence) -> bool:
-        """Whether a version has this piece of evidence, which came from another, and gives the same edge."""
-        if not self._holds(collection, version, edge, item):
-            return False
-        return item.quote is None or bool(
-            collection.select("audit/extracts.rq", version=version.iri, triples=[edge.triple])
+    def fate(self, collection: Collection, version: Version, edge: Edge, item: Evidence) -> Fate:
+        """Of a piece of evidence, in another version of its document."""
+        if version.kind == "attached":  # whose versions are of its label index
+            return Fate(UNKNOWN, "only a replay shows whether it still says this")
+        if item.quote is None or item.span is None:
+            return triple_fate(collection, version, edge, item)
+        marked = len(readers_of(collection, [item.version, version.iri])) == 2
+        old, chunks = self._read(collection.name, item.version, marked)
+        if not (stored := chunks.get(item.found_in)):
+            return Fate(GONE, "the text that this was quoted from is missing")
+        start = stored.chunk.offset
+        run = old.at(stored.chunk.part, Span(start + item.span.start, start + item.span.end), item.quote)
+        return fate_of(
+            item.quote, old, run, self._read(collection.name, version.iri, marked)[0], whole_paths=marked
         )
 
-    def _holds(self, collection: Collection, version: Version, edge: Edge, item: Evidence) -> bool:
-        if version.kind == "attached":
-            return True  # an endpoint's versions are of its label index; only a replay can tell
-        if item.quote is None:
-            return bool(collection.select("audit/states.rq", version=version.iri, triples=[edge.triple]))
-        # Whole sentences, because "Staff may travel." is also a part of "No Staff may travel."
-        return _sentences_of([item.quote]).keys() <= self._read(collection, version.iri).keys()
+    def _mark(
+        self, collection: Collection, old: Version, history: Sequence[Version], edge: Edge, item: Evidence
+    ) -> Mark:
+        later = [each for each in history if each.document == old.document and each.since > old.since]
+        now = next((each for each in history if each.document == old.document and each.until is None), None)
+        if now is None:
+            ended = max(each.until or each.since for each in (old, *later))
+            return Mark(ended, None, "the document was withdrawn", Fate(WITHDRAWN, "answers no more"))
+        fate = self.fate(collection, now, edge, item)
+        if fate.change == NONE and item.quote is None:
+            fate = renaming(collection, edge) or new_values(collection, now, edge, item) or fate
+        if now.kind == "attached":
+            return Mark(now.since, now, "the endpoint was attached again", fate)
+        since = next((each.since for each in later if each.sha256 == now.sha256 != old.sha256), now.since)
+        return Mark(since, now, f"the document was {succession(old, now)}", fate)
 
-    def _newly_qualified(self, collection: Collection, version: Version, item: Evidence) -> bool:
-        return any(
-            self._read(collection, version.iri).get(sentence)
-            and not self._read(collection, item.version).get(sentence)
-            for sentence in _sentences_of([item.quote] if item.quote else [])
+    def _result_mark(self, collection: Collection, trace: Trace, computation: Computation) -> Mark | None:
+        """A count or a "no" can change although every witness stands."""
+        if collection.name not in self._graphs:
+            self._graphs[collection.name] = [each for each in all_versions(collection) if each.kind == "rdf"]
+        only = trace.question.documents
+        graphs = [each for each in self._graphs[collection.name] if not only or each.document in only]
+        read = set(computation.versions)
+        times = [each.until for each in graphs if each.until and each.iri in read]
+        times += (each.since for each in graphs if not each.until and each.iri not in read)
+        if not times or computation.table is None:
+            return None
+        return Mark(
+            max(times), None, "the graphs that the query read changed", Fate(CONTEXT, "its result may differ")
         )
 
-    def _read(self, collection: Collection, version: NamedNode) -> dict[str, bool]:
-        if version not in self._sentences:
-            texts = (stored.chunk.text for stored in chunks_of(collection, [version]))
-            self._sentences[version] = _sentences_of(texts)
-        return self._sentences[version]
+    def _outline(
+        self, name: str, version: NamedNode, marked: bool
+    ) -> tuple[Outline, dict[object, StoredChunk]]:
+        collection = Collection(self._store, name)
+        stored = chunks_of(collection, [version])
+        continued = {each.chunk.part for each in stored if each.chunk.continued and not each.chunk.offset}
+        title = stored[0].chunk.title if stored else None
+        outline = Outline(parts_of(collection, [version])[version], continued, title, marked=marked)
+        return outline, {each.iri: each for each in stored}
+
+
+def computation_of(store: Store, trace: Trace) -> Computation | None:
+    return read_computation(Description(quads_of(store, trace.iris)), trace.iris)
+
+
+def succession(old: Version, new: Version) -> str:
+    """How one version of a document came to be followed by another."""
+    if old.sha256 != new.sha256 or old.kind == "attached":
+        return "revised"
+    return "moved" if old.location != new.location else "read again"
 
 
 def with_staleness(store: Store, summaries: Iterable[SessionSummary]) -> list[SessionSummary]:
@@ -111,31 +201,3 @@ def with_staleness(store: Store, summaries: Iterable[SessionSummary]) -> list[Se
         return any(mark.stale for mark in marks.values())
 
     return [replace(summary, stale=is_stale(summary.session)) for summary in summaries]
-
-
-def _relabelled(collection: Collection, edge: Edge) -> bool:
-    """Whether a node has lost the name that the answer showed, which makes its triple another fact."""
-    from wherefrom.retrieve.graph.terms import Name, naming_rank, whole_names
-
-    ends = {edge.triple.subject: edge.labels[0], edge.triple.object: edge.labels[2]}
-    shown = {node: label for node, label in ends.items() if isinstance(node, NamedNode)}
-    names = defaultdict(list)
-    for row in collection.select_each("audit/literals.rq", shown):
-        if (rank := naming_rank(row["p"])) is not None:
-            names[row["node"]].append(Name(rank, "", row["text"].value))
-    return any(
-        label not in ([name.text for name in whole_names(names[node])] or [local_name(node)])
-        for node, label in shown.items()
-        if names[node] or not is_blank(node)
-    )
-
-
-def _sentences_of(texts: Iterable[str]) -> dict[str, bool]:
-    """Each sentence, and whether the next one qualifies it anywhere."""
-    from wherefrom.language.sentences import TAKES_BACK, sentences
-
-    found: dict[str, bool] = defaultdict(bool)
-    for text in texts:
-        for span in sentences(text):
-            found[" ".join(span.of(text).split())] |= bool(TAKES_BACK.match(text, span.end))
-    return dict(found)

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from pyoxigraph import Quad, Triple
 
 from wherefrom.audit.chain import Chain
-from wherefrom.audit.holdings import unlisted_versions
 from wherefrom.audit.problems import Problem, confirmed
+from wherefrom.audit.versions import seal_problems
 from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.holdings import unlisted_versions
 from wherefrom.catalog.versions import Version, versions_by
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Edge, Evidence
@@ -21,7 +22,22 @@ from wherefrom.trace.read import DAMAGE, parse_trace, quads_of
 
 def verify_trace(store: Store, iris: TraceIris) -> list[Problem]:
     """Empty if the trace is as it was sealed and its quotes are still in their sources, or it never ended."""
-    return confirmed(store, lambda: trace_problems(store, iris, quads_of(store, iris)))
+    return confirmed(
+        store,
+        lambda: trace_problems(store, iris, quads_of(store, iris)),
+        lambda: _source_problems(store, iris),
+    )
+
+
+def _source_problems(store: Store, iris: TraceIris) -> Iterator[Problem]:
+    """The text around a quote is shown with it, so the whole version must be as it was sealed. A loaded file
+    may be too large to read for one trace, and only its cited triples are shown."""
+    try:
+        trace = parse_trace(iris, quads_of(store, iris))
+    except DAMAGE:
+        return  # `trace_problems` says how
+    if quoted := {item.version for chosen in trace.edges for item in chosen.edge.evidence if item.span}:
+        yield from seal_problems(Collection(store, trace.collection), sorted(quoted, key=str))
 
 
 def trace_problems(store: Store, iris: TraceIris, quads: Sequence[Quad]) -> Iterator[Problem]:

@@ -1,56 +1,61 @@
 """`verify`: the chain of seals, every trace, and every source. It holds no lock, so others go on writing."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from pyoxigraph import NamedNode
 
 from wherefrom.audit.chain import Chain, checked_head
-from wherefrom.audit.holdings import collections_of
 from wherefrom.audit.problems import Check, Problem, Verification, confirmed
 from wherefrom.audit.shapes import Shapes
 from wherefrom.audit.sources import Sources, fact_problems
 from wherefrom.audit.traces import trace_problems
-from wherefrom.catalog.collection import Collection
+from wherefrom.audit.versions import Standing, removed_versions, seal_problems
+from wherefrom.catalog.collection import Collection, collections_of
 from wherefrom.errors import UsageError
 from wherefrom.ingest.report import Progress
+from wherefrom.ingest.sealing import VERSIONS_AT_ONCE
 from wherefrom.iris import TraceIris
 from wherefrom.store import Store
 from wherefrom.store.base import batches
+from wherefrom.trace.entries import VERSION
 from wherefrom.trace.read import quads_of
 from wherefrom.vocab import WF
-
-_VERSIONS_AT_ONCE = 200
 
 
 def verify(store: Store, head: str | None, progress: Progress) -> Verification:
     kept = None if head is None else checked_head(head)
-    chain = Chain(store)  # first, so that the head which is reported covers only traces that were checked
-    sealed = Counter(seal.session for seal in chain.seals.values())
-    sessions = sealed.keys() | {row["session"] for row in store.select("verify/sessions.rq")}
+    chain = Chain(store)  # first, so that the head which is reported covers only what was checked
+    sealed = chain.sessions
+    sessions = sealed | {row["session"] for row in store.select("verify/sessions.rq")}
     shapes = Shapes()
-    checks: list[Check] = [partial(_chain_problems, store, kept)]
+    checks: list[Check] = [partial(_chain_problems, store, kept), partial(removed_versions, store)]
     checks += (partial(_session_problems, store, session, shapes) for session in sessions)
     spans: dict[object, int] = {}
     erasing: set[str] = set()
+    versions: set[NamedNode] = set()
     for collection in collections_of(store):
-        versions = [row["version"] for row in collection.select("verify/versions.rq")]
-        checks += (
-            partial(_source_problems, collection, batch, shapes, spans)
-            for batch in batches(versions, _VERSIONS_AT_ONCE)
-        )
+        standing = Standing(collection)
+        versions |= {node for node, states in standing.states.items() if "listed" in states}
+        for batch in batches(standing.committed, VERSIONS_AT_ONCE):
+            checks.append(partial(seal_problems, collection, batch))
+        for batch in batches(standing.settled, VERSIONS_AT_ONCE):
+            checks.append(partial(_source_problems, collection, batch, shapes, spans))
         erasing |= {
             row["document"].value for row in collection.select("forget/versions.rq") if not row["job"]
         }
         checks.append(partial(fact_problems, collection))
     problems = confirmed(store, *checks, progress=progress)
+    entered = {entry.about for entry in chain.entries.values() if entry.kind == VERSION}
     return Verification(
         problems=tuple(problems),
         head=chain.head,
         sealed=len(sealed),
         redacted=len(store.select("verify/redacted.rq")),
         unsealed=len(sessions) - len(sealed),
+        versions=len(versions & entered),
+        unsealed_versions=len(versions - entered),
+        erasures=len(chain.erasures),
         spans=sum(spans.values()),
         erasing=tuple(sorted(erasing)),
     )

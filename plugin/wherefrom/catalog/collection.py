@@ -58,3 +58,9 @@ class Collection:
                 "unset WHEREFROM_EMBEDDER, or ingest into another collection"
             )
         return str(state.embedder)
+
+
+def collections_of(store: Store) -> list[Collection]:
+    """Those with sources. This goes by the graphs, since one is not listed until its first commit."""
+    graphs = (graph for graph in store.own_graphs() if graph.value.endswith(":provenance"))
+    return [Collection(store, Graphs.holding(graph).name) for graph in graphs]

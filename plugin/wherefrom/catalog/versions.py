@@ -34,10 +34,6 @@ class Version:
             return self.until is None
         return self.since <= time and (self.until is None or time < self.until)
 
-    def holds(self, sha256: str, location: str) -> bool:
-        """Whether reading that content from that place would change nothing."""
-        return self.until is None and (self.sha256, self.location) == (sha256, location)
-
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "iri"} | {
             "version": self.iri.value,
@@ -47,6 +43,13 @@ class Version:
         }
 
 
+@dataclass(frozen=True)
+class UnreadRevision:
+    title: str
+    cause: str
+    since: datetime
+
+
 def all_versions(collection: Collection) -> list[Version]:
     return _versions(collection.select("catalog/versions.rq", items=None, by=None))
 
@@ -54,6 +57,27 @@ def all_versions(collection: Collection) -> list[Version]:
 def versions_by(collection: Collection, by: str, nodes: Iterable[NamedNode]) -> list[Version]:
     """Every version, oldest first, whose `version`, `document` or `location` is one of the nodes."""
     return _versions(collection.select_each("catalog/versions.rq", nodes, by=by))
+
+
+def readers_of(collection: Collection, versions: Iterable[NamedNode]) -> dict[NamedNode, set[str]]:
+    """The reader that made each, and those that have since given the same text. Release 0.1.0 named none."""
+    found: dict[NamedNode, set[str]] = {}
+    for row in collection.select_each("catalog/readers.rq", versions):
+        found.setdefault(row["version"], set()).add(row["value"].value)
+    return found
+
+
+def unread_revisions(
+    collection: Collection, versions: Iterable[NamedNode]
+) -> dict[NamedNode, UnreadRevision]:
+    """Of those that are current only because their file, as it now is, could not be read."""
+    rows = sorted(collection.select_each("catalog/unread.rq", versions), key=lambda row: row["cause"].value)
+    return {
+        row["version"]: UnreadRevision(
+            row["title"].value, row["cause"].value, datetime.fromisoformat(row["since"].value)
+        )
+        for row in rows
+    }
 
 
 def in_scope(collection: Collection, question: Question) -> list[Version]:

@@ -35,7 +35,14 @@ def verify(app: Wherefrom, head: str | None, as_json: bool) -> int:
     kinds = {"redacted": found.redacted, "more running or killed, and so unsealed": found.unsealed}
     aside = "; ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
     traces = plural(found.sealed, "sealed trace") + (f" ({aside})" if aside else "")
-    checked = f"{traces} and {plural(found.spans, 'span')}"
+    checked = f"{traces}, {plural(found.versions, 'sealed version')} and {plural(found.spans, 'span')}"
+    if found.unsealed_versions:
+        note(
+            f"No seal covers {plural(found.unsealed_versions, 'version')} yet: stored by release 0.1.0, "
+            "or by a command that was cut short. The next command that writes seals them."
+        )
+    if found.erasures:
+        note(f"The chain records {plural(found.erasures, 'erasure')}; `wherefrom status` lists them.")
     if not found.ok:
         say(f"FAILED: {plural(len(found.problems), 'problem')} in {checked}.")
         return 1
@@ -48,25 +55,25 @@ def verify(app: Wherefrom, head: str | None, as_json: bool) -> int:
 
 
 @click.command()
-@click.argument("target", metavar="DOCUMENT_OR_SESSION")
+@click.argument("targets", metavar="DOCUMENT_OR_SESSION...", nargs=-1, required=True)
 @yes_option
 @click.option("--dry-run", is_flag=True, help="Only show what would go.")
 @json_option
 @with_app()
-def forget(app: Wherefrom, target: str, yes: bool, dry_run: bool, as_json: bool) -> None:
-    """Erase a document, given by IRI or path, all those read from a folder, or the content of a session.
+def forget(app: Wherefrom, targets: tuple[str, ...], yes: bool, dry_run: bool, as_json: bool) -> None:
+    """Erase documents, given by IRI or path, all those read from a folder, or the content of sessions.
 
     A document goes from every collection, unless -C names one. Traces that repeat it are redacted.
     """
     # Not the setting: a collection that is only the shell's default must not make an erasure partial.
     only = flag("collection")
     if dry_run:
-        _show(app.preview_forget(target, collection=only), "Would erase:", as_json, say)
+        _show(app.preview_forget(targets, collection=only), "Would erase:", as_json, say)
         return
     if not yes:
-        _show(app.preview_forget(target, collection=only), "This will erase:", False, note)
+        _show(app.preview_forget(targets, collection=only), "This will erase:", False, note)
         require_consent("erase")
-    _show(app.forget(target, collection=only), "Erased:", as_json, say)
+    _show(app.forget(targets, collection=only), "Erased:", as_json, say)
 
 
 def _show(erasure: Erasure, heading: str, as_json: bool, write: Callable[[str], None]) -> None:
@@ -94,7 +101,9 @@ def _lines(erasure: Erasure) -> Iterator[str]:
         yield plural(erasure.failures, "failure record")
     if erasure.sessions:
         yield f"text in {plural(len(erasure.sessions), 'trace')}, kept as redacted: {_some(erasure.sessions)}"
-    elif not (erasure.documents or erasure.failures):
+    if erasure.trimmed:
+        yield f"unselected edges in {plural(len(erasure.trimmed), 'trace')}, whose answers are untouched"
+    if not (erasure.documents or erasure.failures or erasure.sessions):
         yield "nothing: the session is already redacted"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 import click
@@ -13,6 +14,7 @@ from wherefrom.cli.output import note, one_line, plural, say, say_json
 if TYPE_CHECKING:
     from wherefrom.api import Wherefrom
 
+_MOST_LISTED = 20
 _COUNTED = {
     "documents": "document",
     "graphs": "RDF source",
@@ -29,7 +31,7 @@ _COUNTED = {
 @json_option
 @with_app()
 def status(app: Wherefrom, as_json: bool) -> None:
-    """Show what the store holds, and every file or chunk that failed."""
+    """Show what the store holds, what was not read or should be read again, and each erasure."""
     found = app.status()
     if as_json:
         say_json(asdict(found))
@@ -43,6 +45,15 @@ def status(app: Wherefrom, as_json: bool) -> None:
         say(f"  {collection.name}: {', '.join(counts) or 'empty'}{embedder}")
         for failure in collection.failures:
             say(f"    failed {one_line(str(failure))}")
+        for word, items in (("skipped", collection.skipped), ("outdated", collection.outdated)):
+            for item in items[:_MOST_LISTED]:
+                say(f"    {word} {one_line(str(item))}")
+            if len(items) > _MOST_LISTED:
+                say(f"    and {len(items) - _MOST_LISTED:,} more {word}; --json lists them all")
+    for erasure in found.erasures:
+        time = datetime.fromisoformat(erasure["time"]).astimezone()
+        erased = ", ".join(plural(erasure[f"{noun}s"], noun) for noun in ("document", "version", "edge"))
+        say(f"Erased on {time:%Y-%m-%d %H:%M:%S}: {erased}, and text in {plural(erasure['traces'], 'trace')}")
 
 
 @click.command()
@@ -67,16 +78,25 @@ def documents(app: Wherefrom, history: bool, as_json: bool) -> None:
 @click.option(
     "--owl", is_flag=True, help="Write RDF 1.1 for Protégé: the collection, or with --session one trace."
 )
-@click.option("--report", is_flag=True, help="Write one trace as a self-contained HTML report.")
-@click.option("--session", help="The trace to write.")
+@click.option("--report", is_flag=True, help="Write traces as one self-contained HTML report.")
+@click.option("--session", multiple=True, help="The trace to write. Repeatable, for a report.")
+@click.option(
+    "--rejected",
+    is_flag=True,
+    help="With --owl and --session, include the candidates that were not selected.",
+)
 @with_app("collection")
-def export(app: Wherefrom, file: str, owl: bool, report: bool, session: str | None) -> None:
+def export(
+    app: Wherefrom, file: str, owl: bool, report: bool, session: tuple[str, ...], rejected: bool
+) -> None:
     """Write the whole store as N-Quads, or a trace for Protégé or for an auditor."""
     if owl and report:
         raise click.UsageError("choose --owl or --report")
     if not owl:
         refuse_collection("without --owl, an export is of the whole store or of one trace")
-    app.export(file, form="owl" if owl else "report" if report else "nquads", session=session)
+    app.export(
+        file, form="owl" if owl else "report" if report else "nquads", session=session, rejected=rejected
+    )
     note(f"Wrote {file}.")
 
 

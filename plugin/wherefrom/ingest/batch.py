@@ -18,10 +18,14 @@ from wherefrom.extract.chunks import chunks
 from wherefrom.extract.local import LocalExtractor
 from wherefrom.inference import embedder
 from wherefrom.ingest import provenance
+from wherefrom.ingest.changes import Change, changes_in, note_rereading
 from wherefrom.ingest.commit import Draft, draft, latest, publish
+from wherefrom.ingest.reading import FileSet
+from wherefrom.ingest.repair import damaged, restore_text, settle
 from wherefrom.ingest.report import Report
 from wherefrom.ingest.uploads import location_iri
 from wherefrom.model.text import Document, Fact
+from wherefrom.store.base import batches
 from wherefrom.vocab import PROV, WF
 
 # Is told of documents' first versions once they are stored: their IRIs, their chunks' facts, the embedder.
@@ -35,16 +39,18 @@ class Prepared:
     """Everything that one batch will write, computed before the store is locked."""
 
     documents: Sequence[Document]
-    before: dict[NamedNode, Version]  # their latest versions
+    changes: list[Change]  # one for each
+    repaired: set[NamedNode]  # the documents that were put back as they were sealed
     model: str  # the embedder
     drafts: list[Draft] = field(default_factory=list)
     lines: list[bytes] = field(default_factory=list)  # of N-Quads, which take less memory than quads
     facts: dict[NamedNode, Sequence[Fact]] = field(default_factory=dict)  # of the chunks that are new
     vectors: list[tuple[NamedNode, Future[embedder.Vectors]]] = field(default_factory=list)
+    remade: set[object] = field(default_factory=set)  # subgraphs that a damaged version may have spoilt
 
     @property
-    def nodes(self) -> list[NamedNode]:
-        return [NamedNode(document.iri) for document in self.documents]
+    def before(self) -> dict[NamedNode, Version]:
+        return {change.document: change.before for change in self.changes if change.before}
 
 
 @dataclass
@@ -56,64 +62,93 @@ class _Reusable:
 
 
 class BatchWriter:
-    def __init__(self, collection: Collection, pool: Executor, report: Report, note: Note) -> None:
-        self._collection, self._pool, self._report, self._note = collection, pool, report, note
+    def __init__(
+        self, collection: Collection, files: FileSet, pool: Executor, report: Report, note: Note
+    ) -> None:
+        self._collection, self._files = collection, files
+        self._pool, self._report, self._note = pool, report, note
         self._extractor = LocalExtractor()
 
     def write(self, prepared: Prepared) -> None:
         while not self._store(prepared):
             prepared = self.prepare(prepared.documents)
-        report, written = self._report, {new.document for new in prepared.drafts}
-        for node in prepared.nodes:
-            if node not in written:
-                report.unchanged.append(node.value)
-            else:
-                (report.revised if node in prepared.before else report.added).append(node.value)
+        report, before = self._report, prepared.before
+        for change in prepared.changes:
+            if change.document in prepared.repaired:
+                report.repaired.append(change.document.value)
+            if change.needs_version or change.document not in prepared.repaired:
+                change.add_to(report, replacing=bool(self._files.replaces))
+        reread = {
+            change.before.iri: document.reader
+            for change, document in zip(prepared.changes, prepared.documents, strict=True)
+            if change.before and document.reader and not change.needs_version
+        }
+        note_rereading(self._collection, reread)
         report.chunks += len(prepared.facts)
         report.edges += sum(map(len, prepared.facts.values()))
-        if first := [new.iri for new in prepared.drafts if new.document not in prepared.before]:
+        if first := [new.iri for new in prepared.drafts if new.document not in before]:
             self._note(first, prepared.facts, prepared.model)
 
     def prepare(self, documents: Sequence[Document]) -> Prepared:
         """Returns while the pool is still embedding."""
         collection = self._collection
-        before = latest(collection, [NamedNode(document.iri) for document in documents])
         model = collection.embedder_name(collection.state(), writing=True)
-        prepared = Prepared(documents, before, model)
-        changed = [new for new in documents if not _same(new, before.get(NamedNode(new.iri)))]
-        previous = [before[node] for document in changed if (node := NamedNode(document.iri)) in before]
-        reusable = self._reusable([version.iri for version in previous if version.until is None])
-        for document in changed:
-            node = NamedNode(document.iri)
-            new = draft(
-                collection,
-                node,
-                before.get(node),
-                kind="text",
-                title=document.title,
-                location=location_iri(document),
-                sha256=document.sha256,
-                media_type=document.media_type,
-                page_count=document.page_count,
-            )
-            self._prepare_one(prepared, new, document, reusable, collection.load_embedder(model))
+        by_iri = {NamedNode(document.iri): document for document in documents}
+        spoilt = damaged(collection, by_iri)
+        repaired = {node for node, version in spoilt.items() if self._restore(by_iri[node], version)}
+        beyond_repair = spoilt.keys() - repaired
+        prepared = Prepared(documents, changes_in(collection, documents, beyond_repair), repaired, model)
+        changed = [change for change in prepared.changes if change.needs_version]
+        sound = (each.before for each in changed if not each.is_new and each.document not in beyond_repair)
+        reusable = self._reusable([version.iri for version in sound if version])
+        for change in changed:
+            document = by_iri[change.document]
+            new = self._draft(document, change.before)
+            quads = self._chain(prepared, new.iri, document, reusable, collection.load_embedder(model))
+            prepared.drafts.append(new)
+            prepared.lines.append(_lines(quads))
+            if change.document in beyond_repair:
+                prepared.remade |= {quad.subject for quad in quads if quad.predicate == PROV.wasGeneratedBy}
         return prepared
 
-    def _prepare_one(
+    def _draft(self, document: Document, previous: Version | NamedNode | None) -> Draft:
+        file = self._files.path_of(document)
+        chosen = document.encoding and self._files.named_encoding(file)
+        return draft(
+            self._collection,
+            NamedNode(document.iri),
+            previous,
+            kind="text",
+            title=document.title,
+            location=location_iri(document),
+            sha256=document.sha256,
+            media_type=document.media_type,
+            page_count=document.page_count,
+            reader=document.reader,
+            encoding=document.encoding,
+            encoding_chosen_for=self._files.hash_of(file) if chosen else None,
+        )
+
+    def _restore(self, document: Document, version: NamedNode) -> bool:
+        unused = Prepared([], [], set(), embedder.NONE)
+        quads = self._chain(unused, version, document, defaultdict(_Reusable), None)
+        return restore_text(self._collection, version, partial(self._draft, document), quads)
+
+    def _chain(
         self,
         prepared: Prepared,
-        new: Draft,
+        version: NamedNode,
         document: Document,
         reusable: dict[str, _Reusable],
         model: embedder.Embedder | None,
-    ) -> None:
+    ) -> list[Quad]:
+        """A version's quads. The facts and vectors of its new chunks go into `prepared`."""
         graphs, extractor = self._collection.graphs, self._extractor
         pieces = chunks(document)
-        keys = [provenance.chunk_key(graphs, new.document, chunk) for chunk in pieces]
-        prepared.drafts.append(new)
-        quads = provenance.structure_quads(graphs, new.iri, document, pieces, keys)
+        keys = [provenance.chunk_key(graphs, NamedNode(document.iri), chunk) for chunk in pieces]
+        quads = provenance.structure_quads(graphs, version, document, pieces, keys)
         for index, (chunk, key) in enumerate(zip(pieces, keys, strict=True), 1):
-            node, known = iris.chunk(new.iri, index), reusable[key]
+            node, known = iris.chunk(version, index), reusable[key]
             if known.vector:
                 quads.append(Quad(node, WF.vector, known.vector, graphs.index))
             elif model:
@@ -126,7 +161,7 @@ class BatchWriter:
                 quads += provenance.activity_quads(graphs, subgraph, node, "local", extractor.fingerprint)
                 quads += provenance.extraction_quads(graphs, subgraph, extraction)
                 prepared.facts[node] = extraction.facts
-        prepared.lines.append(_lines(quads))
+        return quads
 
     def _reusable(self, versions: Sequence[NamedNode]) -> dict[str, _Reusable]:
         found: dict[str, _Reusable] = defaultdict(_Reusable)
@@ -147,20 +182,19 @@ class BatchWriter:
         lines = b"".join([*prepared.lines, _lines(vectors)])
         facts = dict.fromkeys(map(_TERMS, chain.from_iterable(prepared.facts.values())))
         with collection.store.writing():
-            if latest(collection, prepared.nodes) != prepared.before:
+            if latest(collection, [change.document for change in prepared.changes]) != prepared.before:
                 return False
             if collection.state().embedder not in (None, model):
                 return False
+            for subgraphs in batches(prepared.remade, collection.store.most_values):
+                collection.update("ingest/clear-subgraphs.ru", subgraphs=subgraphs)
             if prepared.drafts:
                 stage = partial(collection.store.stage_text, [lines])
                 publish(collection, prepared.drafts, stage, facts=facts, embedder=model)
+            if prepared.remade:
+                settle(collection, [new.iri for new in prepared.drafts])
         return True
 
 
 def _lines(quads: Sequence[Quad]) -> bytes:
     return cast(bytes, serialize(quads, format=RdfFormat.N_QUADS))
-
-
-def _same(document: Document, version: Version | None) -> bool:
-    # A moved document gets a version at its new path, so that `forget` finds it there.
-    return version is not None and version.holds(document.sha256, location_iri(document))

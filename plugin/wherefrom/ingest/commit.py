@@ -1,7 +1,8 @@
 """Makes a version appear whole or not at all.
 
 A version is first marked as pending, then its data is written in bulk where no question looks, and one update
-makes it current. Whatever a killed process left pending is swept away by the next writer.
+makes it current and seals it. Whatever a killed process left pending is swept away by the next
+writer.
 
 A remote server may stop part way through that update, and a large file's old triples go only after it. So the
 marks go last, and the next writer finishes the work for a version that is both marked and committed.
@@ -20,15 +21,20 @@ from wherefrom import iris
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, versions_by
 from wherefrom.errors import StoreError
+from wherefrom.ingest.contents import Contents, retirement_digest
 from wherefrom.ingest.removal import discard, fact_graphs, slices_in, thin
+from wherefrom.ingest.sealing import addition, seal_unsealed, upgrade
+from wherefrom.store import format
 from wherefrom.store.base import batches
 from wherefrom.store.describe import describe, now, term
+from wherefrom.trace.entries import RETIREMENT, VERSION
+from wherefrom.trace.seal import Heads
 from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF
 
 Terms = tuple[NamedNode, NamedNode, NamedNode | Literal]  # of a triple
 
 _LONGEST_REMOTE_JOB = timedelta(days=1)
-_MOST_REMOTE_VERSIONS = 100  # in one update: Virtuoso refuses a request that compiles to 10,000 lines
+_MOST_REMOTE_VERSIONS = 50  # in one update: Virtuoso refuses a request that compiles to 10,000 lines
 # What each property says of a version. A later one overrules an earlier one.
 _STATES = {WF.pendingFor: "pending", PROV.generatedAtTime: "current", PROV.invalidatedAtTime: "superseded"}
 
@@ -49,7 +55,7 @@ class Draft:
 def draft(
     collection: Collection,
     document: NamedNode,
-    previous: Version | None,
+    previous: Version | NamedNode | None,
     *,
     kind: str,
     title: str,
@@ -57,9 +63,13 @@ def draft(
     sha256: str | None = None,
     media_type: str | None = None,
     page_count: int | None = None,
+    reader: str | None = None,
+    encoding: str | None = None,
+    encoding_chosen_for: str | None = None,
 ) -> Draft:
     """`previous` is the document's latest version, and part of the IRI, so old text can come back."""
-    version = iris.minted("version", collection.name, document, sha256, previous and previous.iri)
+    before = previous.iri if isinstance(previous, Version) else previous
+    version = iris.minted("version", collection.name, document, sha256, before)
     graph = collection.graphs.provenance
     header = describe(
         graph,
@@ -69,11 +79,14 @@ def draft(
         (DC.title, title),
         (PROV.specializationOf, document),
         (PROV.atLocation, NamedNode(location)),
-        (PROV.wasRevisionOf, previous.iri if previous else None),
+        (PROV.wasRevisionOf, before),
         (WF.kind, kind),
         (WF.sha256, sha256),
         (TG.mimeType, media_type),
         (TG.pageCount, page_count),
+        (WF.reader, reader),
+        (WF.encoding, encoding),
+        (WF.encodingChosenFor, encoding_chosen_for),
     )
     return Draft(version, document, tuple(header))
 
@@ -122,18 +135,26 @@ def commit(
     """Makes the drafts current, asserts their new `facts`, and withdraws the facts that only the
     versions they replace, or those of the `retired` documents, supported."""
     store = collection.store
+    contents = Contents(collection).read([new.iri for new in drafts], staged=store.sole_writer)
     with store.exclusive():
         if store.sole_writer:
-            _commit(collection, drafts, retired, facts, embedder)
+            _commit(collection, drafts, retired, contents, facts, embedder)
         else:
             if embedder and collection.state().embedder not in (None, embedder):
                 raise StoreError("another process began this collection with another embedder; run again")
             # All of a version's facts: another process may have withdrawn those of the subgraphs it reuses.
             for some in batches(drafts, _MOST_REMOTE_VERSIONS):
-                _commit(collection, some, (), None, embedder)
+                _commit(collection, some, (), contents, None, embedder)
             for documents in batches(retired, _MOST_REMOTE_VERSIONS):
-                _commit(collection, (), documents, None, embedder)
+                _commit(collection, (), documents, contents, None, embedder)
         store.flush()
+
+
+def begin_writing(collection: Collection) -> None:
+    """Makes the store, or brings it up to date."""
+    format.initialise(collection.store)
+    sweep(collection)
+    upgrade(collection.store)
 
 
 def sweep(collection: Collection) -> None:
@@ -150,7 +171,8 @@ def sweep(collection: Collection) -> None:
             if row["committed"]:
                 committed.add(row["version"])
         for versions in batches(committed, _MOST_REMOTE_VERSIONS):
-            _switch(collection, [], [], _standing(collection, versions), None, None)
+            seal_unsealed(collection, versions)
+            _switch(collection, [], [], _standing(collection, versions), Contents(collection), None, None)
         for version, lives in alive.items():
             if not lives and version not in committed:
                 discard(collection, version)
@@ -173,6 +195,7 @@ def _commit(
     collection: Collection,
     drafts: Sequence[Draft],
     retired: Sequence[NamedNode],
+    contents: Contents,
     facts: Many[Terms] | None,
     embedder: str | None,
 ) -> None:
@@ -183,7 +206,7 @@ def _commit(
     rows = collection.select_each("ingest/current.rq", [*retired, *(new.document for new in incoming)])
     outgoing = {row["version"]: row["document"] for row in rows}
     standing |= {new.iri: "current" for new in incoming} | dict.fromkeys(outgoing, "superseded")
-    _switch(collection, incoming, list(outgoing.items()), standing, facts, embedder)
+    _switch(collection, incoming, list(outgoing.items()), standing, contents, facts, embedder)
 
 
 def _switch(
@@ -191,6 +214,7 @@ def _switch(
     incoming: Sequence[Draft],
     outgoing: Sequence[tuple[NamedNode, NamedNode]],
     standing: dict[NamedNode, str],
+    contents: Contents,
     facts: Many[Terms] | None,
     embedder: str | None,
 ) -> None:
@@ -202,6 +226,12 @@ def _switch(
     slices = slices_in(collection, graphs)
     if outgoing and (slices or not collection.store.sole_writer):
         _mark(collection, dict(outgoing), uuid4().hex)
+    heads = Heads.of(collection.store)
+    time, replaced = heads.next_time(), {new.document for new in incoming}
+    for new in incoming:
+        contents.add_quads(new.iri, new.header)
+    sealed = [(VERSION, new.iri, contents.digest(new.iri, time)) for new in incoming]
+    sealed += ((RETIREMENT, old, retirement_digest(old, time)) for old, of in outgoing if of not in replaced)
     collection.update(
         "ingest/commit.ru",
         headers=[quad for new in incoming for quad in new.header],
@@ -213,7 +243,8 @@ def _switch(
         finish=not slices,
         facts=None if facts is None else list(map(list, facts)),
         embedder=embedder,
-        now=term(now()),
+        now=term(time),
+        sealing=addition(heads, time, sealed),
         token=uuid4().hex,
     )
     if slices:

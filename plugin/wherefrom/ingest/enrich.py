@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from itertools import islice
-from pathlib import Path
 from threading import Thread
 from typing import Protocol
 
@@ -18,11 +17,18 @@ from wherefrom.extract.chunks import chunks
 from wherefrom.inference.chat.errors import STALLED, ServerError
 from wherefrom.ingest import failures, provenance
 from wherefrom.ingest.commit import latest
-from wherefrom.ingest.documents import Reading, identified
+from wherefrom.ingest.contents import Contents, scratch_copy
+from wherefrom.ingest.documents import rehearse
+from wherefrom.ingest.reading import FileSet
 from wherefrom.ingest.report import ChunkFailure, Estimate, Failure, Progress, Report
+from wherefrom.ingest.sealing import addition
 from wherefrom.model.calls import ModelCall, ModelError, total
 from wherefrom.model.text import Chunk, Extraction, Extractor
 from wherefrom.store import format
+from wherefrom.store.describe import describe
+from wherefrom.trace.entries import EXTRACTION
+from wherefrom.trace.seal import Heads
+from wherefrom.vocab import PROV, WF
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +55,7 @@ class _Job:
 def enrich(
     collection: Collection, extractors: Sequence[Extractor], report: Report, *, jobs: int, progress: Progress
 ) -> None:
-    documents = [NamedNode(iri) for iri in (*report.added, *report.revised, *report.unchanged)]
+    documents = [NamedNode(iri) for iri in report.current]
     waiting = {job.subgraph: job for job in _jobs(collection, documents, extractors)}
     expected = len(waiting)
     calls: list[ModelCall] = []
@@ -90,31 +96,32 @@ def enrich(
     report.out_token = total(call.out_token for call in calls)
 
 
-def estimate(
-    collection: Collection,
-    extractors: Sequence[PaidExtractor],
-    paths: Sequence[str | Path],
-    replaces: str | None,
-) -> Estimate:
+def estimate(collection: Collection, extractors: Sequence[PaidExtractor], files: FileSet) -> Estimate:
     """Writes nothing and calls no model."""
-    reading, report = Reading(paths), Report()
     stored = collection.store.exists() and format.format_of(collection.store) is not None
-    count = 0
+    found = Estimate()
     costs: dict[NamedNode, int] = {}
-    for batch in reading.batches():
-        for document in identified(collection, batch, replaces) if stored else batch:
-            for chunk in chunks(document):
-                count += 1
-                key = provenance.chunk_key(collection.graphs, NamedNode(document.iri), chunk)
-                costs |= {
-                    provenance.subgraph_iri(key, each.fingerprint): each.estimate(chunk)
-                    for each in extractors
-                }
+
+    def add(key: str, chunk: Chunk) -> None:
+        found.chunks += 1
+        costs.update(
+            {provenance.subgraph_iri(key, each.fingerprint): each.estimate(chunk) for each in extractors}
+        )
+
+    read = set()
+    for document in rehearse(collection if stored else None, files, found):
+        read.add(document.iri)
+        for chunk in chunks(document):
+            add(provenance.chunk_key(collection.graphs, NamedNode(document.iri), chunk), chunk)
+    unread = latest(collection, [NamedNode(iri) for iri in found.unchanged if iri not in read])
+    found.documents = len(read) + len(unread)
+    for kept in chunks_of(collection, [version.iri for version in unread.values()]):
+        add(kept.key, kept.chunk)
     for row in collection.select_each("ingest/extracted.rq", list(costs) if stored else []):
         costs.pop(row["subgraph"], None)
-    failures.add_to(report, reading.unreadable)
-    most_out = len(costs) * collection.store.settings.llm_max_tokens
-    return Estimate(len(reading.seen), count, len(costs), sum(costs.values()), most_out, report.failures)
+    found.calls, found.in_token = len(costs), sum(costs.values())
+    found.most_out_token = len(costs) * collection.store.settings.llm_max_tokens
+    return found
 
 
 def _jobs(
@@ -176,13 +183,28 @@ def _link(collection: Collection, job: _Job, quads: list[Quad]) -> None:
             return
         if collection.select("ingest/extracted.rq", items=[job.subgraph]):
             quads = []  # one reply is kept for a subgraph: the first
+        heads = Heads.of(collection.store)
+        sealed = [(EXTRACTION, job.subgraph, _digest(collection, job, quads))] if quads else []
         collection.update(
             "ingest/link.ru",
             quads=quads,
+            sealing=addition(heads, heads.next_time(), sealed),
             subgraph=job.subgraph,
             chunks=[stored.iri for stored in job.chunks],
             failure=failures.of_chunk(job.chunks[0], job.extractor.name),
         )
+
+
+def _digest(collection: Collection, job: _Job, quads: list[Quad]) -> str:
+    """Of an extraction that is yet to be stored, so that it is sealed in the same update."""
+    chunk, graph = job.chunks[0], collection.graphs.provenance
+    scratch = scratch_copy(collection)
+    scratch.store.add(
+        quads
+        + describe(graph, job.subgraph, (PROV.wasDerivedFrom, chunk.iri))
+        + describe(graph, chunk.iri, (WF.chunkKey, chunk.key))
+    )
+    return Contents(scratch).read_chunks({chunk.iri: chunk.version}).digest(job.subgraph)
 
 
 def _fail(collection: Collection, job: _Job, cause: str) -> None:

@@ -41,6 +41,7 @@ def structure_quads(
                 (RDFS.label, part.heading if part.page is None else f"Page {part.page}"),
                 (TG.pageNumber, part.page),
                 (WF.heading, part.heading),
+                (WF.ocr, part.ocr or None),
                 (WF.position, position),
             )
         quads += describe(graphs.content, parent, (TG.content, part.text))

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -11,22 +11,30 @@ from pyoxigraph import NamedNode, Quad, Triple
 
 from wherefrom import iris
 from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.holdings import stated_by
+from wherefrom.catalog.versions import readers_of
 from wherefrom.errors import InputError, UsageError
 from wherefrom.ingest import failures, identity, provenance
-from wherefrom.ingest.commit import draft, latest, publish, sweep
+from wherefrom.ingest.changes import Change, note_rereading
+from wherefrom.ingest.commit import begin_writing, draft, latest, publish
+from wherefrom.ingest.contents import Contents, graph_digest
+from wherefrom.ingest.likeness import hashed, likeness
+from wherefrom.ingest.places import Places, path_of, shared_ending
 from wherefrom.ingest.rdf_files import RdfFile
+from wherefrom.ingest.repair import damaged, restore_graphs, sealed_header
 from wherefrom.ingest.report import Progress, Report
 from wherefrom.ingest.uploads import Upload
 from wherefrom.read import Unreadable
 from wherefrom.read.files import absolute
-from wherefrom.store import format
 from wherefrom.store.base import batches
 from wherefrom.store.describe import describe
+from wherefrom.store.dialect import canonical
 from wherefrom.store.graphs import Graphs
 from wherefrom.vocab import PROV, RDF, TG, WF
 
 Note = Callable[[NamedNode, Sequence[Triple]], None]
 
+_READER = "rdf 1"
 _BATCH_TRIPLES = 50_000  # larger ones sort more slowly, and smaller ones leave more to compact
 
 
@@ -37,6 +45,7 @@ def load(
     replaces: str | None,
     progress: Progress,
     note: Note,
+    keep_missing: bool = False,
     upload: Upload | None = None,
 ) -> Report:
     """`note` is shown every triple that is stored, with the graph that it goes into."""
@@ -46,11 +55,18 @@ def load(
     report, unreadable = Report(), []
     anything = any(file.exists() for file in files)
     if anything:
-        format.initialise(collection.store)
-        sweep(collection)
+        begin_writing(collection)
+    places = Places(collection, "rdf")
     for file in files:
         try:
-            _load_one(collection, RdfFile(file, upload), replaces, report, progress, note)
+            source = RdfFile(file, upload)
+            if replaces:
+                document = identity.replaced(collection, replaces, NamedNode(source.location))
+            else:
+                document = _document_of(
+                    collection, source, None if keep_missing or upload else places, report
+                )
+            _load_one(collection, source, document, bool(replaces), report, progress, note)
         except InputError as error:
             unreadable.append(Unreadable(file, str(error)))
     if anything:
@@ -59,41 +75,113 @@ def load(
     return report
 
 
+def _document_of(collection: Collection, file: RdfFile, places: Places | None, report: Report) -> NamedNode:
+    """The one at its path, else one whose file has gone and which has much the same triples."""
+    location = NamedNode(file.location)
+    document = identity.documents_at(collection, [location])[location]
+    if not places or collection.select("ingest/current.rq", items=[document]):
+        return document
+    taken = {move.document for move in report.moved}
+    gone = [version for version in places.vanished if version.document.value not in taken]
+    gone.sort(
+        key=lambda version: (version.until is None, shared_ending(path_of(file.location), version)),
+        reverse=True,
+    )
+    for version in gone:
+        if version.sha256 == file.sha256:
+            return version.document
+    for version in gone:
+        if version.until is None:
+            file.check(version.document)  # whose name is in those of the blank nodes
+            stored = hashed(str(triple) for triple, _ in stated_by(collection, [version.iri]))
+            if likeness(hashed(str(_as_stored(quad.triple)) for quad in file.quads()), stored):
+                return version.document
+    return document
+
+
 def _load_one(
     collection: Collection,
     file: RdfFile,
-    replaces: str | None,
+    document: NamedNode,
+    replacing: bool,
     report: Report,
     progress: Progress,
     note: Note,
 ) -> None:
-    location = NamedNode(file.location)
-    if replaces:
-        document = identity.replaced(collection, replaces, location)
-    else:
-        document = identity.documents_at(collection, [location])[location]
-    previous = latest(collection, [document]).get(document)
-    if previous and previous.holds(file.sha256, location.value):
-        report.unchanged.append(document.value)
-        return
-    file.check(document)
-    new = draft(
+    redraft = partial(
+        draft,
         collection,
         document,
-        previous,
         kind="rdf",
         title=file.title,
-        location=location.value,
+        location=file.location,
         sha256=file.sha256,
         media_type=file.format.media_type,
+        reader=_READER,
     )
-    publish(collection, [new], partial(_stage, collection, new.iri, file, progress, note))
-    (report.revised if previous else report.added).append(document.value)
-    report.edges += file.count
+    previous = latest(collection, [document]).get(document)
+    differs = previous is None or previous.sha256 != file.sha256
+    suspect = None if previous and differs else damaged(collection, [document]).get(document)
+    if suspect:
+        if header := sealed_header(
+            collection, suspect, redraft, _contents(collection, suspect, file, document)
+        ):
+            restore_graphs(
+                collection,
+                suspect,
+                header,
+                partial(_stage, collection, suspect, file, progress, note, locked=True),
+            )
+            report.repaired.append(document.value)
+            return
+        differs = True
+    elif previous and not differs and not readers_of(collection, [previous.iri]):
+        # Release 0.1.0 stored it, and it was sealed as it stood later. So it is held against its file, once.
+        contents = _contents(collection, previous.iri, file, document)
+        as_it_was = partial(redraft, title=previous.title, location=previous.location or "")
+        if not (differs := sealed_header(collection, previous.iri, as_it_was, contents) is None):
+            note_rereading(collection, {previous.iri: _READER})
+    change = Change(document, previous, file.location, differs)
+    if change.needs_version:
+        file.check(document)
+        new = redraft(previous)
+        publish(collection, [new], partial(_stage, collection, new.iri, file, progress, note))
+        report.edges += file.count
+    change.add_to(report, replacing=replacing)
 
 
-def _stage(collection: Collection, version: NamedNode, file: RdfFile, progress: Progress, note: Note) -> None:
-    """The store takes one batch while the next is being written out."""
+def _contents(collection: Collection, version: NamedNode, file: RdfFile, document: NamedNode) -> Contents:
+    """What the version would hold if it were loaded from this file."""
+    file.check(document)
+    contents = Contents(collection)
+    for name, triples in _by_graph(file.quads()).items():
+        home = _home(version, name)
+        named = name if isinstance(name, NamedNode) else None
+        digest = graph_digest(map(_as_stored, triples))
+        contents.add_graph(version, home, named, collection.graphs.loaded(home), digest)
+    return contents
+
+
+def _as_stored(triple: Triple) -> Triple:
+    subject, predicate, value = triple
+    return triple if isinstance(value, NamedNode) else Triple(subject, predicate, canonical(value))
+
+
+def _home(version: NamedNode, name: object) -> NamedNode:
+    """The subgraph for one of a file's graphs."""
+    return iris.minted("subgraph", version, name)
+
+
+def _stage(
+    collection: Collection,
+    version: NamedNode,
+    file: RdfFile,
+    progress: Progress,
+    note: Note,
+    *,
+    locked: bool = False,
+) -> None:
+    """The store takes one batch while the next is being written out, unless this thread has it `locked`."""
     store, graphs = collection.store, collection.graphs
     homes: dict[object, NamedNode] = {}  # the subgraph for each of the file's graphs
     with ThreadPoolExecutor(1) as writer:
@@ -104,7 +192,7 @@ def _stage(collection: Collection, version: NamedNode, file: RdfFile, progress: 
             pieces: list[bytes] = []
             for name, triples in _by_graph(batch).items():
                 if name not in homes:
-                    homes[name] = iris.minted("subgraph", version, name)
+                    homes[name] = _home(version, name)
                     subgraphs += _subgraph_quads(graphs, homes[name], version, name)
                 pieces += _stored_lines(graphs, homes[name], triples)
                 note(graphs.loaded(homes[name]), triples)
@@ -112,13 +200,16 @@ def _stage(collection: Collection, version: NamedNode, file: RdfFile, progress: 
                 store.stage(subgraphs)
             if taking:
                 taking.result()
-            taking = writer.submit(store.stage_text, pieces)
+            if locked:
+                store.stage_text(pieces)
+            else:
+                taking = writer.submit(store.stage_text, pieces)
         if taking:
             taking.result()
     progress("triples", file.count, file.count)
 
 
-def _by_graph(quads: Sequence[Quad]) -> dict[object, list[Triple]]:
+def _by_graph(quads: Iterable[Quad]) -> dict[object, list[Triple]]:
     found: dict[object, list[Triple]] = defaultdict(list)
     for quad in quads:
         found[quad.graph_name].append(quad.triple)

@@ -51,6 +51,7 @@ class RdfFile:
         It also names each blank node by the triples around it, rather than by its label or place, so that
         an edit elsewhere in the file leaves its IRI as it was."""
         around: dict[BlankNode, int] = defaultdict(int)
+        self._names, self.count = [], 0
         for quad in self._parsed():
             self.count += 1
             if not _MAY_HOLD_BLANKS.isdisjoint(map(type, _ALL_BUT_PREDICATE(quad))):

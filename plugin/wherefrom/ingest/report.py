@@ -45,16 +45,37 @@ class MissingExtraction:
         )
 
 
-@dataclass
-class Report:
-    """Documents are given by their IRIs. Counts are of new work, and leave out what was reused."""
+@dataclass(frozen=True)
+class Move:
+    document: str
+    old_path: str
+    new_path: str
+
+
+@dataclass(kw_only=True)
+class Changes:
+    """Documents are given by their IRIs. One that was moved and edited is both `moved` and `revised`."""
 
     added: list[str] = field(default_factory=list)
     revised: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
-    retired: list[str] = field(default_factory=list)  # lines with no id that their JSONL file no longer has
+    moved: list[Move] = field(default_factory=list)
+    retired: list[str] = field(default_factory=list)  # that their folder or JSONL file no longer has
+    kept: list[Failure] = field(default_factory=list)  # folders and files whose missing documents stay
+    encodings: dict[str, str] = field(
+        default_factory=dict
+    )  # by path, where one was detected that is not Unicode
     failures: list[Failure] = field(default_factory=list)
-    skipped: list[Failure] = field(default_factory=list)  # files of other types, found in a folder
+    skipped: list[Failure] = field(
+        default_factory=list
+    )  # files of other types in a folder, and scanned pages
+
+
+@dataclass(kw_only=True)
+class Report(Changes):
+    """Counts are of new work, and leave out what was reused."""
+
+    repaired: list[str] = field(default_factory=list)  # that failed their seal, and were put back
     lapses: list[MissingExtraction] = field(default_factory=list)
     chunks: int = 0
     edges: int = 0
@@ -66,16 +87,21 @@ class Report:
 
     @property
     def changed(self) -> bool:
-        return bool(self.added or self.revised or self.retired)
+        return bool(self.added or self.revised or self.moved or self.retired or self.repaired)
+
+    @property
+    def current(self) -> list[str]:
+        """Every document that the files hold."""
+        moved = (move.document for move in self.moved)
+        return list(dict.fromkeys([*self.added, *self.revised, *self.unchanged, *moved, *self.repaired]))
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """What a batch would ask of the model. A reply that is cut short costs further calls."""
+@dataclass(kw_only=True)
+class Estimate(Changes):
+    """What a batch would change, and ask of the model. A reply that is cut short costs further calls."""
 
-    documents: int
-    chunks: int
-    calls: int
-    in_token: int
-    most_out_token: int
-    failures: list[Failure]
+    documents: int = 0
+    chunks: int = 0
+    calls: int = 0
+    in_token: int = 0
+    most_out_token: int = 0

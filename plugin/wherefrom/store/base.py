@@ -1,7 +1,7 @@
 """What every back end offers. Queries and updates are named by their file in sparql/."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -58,6 +58,10 @@ class Store(ABC):
         """Runs a query whose VALUES are `items`, in as many requests as their number needs."""
         for batch in batches(items, self.most_values):
             yield from self.select(template, items=batch, **values)
+
+    def fold(self, template: str, take: Callable[[Iterable[Row]], T], /, **values: object) -> T:
+        """For more rows than fit in memory, where the back end can. `take` must not keep the iterator."""
+        return take(self.select(template, **values))
 
     def quads(self, template: str, /, **values: object) -> list[Quad]:
         """The result of a query that selects ?s ?p ?o ?g, in RDF 1.2 whatever the store's dialect."""

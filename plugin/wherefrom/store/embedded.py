@@ -1,7 +1,7 @@
 """A pyoxigraph store in this process."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
@@ -13,7 +13,7 @@ from pyoxigraph import NamedNode, Quad, QuerySolutions, RdfFormat
 from wherefrom import iris
 from wherefrom.errors import StoreError, UsageError
 from wherefrom.settings import Settings
-from wherefrom.store.base import Row, Store, batches
+from wherefrom.store.base import Row, Store, T, batches
 from wherefrom.store.templates import Templates
 
 _FEWEST_FOR_BULK = 10_000  # below this, the bulk loader's fixed cost makes it slower than a transaction
@@ -47,6 +47,16 @@ class OxigraphStore(Store):
             if "read-write instances" not in str(error):
                 raise
             raise StoreError(f"the store {self.name} is read-only, and wherefrom must write to it") from error
+
+    def fold(self, template: str, take: Callable[[Iterable[Row]], T], /, **values: object) -> T:
+        self.requests += 1
+        with self.using(template):
+            query = self.templates.render(template, **values)
+            try:
+                return take(cast(QuerySolutions, self.database.query(query)))
+            except BaseException as error:
+                # Its frames hold the iterator, which aborts the process if another thread frees it.
+                raise error.with_traceback(None) from None
 
     def stage(self, quads: Sequence[Quad]) -> None:
         if len(quads) < _FEWEST_FOR_BULK:

@@ -15,6 +15,7 @@ from wherefrom.settings import Settings
 from wherefrom.store import swap
 from wherefrom.store.embedded import OxigraphStore
 from wherefrom.store.folder_lock import OWNER_FILE, FolderLock
+from wherefrom.store.read_only import ReadOnlyLock, is_read_only
 
 _DATABASE_FILE = "CURRENT"
 _BYTES_PER_QUAD = 250
@@ -27,7 +28,9 @@ class FolderStore(OxigraphStore):
         self.name = str(folder)
         self.folder = folder
         self.cache_folder = folder / "cache"
-        self.folder_lock = FolderLock(folder, partial(_open, folder), settings.store_timeout)
+        self.read_only = is_read_only(folder, folder / OWNER_FILE, folder / _DATABASE_FILE) and self.exists()
+        opener = partial(_open, folder, self.read_only)
+        self.folder_lock = FolderLock(folder, opener, settings.store_timeout, read_only=self.read_only)
 
     @property
     def database(self) -> pyoxigraph.Store:
@@ -57,7 +60,14 @@ class FolderStore(OxigraphStore):
     def exists(self) -> bool:
         return (self.folder / OWNER_FILE).exists() or (self.folder / _DATABASE_FILE).exists()
 
+    def require_writable(self) -> None:
+        if self.read_only:
+            raise StoreError(
+                f"the store {self.name} is read-only, and this has to write to it; use a copy that is not"
+            )
+
     def create(self) -> None:
+        self.require_writable()
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             if any(not file.name.startswith(".") for file in self.folder.iterdir()) and not self.exists():
@@ -91,21 +101,24 @@ class FolderStore(OxigraphStore):
 
     @contextmanager
     def running(self, job: str) -> Iterator[None]:
+        self.require_writable()
         lock = self._job_lock(job)
         try:
             with lock:
                 yield
         finally:
-            Path(lock.lock_file).unlink(missing_ok=True)
+            _discard(Path(lock.lock_file))
 
     def is_running(self, job: str) -> bool:
-        lock = self._job_lock(job)
+        path = self.folder / "running" / job
+        lock = ReadOnlyLock(path) if self.read_only else self._job_lock(job)
         try:
             lock.acquire(timeout=0.05)  # long enough for another process that is only looking
         except Timeout:
             return True
         lock.release()
-        Path(lock.lock_file).unlink(missing_ok=True)
+        if not self.read_only:
+            _discard(path)
         return False
 
     def _job_lock(self, job: str) -> FileLock:
@@ -113,11 +126,12 @@ class FolderStore(OxigraphStore):
 
     @contextmanager
     def rebuilding(self, without: Container[object] = ()) -> Iterator["FolderStore"]:
-        """Inside `lease.alone`. Gives a copy to change, then replaces the database with what it holds,
+        """Inside `folder_lock.alone`. Gives a copy to change, then replaces the database with what it holds,
         but for the graphs in `without`.
 
         RocksDB keeps deleted text in its files, so the quads go into a database that never saw it.
         """
+        self.require_writable()
         workshop = self.folder / swap.WORKSHOP
         copy, fresh = (FolderStore(self.settings, workshop / name) for name in ("copy", "fresh"))
         with self.using():
@@ -147,6 +161,11 @@ class FolderStore(OxigraphStore):
         self.folder_lock.release()
 
 
+def _discard(lock: Path) -> None:
+    with suppress(PermissionError):  # on Windows, while another process that is only looking has it open
+        lock.unlink(missing_ok=True)
+
+
 def _size(file: Path) -> int:
     try:
         return file.stat().st_size
@@ -154,8 +173,14 @@ def _size(file: Path) -> int:
         return 0
 
 
-def _open(folder: Path) -> pyoxigraph.Store:
+def _open(folder: Path, read_only: bool) -> pyoxigraph.Store:
     try:
+        if read_only:
+            if swap.is_unfinished(folder):
+                raise StoreError(
+                    f"{folder} was copied in the middle of `forget`; open a writable copy once to finish it"
+                )
+            return pyoxigraph.Store.read_only(str(folder))
         swap.finish(folder)
         database = pyoxigraph.Store(folder)
     except OSError as error:

@@ -14,9 +14,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pyoxigraph
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from wherefrom.errors import StoreError
+from wherefrom.store.read_only import ReadOnlyLock
 
 OWNER_FILE = "wherefrom.lock"
 
@@ -24,14 +25,22 @@ _SHORTEST_TURN = 0.25  # seconds; several times what opening costs, so that busy
 _WATCH_INTERVAL = 0.03
 _QUIET_WAIT = 5
 
+AnyLock = BaseFileLock | ReadOnlyLock
+
 log = logging.getLogger(__name__)
 
 
+def lock_at(path: Path, *, read_only: bool) -> AnyLock:
+    return ReadOnlyLock(path) if read_only else FileLock(path, thread_local=False, preserve_lock_file=True)
+
+
 class FolderLock:
-    def __init__(self, folder: Path, opener: Callable[[], pyoxigraph.Store], timeout: float) -> None:
+    def __init__(
+        self, folder: Path, opener: Callable[[], pyoxigraph.Store], timeout: float, *, read_only: bool
+    ) -> None:
         self._folder, self._opener, self._timeout = folder, opener, timeout
-        self._owner = FileLock(folder / OWNER_FILE, thread_local=False, preserve_lock_file=True)
-        self._queue = FileLock(folder / "wherefrom.queue", thread_local=False, preserve_lock_file=True)
+        self._owner = lock_at(folder / OWNER_FILE, read_only=read_only)
+        self._queue = lock_at(folder / "wherefrom.queue", read_only=read_only)
         self._changed = threading.Condition()
         self._this_thread = threading.local()
         self._users = 0
@@ -107,7 +116,7 @@ class FolderLock:
             raise
         threading.Thread(target=_watch, args=(weakref.ref(self), self.turn), daemon=True).start()
 
-    def _wait_for(self, lock: FileLock) -> None:
+    def _wait_for(self, lock: AnyLock) -> None:
         if _acquired(lock, min(_QUIET_WAIT, self._timeout)):
             return
         if self._timeout > _QUIET_WAIT:
@@ -131,7 +140,7 @@ class FolderLock:
             return True
 
 
-def _acquired(lock: FileLock, timeout: float) -> bool:
+def _acquired(lock: AnyLock, timeout: float) -> bool:
     try:
         lock.acquire(timeout, poll_interval=0.005)
     except Timeout:

@@ -9,7 +9,8 @@ from wherefrom.store.describe import describe
 from wherefrom.store.graphs import META
 from wherefrom.vocab import RDF, WF
 
-FORMAT = 1
+FORMAT = 2
+_OLDEST = 1  # it is read as it is, and upgraded by the first command that writes
 STORE = NamedNode(iris.BASE + "store")
 
 
@@ -22,8 +23,10 @@ def format_of(store: Store) -> int | None:
 
 
 def check_known(found: int, what: str) -> None:
-    if found != FORMAT:
-        raise StoreError(f"{what} has format {found}, and this wherefrom reads {FORMAT}; upgrade wherefrom")
+    if not _OLDEST <= found <= FORMAT:
+        raise StoreError(
+            f"{what} has format {found}, and this wherefrom reads up to {FORMAT}; upgrade wherefrom"
+        )
 
 
 def require(store: Store) -> None:

@@ -2,8 +2,9 @@
 
 import os
 import re
-import shutil
 from pathlib import Path
+
+from wherefrom.store.removal import remove_folder
 
 WORKSHOP = "wherefrom.rebuild"  # never more than a draft
 _READY = "wherefrom.ready"  # once this exists, the store is the new one
@@ -24,12 +25,16 @@ def commit(folder: Path, database: Path) -> None:
     sync(folder)
 
 
+def is_unfinished(folder: Path) -> bool:
+    return (folder / _READY).is_dir() or (folder / _MOVING).is_dir()
+
+
 def finish(folder: Path) -> None:
     """Call it with the database closed and the folder's lock held."""
-    _remove(folder / WORKSHOP)
+    remove_folder(folder / WORKSHOP)
     if (folder / _READY).is_dir():
         for name in _DERIVED:
-            _remove(folder / name)
+            remove_folder(folder / name)
         for file in folder.iterdir():
             if _ROCKSDB_FILE.fullmatch(file.name):
                 file.unlink()
@@ -41,11 +46,6 @@ def finish(folder: Path) -> None:
             file.replace(folder / file.name)
         sync(folder)
         (folder / _MOVING).rmdir()
-
-
-def _remove(folder: Path) -> None:
-    if folder.is_dir():
-        shutil.rmtree(folder)
 
 
 def sync(path: Path) -> None:

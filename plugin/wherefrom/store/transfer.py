@@ -39,7 +39,7 @@ def export(store: Store, path: Path) -> None:
 
 def restore(store: Store, path: Path) -> int:
     """Returns the number of quads. The format version goes in last: until then the store counts as empty."""
-    count = _check(path)
+    count, version = _check(path)
     store.create()
     with store.exclusive():
         if format.format_of(store) is not None and store.select("store/anything.rq"):
@@ -47,7 +47,7 @@ def restore(store: Store, path: Path) -> int:
         _empty(store)
         store.update("store/begin-restore.ru")
         store.stage_all(quad for quad in _quads(path) if not _is_format(quad))
-        store.update("store/end-restore.ru", format=format.FORMAT)
+        store.update("store/end-restore.ru", format=version)
         store.flush()
     store.tidy()
     return count
@@ -77,8 +77,8 @@ def _empty(store: Store) -> int:
     return len(graphs)
 
 
-def _check(path: Path) -> int:
-    """Reads the whole file before anything is written."""
+def _check(path: Path) -> tuple[int, int]:
+    """Reads the whole file before anything is written. Returns the number of quads, and the format."""
     _check_lines(path)
     count, version = 0, None
     for quad in _quads(path):
@@ -86,11 +86,11 @@ def _check(path: Path) -> int:
         if not (isinstance(quad.graph_name, NamedNode) and quad.graph_name.value.startswith(iris.GRAPHS)):
             raise InputError(f"{path} is not a wherefrom export; to answer from RDF, use `wherefrom load`")
         if _is_format(quad):
-            version = int(cast(Literal, quad.object).value)
+            version = max(version or 0, int(cast(Literal, quad.object).value))
     if version is None:
         raise InputError(f"{path} is not a whole wherefrom export: it has no format version")
     format.check_known(version, str(path))
-    return count
+    return count, version
 
 
 def _check_lines(path: Path) -> None:
@@ -123,7 +123,7 @@ def _quads(path: Path) -> Iterator[Quad]:
 @contextmanager
 def _reading(path: Path) -> Iterator[IO[bytes]]:
     try:
-        with opened(path, "rb") as file:
+        with opened(path) as file:
             if file.read(len(BOM_UTF8)) != BOM_UTF8:
                 file.seek(0)
             yield file

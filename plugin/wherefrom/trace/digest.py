@@ -33,7 +33,9 @@ _SKELETON = frozenset(
     {RDF.type, PROV.startedAtTime, PROV.endedAtTime, TG.edge, TG.score, TG.selectedEdge}
     | {WF.candidate, WF.citation, WF.cites, WF.inTrace, WF.position, WF.rank, WF.status}
 )
-BOOKKEEPING = frozenset({WF.salt, WF.keptNonces, WF.erasedDigests, WF.redactedAtTime})
+BOOKKEEPING = frozenset(
+    {WF.salt, WF.keptNonces, WF.erasedDigests, WF.redactedAtTime, WF.trimmedAtTime, WF.erasedAs}
+)
 
 _NONCE, _LEAF = 16, 32  # bytes
 _STRING = XSD.string

@@ -1,12 +1,12 @@
 """Seals. They form a graph as git's commits do, so that processes which share a store need no lock.
 
-A seal names its trace's content digest and every seal that was a head. Two that are written at once are both
-heads until the next names them.
+A seal names the digest of what it seals, and every seal that was a head. Two that are written at once are
+both heads until the next names them.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from hashlib import sha256
 from typing import Any
@@ -14,30 +14,60 @@ from typing import Any
 from pyoxigraph import NamedNode, Quad
 
 from wherefrom import iris
+from wherefrom.store import Row, Store
 from wherefrom.store.describe import Description, describe, now
 from wherefrom.store.format import STORE
 from wherefrom.trace.digest import content_digest
 from wherefrom.vocab import PROV, RDF, WF
 
-SEALS = NamedNode(iris.GRAPHS + "seals")  # one chain for the traces of every collection
+SEALS = NamedNode(iris.GRAPHS + "seals")  # one chain for every collection
 
 _PREFIX = iris.BASE + "seal:"
+_TICK = timedelta(microseconds=1)
+
+
+@dataclass(frozen=True)
+class Heads:
+    """The end of the chain, which is also the store's clock."""
+
+    digests: tuple[str, ...]  # sorted
+    time: datetime | None  # of the latest
+
+    @classmethod
+    def of(cls, store: Store) -> "Heads":
+        return cls.read(store.select("seal/standing.rq", seals=SEALS, session=None, versions=None))
+
+    @classmethod
+    def read(cls, rows: Sequence[Row]) -> "Heads":
+        """From the rows of seal/standing.rq."""
+        times = (datetime.fromisoformat(row["time"].value) for row in rows if row["time"])
+        return cls(tuple(sorted({digest_in(row["head"]) for row in rows})), max(times, default=None))
+
+    def next_time(self) -> datetime:
+        """Now, unless the clock has been set back: nothing is dated before what it follows."""
+        return max(now(), self.time + _TICK) if self.time else now()
 
 
 @dataclass(frozen=True)
 class Seal:
-    session: NamedNode
-    content: str  # the digest of the trace
+    subject: NamedNode  # a session, an entry or the record of an erasure
+    content: str  # the digest of that
     time: datetime
     previous: tuple[str, ...]  # the digests of the heads that it follows, sorted
     supersedes: str | None = None  # the trace's seal before a redaction
 
     @classmethod
     def over(
-        cls, session: NamedNode, quads: Sequence[Quad], heads: Iterable[str], supersedes: str | None = None
+        cls,
+        session: NamedNode,
+        quads: Sequence[Quad],
+        heads: Iterable[str],
+        supersedes: str | None = None,
+        *,
+        time: datetime | None = None,
     ) -> "Seal":
-        time = now().replace(microsecond=0)  # not every store keeps fractions of a second
-        return cls(session, content_digest(quads), time, tuple(sorted(set(heads))), supersedes)
+        """The seal of a trace."""
+        return cls(session, content_digest(quads), time or now(), tuple(sorted(set(heads))), supersedes)
 
     @classmethod
     def read(cls, found: Description, node: NamedNode) -> "Seal | None":
@@ -45,7 +75,7 @@ class Seal:
         superseded = found.one(node, WF.supersedes)
         try:
             seal = cls(
-                session=NamedNode(found.one(node, WF.seals).value),
+                subject=NamedNode(found.one(node, WF.seals).value),
                 content=found.one(node, WF.contentDigest).value,
                 time=datetime.fromisoformat(found.one(node, PROV.generatedAtTime).value),
                 previous=tuple(sorted(map(digest_in, found.all(node, WF.previousSeal)))),
@@ -57,7 +87,7 @@ class Seal:
 
     @cached_property
     def digest(self) -> str:
-        fields = self.session.value, self.content, f"{self.time.timestamp():.6f}", self.supersedes or ""
+        fields = self.subject.value, self.content, f"{self.time.timestamp():.6f}", self.supersedes or ""
         return sha256("\n".join([*fields, *self.previous]).encode()).hexdigest()
 
     def quads(self) -> list[Quad]:
@@ -65,7 +95,7 @@ class Seal:
             SEALS,
             seal_iri(self.digest),
             (RDF.type, WF.Seal),
-            (WF.seals, self.session),
+            (WF.seals, self.subject),
             (WF.contentDigest, self.content),
             (PROV.generatedAtTime, self.time),
             (WF.previousSeal, [seal_iri(digest) for digest in self.previous]),

@@ -1,55 +1,97 @@
-"""Recognises a document's wording in other text, such as a question or a model's reply."""
+"""Recognises a document's wording in other text, such as a question, however it is spelt."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
-from functools import cached_property
+from functools import lru_cache
 
 from wherefrom.language.words import STOP_WORDS, fold, stem
 from wherefrom.model.trace import REDACTED
 from wherefrom.trace.digest import WORD
 
 _RUN = 4  # words in a row that count as a quotation, however common each is
+_MOST_GROUPS = 8  # in a number or a code, such as an IBAN
+_LONGEST_GROUP = 4  # of letters alone, within a code
+_ENDING = 8  # the digits by which a phone number is known, whatever its prefix
+_NUMBER = re.compile("[0-9]{4,}")
+_DIGIT = re.compile("[0-9]")
 
 
 class Phrases:
-    """The words, pairs of words and longer runs that the erased documents have and no other does."""
+    """The words, pairs of words, numbers and longer runs that the erased documents have and no other does."""
 
     def __init__(self) -> None:
         self._own: set[str] = set()
 
     def add(self, text: str) -> None:
-        self._own.update(phrase for _, _, phrase in _phrases(WORD.findall(text)))
+        self._own.update(_keys(text))
 
     def discard(self, text: str) -> None:
         """After the last `add`."""
         if self._own:
-            self._own.difference_update(phrase for _, _, phrase in _phrases(WORD.findall(text)))
+            self._own.difference_update(_keys(text))
 
-    def in_(self, text: str) -> bool:
-        return any(phrase in self._own for _, _, phrase in _phrases(WORD.findall(text)))
-
-    def stem_in(self, text: str) -> bool:
-        return not self._stems.isdisjoint(map(fold, WORD.findall(text)))
+    def in_(self, text: str) -> set[str]:
+        return self._own.intersection(_keys(text))
 
     def struck_from(self, text: str) -> str:
         pieces = WORD.split(text)  # words at the odd places
-        for start, length, phrase in _phrases(pieces[1::2]):
-            if phrase in self._own:
+        for start, length, key in _phrases(pieces[1::2]):
+            if key in self._own:
                 pieces[2 * start + 1 : 2 * (start + length) : 2] = [REDACTED] * length
         return "".join(pieces)
 
-    @cached_property
-    def _stems(self) -> set[str]:
-        return {stem(phrase) for phrase in self._own if " " not in phrase} - STOP_WORDS
+
+def _keys(text: str) -> Iterator[str]:
+    return (key for _, _, key in _phrases(WORD.findall(text)))
 
 
 def _phrases(written: list[str]) -> Iterator[tuple[int, int, str]]:
-    """Each with the place of its first word, and its length."""
-    words = [fold(word) for word in written]
-    telling = [word not in STOP_WORDS and word != REDACTED for word in words]
-    for start, word in enumerate(words):
-        if telling[start]:
+    """Keys, each with the place of its first word, and its length. Words are joined with nothing between
+    them, so that "84,250" is "84250", and "O'Hara" is "OHara"."""
+    forms = [_forms(word) for word in written]
+    words = [word for word, _ in forms]
+    for start, (word, root) in enumerate(forms):
+        if root:
             yield start, 1, word
-            if start and telling[start - 1]:
-                yield start - 1, 2, f"{words[start - 1]} {word}"
+            yield start, 1, root
+            before, root_before = forms[start - 1] if start else ("", "")
+            if root_before:
+                yield start - 1, 2, before + word
+                yield start - 1, 2, root_before + root
         if start + _RUN <= len(words):
             yield start, _RUN, " ".join(words[start : start + _RUN])
+        if not word.isalpha():
+            yield from _codes(words, start)
+
+
+def _codes(words: list[str], place: int) -> Iterator[tuple[int, int, str]]:
+    """Those that begin with the digits at `place`, or with a few letters just before them."""
+    if not _DIGIT.search(words[place]):
+        return
+    prefixed = place and words[place - 1].isalpha() and len(words[place - 1]) <= _LONGEST_GROUP
+    joined, numeric = "", True
+    for length, word in enumerate(words[place : place + _MOST_GROUPS], 1):
+        has_digit = bool(_DIGIT.search(word))
+        if not has_digit and (len(word) > _LONGEST_GROUP or word in STOP_WORDS or not word):
+            return
+        joined, numeric = joined + word, numeric and has_digit
+        yield place, length, joined
+        if prefixed and words[place - 1] not in STOP_WORDS:
+            yield place - 1, length + 1, words[place - 1] + joined
+        for number in _NUMBER.findall(joined) if numeric else ():
+            yield place, length, number
+            if len(number) >= _ENDING:
+                yield place, length, f"#{number[-_ENDING:]}"
+
+
+@lru_cache(maxsize=100_000)
+def _forms(written: str) -> tuple[str, str]:
+    """A word without case, accents or symbols, and its stem. A word that tells nothing has no stem."""
+    if written == REDACTED:
+        return "", ""
+    word = fold(written)
+    if not word.isascii():
+        kept = (each for each in word if unicodedata.category(each)[0] != "S")
+        word = "".join(str(unicodedata.decimal(each, each)) for each in kept) or word
+    return word, "" if not word or word in STOP_WORDS else f"~{stem(word)}"

@@ -1,23 +1,28 @@
 """Decides what a trace loses. A redaction only deletes, or puts `[redacted]` in the place of some text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from pyoxigraph import Literal, NamedNode, Quad
 
 from wherefrom.audit.erasure.survey import EVIDENCE_LAYER, Share, Survey
 from wherefrom.catalog.labels import local_name
-from wherefrom.model.edges import Selected
+from wherefrom.model.edges import Answer, Selected, Selection
+from wherefrom.model.plan import Computation
 from wherefrom.model.trace import REDACTED, Trace, TracedCandidate
 from wherefrom.store.describe import Description, now, term
 from wherefrom.trace.digest import CITATIONS
-from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF
+from wherefrom.trace.plan import read_computation
+from wherefrom.vocab import DC, PREFIXES, PROV, RDF, RDFS, TG, WF
 
 _LABELS = (WF.subjectLabel, WF.predicateLabel, WF.objectLabel)
 # A model's own words, and all that it was shown. It can paraphrase, so no search of these would be safe.
 _MODEL_TEXTS = {WF.systemText, WF.promptText, WF.replyText, WF.dropped, WF.unknownReference, WF.errorMessage}
-_TEXTS = {*_MODEL_TEXTS, *_LABELS, TG.query, TG.reasoning, TG.content, WF.unsupported, WF.ranking, WF.why}
+_TEXTS = {*_MODEL_TEXTS, *_LABELS, TG.query, TG.reasoning, TG.content, WF.unsupported, WF.ranking}
+_TEXTS |= {WF.why, WF.readAs, WF.sparql}
+_RESULTS = {WF.planJson, WF.resultJson}  # these are parsed, so they go whole
+_IRI = re.compile(r"<([^<>\s]*)>|\b(\w+):(\w+)")
 _PLACE = {
     RDF.type,
     WF.inTrace,
@@ -69,21 +74,29 @@ class Redaction:
 
 def without_content(quads: Sequence[Quad]) -> set[Quad]:
     """Leaves only the trace's shape. It need not parse."""
-    redaction = Redaction(quad for quad in quads if quad.predicate != WF.onlyDocument)
+    redaction = Redaction(
+        quad for quad in quads if quad.predicate not in {*_RESULTS, WF.onlyDocument, WF.readVersion}
+    )
     redaction.replace_all(_TEXTS)
     for node in {quad.subject for quad in quads if quad.predicate in (RDF.reifies, WF.fromVersion, WF.quote)}:
         redaction.erase(node)
     return redaction.quads
 
 
-def without_documents(trace: Trace, quads: Sequence[Quad], survey: Survey) -> set[Quad]:
-    """The same quads, if the trace has nothing of the documents."""
+def without_documents(trace: Trace, quads: Sequence[Quad], survey: Survey, repeats: bool) -> set[Quad]:
+    """The same quads, if the trace has nothing of the documents. `repeats` says that its question is one
+    whose answer cited them."""
     redaction, found, session = Redaction(quads), Description(quads), trace.iris.session
-    redaction.replace(session, TG.query, survey.phrases.struck_from(trace.question.text))
+    gone: list[str] = []  # what was said of the candidates that lose anything
     lost: set[int] = set()  # the numbers of the selected edges that lose all their evidence, or a label
     thinned: set[int] = set()  # and of those that lose any evidence
+    computation, counted = read_computation(found, trace.iris), False
     if share := survey.shares.get(trace.collection):
         redaction.remove(session, WF.onlyDocument, share.target.documents)
+        if computation and not share.target.versions.isdisjoint(computation.versions):
+            counted = _draws_on(computation, share, survey)
+            redaction.remove(trace.iris.own("plan"), WF.readVersion, share.target.versions)
+            redaction.replace(trace.iris.own("plan"), WF.sparql)  # it names their graphs
         documents = {document.value for document in share.target.documents}
         ranking = (found.text(trace.iris.retrieval, WF.ranking) or "").split(" ")
         redaction.replace(
@@ -95,22 +108,71 @@ def without_documents(trace: Trace, quads: Sequence[Quad], survey: Survey) -> se
             redaction.replace(session, WF.errorMessage)
         for candidate in trace.candidates or ():
             hidden = _redact_candidate(redaction, candidate, share)
+            if hidden != set() or not share.target.versions.isdisjoint(candidate.versions):
+                gone += (
+                    candidate.label,
+                    *(
+                        version.title
+                        for version in share.target.committed
+                        if version.iri in candidate.versions
+                    ),
+                )
             if candidate.position:
                 node = trace.iris.edge(candidate.position - 1)
                 chosen = trace.edges[candidate.position - 1]
                 for predicate, label in zip(_LABELS, chosen.edge.labels, strict=True):
-                    if hidden is None or label in hidden:
+                    if label != REDACTED and (hidden is None or label in hidden):
                         redaction.replace(node, predicate)
                         lost.add(candidate.position)
                 for citation in found.all(node, WF.citation):
                     if found.one(citation, WF.fromVersion) in share.target.versions:
                         redaction.erase(citation)
                         thinned.add(candidate.position)
+    # The question of an answer that cited them may paraphrase them, and no search would find that.
+    cited = bool(repeats or lost or thinned or counted)
+    question = REDACTED if cited else survey.phrases.struck_from(trace.question.text)
+    redaction.replace(session, TG.query, question)
     if redaction.quads != set(quads):
-        redaction.replace_all({*_MODEL_TEXTS, WF.why})
-        _redact_reasons(redaction, trace, survey, lost | thinned)
-        _redact_answer(redaction, trace, found, survey, lost, thinned)
+        redaction.replace_all(_MODEL_TEXTS)
+        if cited or question != trace.question.text:
+            _redact_reasons(redaction, trace, lambda _: True)  # they are made of the question's words
+            _redact_answer(
+                redaction,
+                trace,
+                found,
+                survey.phrases.in_,
+                lost,
+                whole=_by_model(trace.synthesis) or bool(computation and cited),
+            )
+            if computation:
+                redaction.replace_all({WF.readAs, WF.sparql})
+                for predicate in _RESULTS:
+                    redaction.remove(
+                        trace.iris.own("plan"), predicate, found.all(trace.iris.own("plan"), predicate)
+                    )
+        else:
+            # Any other word that only the documents have is there by chance, as one of our own.
+            shown = set().union(*map(survey.phrases.in_, gone))
+
+            def repeats_them(text: str) -> object:
+                return shown & survey.phrases.in_(text)
+
+            _redact_reasons(redaction, trace, repeats_them)
+            if _by_model(trace.synthesis) or repeats_them(trace.why or ""):
+                _redact_answer(redaction, trace, found, repeats_them, lost, whole=False)
     return redaction.quads
+
+
+def _draws_on(computation: Computation, share: Share, survey: Survey) -> bool:
+    """Whether the documents may have given a row or a label, although no witness is theirs."""
+    named = {iri or PREFIXES.get(prefix, "") + name for iri, prefix, name in _IRI.findall(computation.query)}
+    cells = [cell for row in computation.table.rows for cell in row if cell] if computation.table else []
+    named |= {cell.node for cell in cells if cell.node}
+    return (
+        computation.query == REDACTED
+        or not share.nodes.isdisjoint(named - {RDF.type.value, RDFS.label.value})
+        or any(survey.phrases.in_(cell.text) for cell in cells)
+    )
 
 
 def _redact_candidate(redaction: Redaction, candidate: TracedCandidate, share: Share) -> set[str] | None:
@@ -133,28 +195,43 @@ def _redact_candidate(redaction: Redaction, candidate: TracedCandidate, share: S
     return hidden
 
 
-def _redact_reasons(redaction: Redaction, trace: Trace, survey: Survey, touched: set[int]) -> None:
-    by_model = trace.selection is not None and bool(trace.selection.work.calls)
-    for number, chosen in enumerate(trace.edges, 1):
-        reason = chosen.reasoning
-        if by_model or number in touched or survey.phrases.in_(reason) or survey.phrases.stem_in(reason):
-            redaction.replace(trace.iris.edge(number - 1), TG.reasoning)
+def _by_model(step: Selection | Answer | None) -> bool:
+    return step is not None and bool(step.work.calls)
+
+
+def _redact_reasons(redaction: Redaction, trace: Trace, tells: Callable[[str], object]) -> None:
+    for index, chosen in enumerate(trace.edges):
+        if _by_model(trace.selection) or tells(chosen.reasoning):
+            redaction.replace(trace.iris.edge(index), TG.reasoning)
+    if trace.why and (_by_model(trace.selection) or tells(trace.why)):
+        redaction.replace(trace.iris.selection, WF.why)
 
 
 def _redact_answer(
-    redaction: Redaction, trace: Trace, found: Description, survey: Survey, lost: set[int], thinned: set[int]
+    redaction: Redaction,
+    trace: Trace,
+    found: Description,
+    tells: Callable[[str], object],
+    lost: set[int],
+    *,
+    whole: bool,
 ) -> None:
-    if trace.synthesis is None or not trace.edges:
+    why = (trace.why or "").rstrip(".").casefold()
+
+    # In code, "[0]" is no citation, but the seal cuts there too. So no piece can be told to be one edge's.
+    coded = any(map(CITATIONS.search, trace.answer.split("```")[1::2]))
+    if coded and (whole or lost or tells(trace.answer)):
+        redaction.replace_all({TG.content, WF.unsupported})
         return
-    by_model = bool(trace.synthesis.work.calls and (lost or thinned))
 
     def struck(text: str) -> str:
         pieces = CITATIONS.split(text)  # citations at the odd places
         for place in range(0, len(pieces), 2):
+            piece = pieces[place]
             cited = set(map(int, re.findall(r"\d+", "".join(pieces[place + 1 : place + 2]))))
-            if re.search(r"\w", pieces[place]) and (
-                by_model or cited & lost or survey.phrases.in_(pieces[place])
-            ):
+            # An answer with no edges is in our own words, but for the cause that it gives.
+            telling = (trace.edges and tells(piece)) or (why and why in piece.casefold())
+            if re.search(r"\w", piece) and (whole or cited & lost or telling):
                 pieces[place] = REDACTED
         return "".join(pieces)
 
@@ -165,7 +242,7 @@ def _redact_answer(
             redaction.replace(sentence, TG.content, struck(found.one(sentence, TG.content).value))
     standing = _labels(chosen for number, chosen in enumerate(trace.edges, 1) if number not in lost)
     for position, value in enumerate(trace.values, 1):
-        if (lost and value not in standing) or survey.phrases.in_(value):
+        if whole or (lost and value not in standing) or tells(value):
             redaction.replace(trace.iris.own("value", position), TG.content)
 
 

@@ -19,6 +19,7 @@ class Erasure:
     labels: tuple[str, ...] = ()  # of the entities and relations that nothing else uses
     failures: int = 0  # records of files that could not be read
     sessions: tuple[str, ...] = ()  # that are redacted
+    trimmed: tuple[str, ...] = ()  # sessions whose question, answer and evidence are untouched
     copies: tuple[str, ...] = ()  # other documents with the same bytes, which stay
     reaches_files: bool = True  # false for a remote store, or one that the caller opened
 

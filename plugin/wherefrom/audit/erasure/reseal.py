@@ -11,28 +11,32 @@ from wherefrom.iris import TraceIris
 from wherefrom.model.trace import INTERRUPTED
 from wherefrom.store import Store
 from wherefrom.store.base import batches
-from wherefrom.store.describe import describe, now
+from wherefrom.store.describe import describe
 from wherefrom.store.graphs import Graphs
 from wherefrom.trace.digest import BOOKKEEPING, new_salt, redaction_proof
 from wherefrom.trace.read import quads_of
-from wherefrom.trace.seal import SEALS, Seal, digest_in, head_quads
+from wherefrom.trace.seal import Heads, Seal, head_quads
 from wherefrom.trace.steps import Steps
 from wherefrom.vocab import WF
 
 _MOST_QUADS = 2000  # in one request
 
 
-def store_redacted(store: Store, iris: TraceIris, before: Sequence[Quad], redacted: set[Quad]) -> None:
+def store_redacted(
+    store: Store, iris: TraceIris, before: Sequence[Quad], redacted: set[Quad], mark: NamedNode
+) -> None:
     """A trace that did not match its seal gets no new one, and so goes on failing."""
     session, chain = iris.session, Chain(store, iris.session)
     home = next(quad.graph_name for quad in before if quad.predicate == WF.inTrace)
     assert isinstance(home, NamedNode)
     graphs = Graphs.holding(home)
+    last = Heads.of(store)
+    time = last.next_time()
     after = [quad for quad in redacted if quad.subject != session or quad.predicate not in BOOKKEEPING]
-    after += describe(graphs.traces, session, (WF.redactedAtTime, now()))
+    after += describe(graphs.traces, session, (mark, time))
     after += describe(graphs.content, session, (WF.salt, new_salt()))
     sealing: list[Quad] = []
-    heads: list[str] = []
+    heads: tuple[str, ...] = ()
     if not chain.mismatch(before):
         history = chain.history()
         if history:
@@ -40,11 +44,8 @@ def store_redacted(store: Store, iris: TraceIris, before: Sequence[Quad], redact
             after += describe(graphs.content, session, (WF.keptNonces, nonces), (WF.erasedDigests, erased))
         else:  # killed, or in flight, in which case its recorder will see the redaction and stop
             after += Steps(iris, graphs).end(INTERRUPTED)
-        heads = [
-            digest_in(row["head"])
-            for row in store.select("seal/standing.rq", seals=SEALS, session=None, versions=None)
-        ]
-        seal = Seal.over(session, after, heads, history[-1].digest if history else None)
+        heads = last.digests
+        seal = Seal.over(session, after, heads, history[-1].digest if history else None, time=time)
         sealing = seal.quads() + head_quads([seal.digest])
     journal = b64encode(zlib.compress(serialize(after + sealing, format=RdfFormat.N_QUADS) or b"")).decode()
     _replace(store, session, {*before, *head_quads(heads)}, {*after, *sealing}, journal)

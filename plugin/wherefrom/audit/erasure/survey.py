@@ -9,13 +9,13 @@ from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom.audit.erasure.phrases import Phrases
 from wherefrom.audit.erasure.targets import Target
-from wherefrom.audit.holdings import stated_by, unlisted_versions
 from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.holdings import stated_by, unlisted_versions
 from wherefrom.catalog.labels import local_name
 from wherefrom.catalog.versions import all_versions
 from wherefrom.vocab import WF
 
-EVIDENCE_LAYER = 1  # in forget/nodes.rq
+EVIDENCE_LAYER, SUBGRAPH_LAYER = 1, 4  # in forget/nodes.rq
 
 
 @dataclass
@@ -25,6 +25,7 @@ class Share:
     target: Target
     layers: dict[int, set[NamedNode]] = field(default_factory=lambda: defaultdict(set))
     edges: set[Triple] = field(default_factory=set)  # that no other document states
+    nodes: set[str] = field(default_factory=set)  # the IRIs in the documents' edges
     labels: dict[NamedNode, str] = field(default_factory=dict)  # that nothing will use
     # A loaded file may have named the terms of edges that came from another.
     names: dict[object, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -39,7 +40,7 @@ class Survey:
 def survey(collections: Sequence[Collection], targets: Sequence[Target]) -> Survey:
     phrases = Phrases()
     shares = {target.collection.name: _share(target, phrases) for target in targets}
-    for collection in collections:
+    for collection in collections if shares else ():
         _spare(collection, shares.get(collection.name), phrases)
     return Survey(shares, phrases)
 
@@ -59,6 +60,8 @@ def _share(target: Target, phrases: Phrases) -> Share:
             share.names[triple.subject].add(triple.object.value)
     for term in {term for triple in share.edges for term in triple}:
         phrases.add(_wording(term))
+        if isinstance(term, NamedNode):
+            share.nodes.add(term.value)
     return share
 
 

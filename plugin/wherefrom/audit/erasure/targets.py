@@ -1,5 +1,6 @@
 """Finds what a name given to `forget` stands for."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,7 +11,13 @@ from pyoxigraph import NamedNode
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, all_versions, documents_named, versions_by
 from wherefrom.errors import NotFoundError, StoreError, UsageError
+from wherefrom.ingest.reading import is_jsonl
+from wherefrom.ingest.uploads import UPLOADS
+from wherefrom.model.text import Document
+from wherefrom.read import read
 from wherefrom.read.files import absolute, discover, file_iri, is_line
+
+_UPLOAD = re.compile(re.escape(UPLOADS) + r"([\w.~-]|%[0-9A-F]{2})+", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -28,11 +35,27 @@ class Target:
         return self.unlisted | {version.iri for version in self.committed}
 
 
-def targets_named(collections: Sequence[Collection], name: str) -> list[Target]:
+def targets_named(collections: Sequence[Collection], names: Sequence[str]) -> list[Target]:
+    """One for each collection that holds anything of them."""
+    found: dict[str, Target] = {}
+    for target in (target for name in names for target in _targets_of(collections, name)):
+        known = found.get(target.collection.name, target)
+        found[target.collection.name] = Target(
+            target.collection,
+            known.documents | target.documents,
+            tuple(dict.fromkeys((*known.committed, *target.committed))),
+            known.unlisted | target.unlisted,
+            known.failures | target.failures,
+        )
+    return list(found.values())
+
+
+def _targets_of(collections: Sequence[Collection], name: str) -> list[Target]:
     """A document that any collection knows by this IRI, path or folder is looked for in all of them."""
     if not name.strip():
         raise UsageError("the name to forget is empty; for the current folder, give '.'")
-    location = NamedNode(file_iri(name))
+    location = NamedNode(name if _UPLOAD.fullmatch(name) else file_iri(name))
+    lines = _lines_in(Path(name))
     readings = {name, location.value}
     within = _within(name)
     documents: set[NamedNode] = set()
@@ -45,6 +68,9 @@ def targets_named(collections: Sequence[Collection], name: str) -> list[Target]:
             for each in versions_by(collection, "location", [location])
             if is_line(each.media_type)
         )
+        # And those that it shares with the file that they were first read from.
+        shared = versions_by(collection, "document", {NamedNode(document) for document, _ in lines})
+        documents.update(each.document for each in shared if (each.document.value, each.sha256) in lines)
         latest = {each.document: each.location for each in all_versions(collection)}
         documents.update(document for document, place in latest.items() if place and within(place))
         for row in collection.select("forget/versions.rq"):
@@ -57,6 +83,11 @@ def targets_named(collections: Sequence[Collection], name: str) -> list[Target]:
         where = f"the collection '{collections[0].name}'" if len(collections) == 1 else "the store"
         raise NotFoundError(f"{where} has no document {name}; `wherefrom documents` lists them")
     return found
+
+
+def _lines_in(path: Path) -> set[tuple[str, str]]:
+    found = read(path) if is_jsonl(path) else ()
+    return {(line.iri, line.sha256) for line in found if isinstance(line, Document)}
 
 
 def _within(name: str) -> Callable[[str], bool]:

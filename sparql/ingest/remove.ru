@@ -1,0 +1,3 @@
+# How are these quads removed?
+{% from "macros.rq" import data %}
+DELETE DATA { {{ data(quads) }} }
