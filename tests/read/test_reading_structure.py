@@ -146,6 +146,7 @@ def test_text_that_a_reader_can_see_is_stored(tmp_path, head):
          "<span aria-hidden=true>105</span> germs", "10⁵ germs"),
         ("CO<sub>2</sub>, 101<sub>2</sub>, 10<span style='vertical-align:super'>3</span>", "CO2, 101_2, 10³"),
         ("5 <font face=Symbol>m</font>g <span style='font-family:Wingdings'>þ</span>", "5 µg ☑"),
+        ("<b hidden>x</b>a\x07b&#7;c", "abc"),
         ("<input type=radio>Yes<input type=radio checked>No", "☐ Yes ☑ No"),
         ("Port:<select><option>Alder<option selected>Selk</select>Berth:<input value=C-47>",
          "Port: Selk Berth: C-47"),

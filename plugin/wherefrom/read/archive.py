@@ -67,9 +67,9 @@ class Archive:
         except _BROKEN:
             raise damaged() from None
 
-    def xml(self, name: str | None) -> Element:
+    def xml(self, name: str | None, *, required: bool = False) -> Element:
         """An empty element if there is no such part."""
-        if name is None or name not in self:
+        if name is None or not (required or name in self):
             return etree.Element("missing")
         data = self.read(name)
         if b"purl.oclc.org" in data[:4000]:

@@ -47,6 +47,27 @@ def line_of(block: Block) -> str:
     return block.text
 
 
+def as_item(blocks: list[Block], marker: str) -> list[Block]:
+    """An item's blocks: the first takes the marker, and the rest stand a step further in."""
+    inner = [_stepped(block) for block in blocks]
+    first = blocks[0] if blocks and marker else None
+    if isinstance(first, str):
+        inner[0] = Item(first, marker)
+    elif isinstance(first, Heading) and marker != BULLET_MARKER:
+        inner[0] = replace(first, text=f"{marker} {first.text}")
+    elif isinstance(first, Item) and marker == BULLET_MARKER:  # its own number was typed
+        return [replace(first, rank=0), *inner[1:]]
+    elif isinstance(first, Item):
+        inner[0] = Item(f"{first.marker} {first.text}", marker)
+    return inner
+
+
+def _stepped(block: Block) -> Block:
+    if isinstance(block, Item):
+        return replace(block, indent=block.indent + 1)
+    return Item(block, indent=1) if isinstance(block, str) else block
+
+
 class Notes:
     """Footnotes, on their way from where the file keeps them to the blocks that refer to them."""
 

@@ -1,7 +1,7 @@
 """What every format's reader returns, and how headings and paragraphs become sections."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from wherefrom.language.text import clean
@@ -11,7 +11,7 @@ from wherefrom.read.cells import YEAR
 
 _EMPTIED = re.compile(r"(table of )?contents|references|citations|sources|(foot)?notes", re.IGNORECASE)
 _JUNK_TITLE = re.compile(
-    r"\(?(untitled|unknown|unspecified|anonymous|no title|none|title|(new |word |blank )?document"
+    r"\(?(untitled|unknown( title)?|unspecified|anonymous|no title|none|title|(new |word |blank )?document"
     r"|powerpoint presentation|presentation|slide|layout|book|sheet|print|draft|template)"
     r"[ -]?(document)?\d*\)?"
     r"|microsoft \w+ - .*|.*\.(docx?|dotx?|pdf|rtf|odt|txt|tex|dvi|indd|qx[dp]|pptx?|xlsx?|html?|ps|tmp)"
@@ -27,6 +27,7 @@ class Content:
     page_count: int | None = None
     unread_pages: tuple[int, ...] = ()  # scans for which there was no OCR
     encoding: str | None = None
+    omitted: tuple[str, ...] = ()  # what else was not read, and why
 
 
 @dataclass
@@ -40,6 +41,15 @@ def real_title(title: str | None) -> str | None:
     """The title, unless it is what a program fills in when the author gave none."""
     title = clean(without_marks(title or ""))
     return None if len(title) > 500 or _JUNK_TITLE.fullmatch(title) else title
+
+
+def title_of(blocks: Sequence[Block], stated: str | None) -> str | None:
+    """The printed title first: the `stated` one is often left over from an earlier file."""
+    headings = [block for block in blocks if isinstance(block, Heading)]
+    printed = next((heading.text for heading in headings if heading.level == 0), None)
+    tops = [heading for heading in headings if heading.level == 1]
+    lone = tops[0].text if tops and tops == list(blocks[:1]) else None
+    return without_marks(printed or stated or lone or "") or None
 
 
 def says_something(running: str) -> bool:

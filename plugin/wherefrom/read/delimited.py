@@ -13,16 +13,11 @@ from wherefrom.language.text import clean
 from wherefrom.limits import MAX_TEXT_BYTES, check_table
 from wherefrom.read.cells import Cell, cell_text, has_figures, is_figure
 from wherefrom.read.content import Content, sections
-from wherefrom.read.headers import is_like_data
+from wherefrom.read.headers import is_like_data, is_written_as_data, with_whole_header, rows_above_header
 from wherefrom.read.tables import table_paragraphs
 from wherefrom.read.wrapping import paragraphs
 
 _NO_DELIMITER = "\x1f"
-_SYMBOL = (
-    r"[kMGcdmµμn]?(?:[mgsltLWVAJN]|Wh|Pa|Hz|B|bar|mol)[²³23]?|h|hr|min|d|yr|ha|lbs?|oz|ft|in|mi|mph|rpm|ppm"
-    r"|Nm|°[CF]?|[$€£¥]m?|EUR|USD|GBP|CHF|JPY"
-)
-_UNIT = re.compile(rf"[(\[].*[)\]]|-|%|(?:{_SYMBOL})(?:/(?:{_SYMBOL}))*")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 
@@ -36,14 +31,14 @@ def read_delimited(text: str) -> Content:
             delimiter = _NO_DELIMITER
     written = _rows(text, delimiter)
     rows = list(filter(_width, written))
-    above = _above_header(rows)
+    above = rows_above_header(rows)
     follows_on = any(
         _width(before) and _width(row) and row is rows[above] for before, row in pairwise(written)
     )
     if follows_on and _is_short_header(*rows[above - 1 : above + 2]):
         above -= 1
     titles = [" ".join(cell.text for cell in row if cell.text) for row in rows[:above]]
-    return Content(sections([*titles, *table_paragraphs(_with_whole_header(rows[above:]), headed=True)]))
+    return Content(sections([*titles, *table_paragraphs(with_whole_header(rows[above:]), headed=True)]))
 
 
 def _fit(sample: str, delimiter: str) -> tuple[int, int]:
@@ -118,57 +113,15 @@ def _tabbed_values(text: str) -> list[list[str]]:
     return [_line_values(line, "\t") for line in text.split("\n")]
 
 
-def _above_header(rows: list[list[Cell]]) -> int:
-    """How many rows of titles and notes, such as "Exported,2024-05-01", come before the header."""
-    widths = list(map(_width, rows[:200]))
-    usual = sorted(widths)[len(widths) * 3 // 4] if widths else 0
-    for position, width in enumerate(widths):
-        if width >= usual or width > 2 or not all(cell.text for cell in rows[position][:width]):
-            return position
-    return 0
-
-
 def _is_short_header(row: list[Cell], first: list[Cell], second: list[Cell] | None = None) -> bool:
     """Whether a row of two cells names the first two columns, and is no note above a header."""
     if _width(row) != 2 or has_figures(row) or row[0].text.endswith(":") or second is None:
         return False
     if has_figures(first) or has_figures(second):
-        return is_like_data(first, second) or _is_written_as_data(first, second)
+        return is_like_data(first, second) or is_written_as_data(first, second)
     raise InputError(
         f'the row "{row[0].text}, {row[1].text}" could be a note or the header; '
         "give every column a name, or leave an empty row above the header"
     )
 
 
-def _is_written_as_data(first: list[Cell], second: list[Cell]) -> bool:
-    """A header's names all begin with a capital, or none does, and no value repeats its column's name."""
-    pairs = [
-        (one.text, other.text) for one, other in zip(first, second, strict=False) if one.text and other.text
-    ]
-    cases = [(one[0].isupper(), other[0].isupper()) for one, other in pairs if other[0].isalpha()]
-    is_mixed = set(cases) == {(True, True), (False, False)}
-    return is_mixed or any(one == other for one, other in pairs)
-
-
-def _with_whole_header(rows: list[list[Cell]]) -> list[list[Cell]]:
-    """Marks a header of two rows: groups above the names, as merged cells are saved, or units below them.
-
-    In doubt the second row is data, since its words would otherwise be put on every other row."""
-    if len(rows) < 3 or has_figures(rows[1]):
-        return rows
-    first, second, third = ([cell.text for cell in row] for row in rows[:3])
-    names = list(filter(None, second[1:]))
-    unnamed = [
-        below for above, name, below in list(zip_longest(first, second, third))[1:] if name and not above
-    ]
-    has_one_name = not (first[0] and second[0]) or (
-        sum(map(bool, first[1:])) > 1 and len(set(names)) < len(names)
-    )
-    if not second[0] and all(map(_UNIT.fullmatch, names)) and has_figures(rows[2]):
-        header = [first, [f"({unit})" if (unit := text.strip("()[]-")) else "" for text in second]]
-    elif unnamed and has_one_name and all(is_figure(text or "") for text in unnamed):
-        groups: Iterable[str] = accumulate(first, lambda group, text: text or group)
-        header = [list(groups), second]
-    else:
-        return rows
-    return [*([Cell(text, header=True) for text in row] for row in header), *rows[2:]]

@@ -1,7 +1,16 @@
 """The causes that several readers give."""
 
+from importlib.util import find_spec
+
 from wherefrom.errors import InputError
-from wherefrom.read.versions import has_ocr
+
+
+class NoText(InputError):
+    """A photograph or a logo, which is passed over as a file of another type is."""
+
+
+def has_ocr() -> bool:
+    return find_spec("rapidocr") is not None
 
 
 def why_unread() -> str:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from os.path import realpath
 from pathlib import Path
 
-PDF = "application/pdf"
-DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+from wherefrom.read.failures import has_ocr, why_unread
+
 JSONL = "application/jsonl"
+_OPEN_XML = "application/vnd.openxmlformats-officedocument"
+_OPEN_DOCUMENT = "application/vnd.oasis.opendocument"
 
 
 @dataclass(frozen=True)
@@ -18,13 +20,27 @@ class FileFormat:
 
 
 FORMATS = {
-    PDF: FileFormat("pdf", ".pdf"),
-    DOCX: FileFormat("docx", ".docx"),
+    "application/pdf": FileFormat("pdf", ".pdf"),
+    f"{_OPEN_XML}.wordprocessingml.document": FileFormat("docx", ".docx .docm"),
     "text/html": FileFormat("html", ".html .htm .xhtml", is_text=True),
     "text/markdown": FileFormat("markdown", ".md .markdown", is_text=True),
     "text/plain": FileFormat("text", ".txt .text", is_text=True),
     "text/csv": FileFormat("csv", ".csv", is_text=True),
     "text/tab-separated-values": FileFormat("csv", ".tsv", is_text=True),
+    f"{_OPEN_XML}.spreadsheetml.sheet": FileFormat("xlsx", ".xlsx .xlsm"),
+    f"{_OPEN_XML}.presentationml.presentation": FileFormat("pptx", ".pptx .pptm .ppsx"),
+    f"{_OPEN_DOCUMENT}.text": FileFormat("odt", ".odt"),
+    f"{_OPEN_DOCUMENT}.spreadsheet": FileFormat("ods", ".ods"),
+    f"{_OPEN_DOCUMENT}.presentation": FileFormat("odp", ".odp"),
+    "application/msword": FileFormat("doc", ".doc"),
+    "application/vnd.ms-excel": FileFormat("xls", ".xls"),
+    "application/rtf": FileFormat("rtf", ".rtf"),
+    "application/epub+zip": FileFormat("epub", ".epub"),
+    "message/rfc822": FileFormat("eml", ".eml"),
+    "application/vnd.ms-outlook": FileFormat("msg", ".msg"),
+    "image/png": FileFormat("image", ".png"),
+    "image/jpeg": FileFormat("image", ".jpg .jpeg"),
+    "image/tiff": FileFormat("image", ".tif .tiff"),
     JSONL: FileFormat("jsonl", ".jsonl .ndjson"),
 }
 MEDIA_TYPES = {suffix: name for name, each in FORMATS.items() for suffix in each.suffixes.split()}
@@ -34,16 +50,17 @@ _ADVICE = {
     suffix: advice
     for suffixes, advice in {
         ".ttl .nt .nq .trig .n3 .rdf .owl .jsonld": _USE_LOAD,
-        ".doc .docm .odt .rtf .pages": "save it as .docx",
-        ".xlsx .xlsm .xls .ods .numbers": "save each sheet as .csv",
-        ".pptx .ppt .odp .epub": "save it as .pdf",
+        ".pages .wpd .wps": "save it as .docx",
+        ".xlsb .numbers": "save it as .xlsx",
+        ".ppt .pps .key": "save it as .pptx",
+        ".mbox .pst .ost": "save each message as .eml",
         ".json": "write it as .jsonl, with one document a line",
         ".zip .gz .tar .tgz .7z": "unpack it first",
-        ".png .jpg .jpeg .tif .tiff": "it is an image, so run OCR on it first",
+        ".bmp .gif .heic .webp": "save it as .png",
     }.items()
     for suffix in suffixes.split()
 }
-_SUPPORTED = "ingest reads .pdf, .docx, .html, .md, .txt, .csv, .tsv and .jsonl"
+_SUPPORTED = "ingest reads PDF, office files, mail, EPUB, .html, .md, .txt, .csv, .tsv and .jsonl"
 
 
 @dataclass(frozen=True)
@@ -102,6 +119,8 @@ def _visit(path: Path, walked: set[Path], *, named: bool = False) -> Iterator[Pa
             yield from _walk(path, walked)
         elif path.suffix.lower() not in MEDIA_TYPES:
             yield Unreadable(path, unsupported(path), skipped=not named)
+        elif MEDIA_TYPES[path.suffix.lower()].startswith("image/") and not has_ocr():
+            yield Unreadable(path, f"it is an image; {why_unread()}", skipped=not named)
         elif path.is_file():
             yield path
         else:

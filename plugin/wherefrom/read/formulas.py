@@ -40,6 +40,14 @@ def _finished(text: str) -> str:
     return re.sub(r"\0+(?=[\w(])", " ", text).replace("\0", "")
 
 
+def from_tex(tex: str) -> str:
+    """Its simple fractions and powers as elsewhere, and the rest as TeX, which is not false."""
+    tex = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", lambda found: fraction(found[1], found[2]), tex)
+    return _finished(
+        re.sub(r"\{?(\w+)\}?\^\{([^{}]*)\}", lambda found: _scripts(found[1], above=found[2]), tex)
+    )
+
+
 def from_mathml(math: Element) -> str:
     return _finished(_mathml(math))
 

@@ -1,11 +1,17 @@
 """Tells a table's titles and header from its rows."""
 
 import re
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise, zip_longest
 
 from wherefrom.read.cells import YEAR, Cell, Row, filled, has_figures, is_amount
 
 _DEEPEST = 4
+_SYMBOL = (
+    r"[kMGcdmµμn]?(?:[mgsltLWVAJN]|Wh|Pa|Hz|B|bar|mol)[²³23]?|h|hr|min|d|yr|ha|lbs?|oz|ft|in|mi|mph|rpm|ppm"
+    r"|Nm|°[CF]?|[$€£¥]m?|EUR|USD|GBP|CHF|JPY"
+)
+_UNIT = re.compile(rf"[(\[].*[)\]]|-|%|(?:{_SYMBOL})(?:/(?:{_SYMBOL}))*")
 
 
 def header_depth(rows: list[Row], *, headed: bool, guess: bool) -> int:
@@ -19,6 +25,47 @@ def leading_header(rows: list[Row]) -> list[Row]:
     if depth := _marked_depth(rows):
         return rows[:depth]
     return rows[: _guessed_depth(rows, False)] if len(rows) > 1 and has_figures(rows[-1]) else []
+
+
+def rows_above_header(rows: Sequence[Row]) -> int:
+    """How many rows of titles and notes, such as "Exported,2024-05-01", come before the header."""
+    widths = [sum(bool(cell.text) for cell in row) for row in rows[:200]]
+    usual = sorted(widths)[len(widths) * 3 // 4] if widths else 0
+    for position, width in enumerate(widths):
+        if width >= usual or width > 2 or not all(cell.text for cell in rows[position][:width]):
+            return position
+    return 0
+
+
+def is_written_as_data(first: Row, second: Row) -> bool:
+    """A header's names all begin with a capital, or none does, and no value repeats its column's name."""
+    pairs = [
+        (one.text, other.text) for one, other in zip(first, second, strict=False) if one.text and other.text
+    ]
+    cases = [(one[0].isupper(), other[0].isupper()) for one, other in pairs if other[0].isalpha()]
+    is_mixed = set(cases) == {(True, True), (False, False)}
+    return is_mixed or any(one == other for one, other in pairs)
+
+
+def with_whole_header(rows: Sequence[Row]) -> Sequence[Row]:
+    """Marks a header of two rows: groups above the names, as merged cells are saved, or units below them.
+
+    In doubt the second row is data, since its words would otherwise be put on every other row."""
+    if len(rows) < 3 or has_figures(rows[1]) or not has_figures(rows[2]):
+        return rows
+    first = [cell.text if cell is not before else "" for before, cell in pairwise([None, *rows[0]]) if cell]
+    second = [cell.text for cell in rows[1]]
+    names = list(filter(None, second[1:]))
+    unnamed = [below for above, name, below in list(zip_longest(first, second, rows[2]))[1:] if name and not above]
+    has_groups = not (first[0] and second[0]) or (len(unnamed) > 1 and not is_written_as_data(rows[1], rows[2]))
+    if all(map(_UNIT.fullmatch, filter(None, second))) and second[0] in ("", "-") and names:
+        header = [first, [f"({unit})" if (unit := text.strip("()[]-")) else "" for text in second]]
+    elif has_groups and has_figures(list(filter(None, unnamed))):
+        groups: Iterable[str] = accumulate(first, lambda group, text: text or group)
+        header = [["", *list(groups)[1:]] if second[0] else list(groups), second]
+    else:
+        return rows
+    return [*([Cell(text, header=True) for text in row] for row in header), *rows[2:]]
 
 
 def is_marked(row: Row) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from wherefrom.language.text import clean
 from wherefrom.read.blocks import Block, Heading
-from wherefrom.read.content import Content, sections
+from wherefrom.read.content import Content, sections, title_of
 from wherefrom.read.typed import around_code, indented
 from wherefrom.read.wrapping import blocks_of
 
@@ -25,8 +25,7 @@ _PART, _CHAPTER, _SECTION, _CAPITALS = range(2, 6)  # levels; numbered headings 
 def read_plain(text: str) -> Content:
     pieces = around_code(text)
     blocks = [block for piece in pieces for block in (_blocks(piece) if isinstance(piece, str) else [piece])]
-    tops = [block for block in blocks if isinstance(block, Heading) and block.level == 1]
-    title = tops[0].text if tops and tops == blocks[:1] else None
+    title = title_of(blocks, None)
     return Content(sections(blocks, title), title)
 
 

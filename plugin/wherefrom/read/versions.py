@@ -1,16 +1,13 @@
 """Which reader made a text, so that a store can tell when a file would now be read differently."""
 
-from importlib.util import find_spec
-
+from wherefrom.read.failures import has_ocr
 from wherefrom.read.files import FORMATS
 
 # Raise a reader's number with any change that can alter the text that it stores. Release 0.1.0 recorded none.
-_VERSIONS = {"pdf": 2, "docx": 2, "html": 2, "markdown": 2, "text": 2, "csv": 2, "jsonl": 2}
+_VERSIONS = {"pdf": 2, "docx": 2, "html": 2, "markdown": 2, "text": 2, "csv": 2, "jsonl": 2} | dict.fromkeys(
+    ["xlsx", "xls", "ods", "pptx", "odp", "odt", "doc", "rtf", "epub", "eml", "msg", "image"], 1
+)
 _WITHOUT_OCR = " without OCR"
-
-
-def has_ocr() -> bool:
-    return find_spec("rapidocr") is not None
 
 
 def reader_name(media_type: str, *, lacked_ocr: bool = False) -> str:

@@ -7,40 +7,34 @@ from collections.abc import Iterator
 from wherefrom.language.text import clean
 from wherefrom.limits import check_nesting, check_table
 from wherefrom.read.archive import Archive, Element, R
-from wherefrom.read.blocks import Block, Code, Heading, Item, Notes, line_of, without_marks
+from wherefrom.read.blocks import Block, Code, Heading, Item, Notes, line_of
 from wherefrom.read.cells import Cell, Row, cell_text
-from wherefrom.read.content import Content, real_title, says_something, sections
+from wherefrom.read.content import Content, real_title, says_something, sections, title_of
 from wherefrom.read.docx.changes import accept_changes
 from wherefrom.read.docx.numbering import ListPlace, Numbering, formatted
 from wherefrom.read.docx.package import Package, W, child, is_on, number, setting
 from wherefrom.read.docx.runs import RunReader, Runs
 from wherefrom.read.docx.styles import Styles
-from wherefrom.read.docx.unstyled import (
+from wherefrom.read.drawings import drawing_blocks
+from wherefrom.read.tables import table_paragraphs
+from wherefrom.read.typed import MONOSPACED, is_prose, listed, with_breaks
+from wherefrom.read.unstyled import (
     capitals_heading,
     extend_mending,
     is_contents_entry,
     looks_like_heading,
     without_typed_contents,
 )
-from wherefrom.read.drawings import drawing_blocks
-from wherefrom.read.tables import table_paragraphs
-from wherefrom.read.typed import MONOSPACED, is_prose, listed, with_breaks
 
 _LONGEST_HEADING = 200
 _STEP = 360  # Word's smallest usual indent, in twentieths of a point
 _CODE_STYLE = re.compile(r"\b(code|preformatted|verbatim|listing)\b")
 
 
-def read_docx(data: bytes) -> Content:
-    package = Package(Archive(data))
-    walker = _Walker(package)
+def read_docx(archive: Archive) -> Content:
+    walker = _Walker(Package(archive))
     blocks = without_typed_contents(walker.body(0))
-    headings = [block for block in blocks if isinstance(block, Heading)]
-    printed = next((heading.text for heading in headings if heading.level == 0), None)
-    tops = [heading for heading in headings if heading.level == 1]
-    lone = tops[0].text if tops and tops == blocks[:1] else None
-    # The printed title first: the property is often left over from the file that this one was copied from.
-    title = without_marks(printed or real_title(package.archive.title()) or lone or "") or None
+    title = title_of(blocks, real_title(archive.title()))
     return Content(sections([*walker.margins(), *blocks], title), title)
 
 
@@ -127,7 +121,8 @@ class _Walker:
             return [Code(runs.text)]
         if not line or re.fullmatch(r"toc ?\d|toc ?heading|table of figures", style):
             return []
-        if is_contents_entry(paragraph, line):
+        links = (link for link in paragraph.iter(f"{W}hyperlink") if link.get(f"{W}anchor"))
+        if is_contents_entry(line, "".join(text.text or "" for link in links for text in link.iter(f"{W}t"))):
             return []
         level, numbered = self._styles.heading_level(paragraph), line_of(Item(line, marker))
         # Contracts set whole clauses in a heading style, for its numbering.
@@ -136,7 +131,7 @@ class _Walker:
             return [Heading(level, numbered)]
         if depth == 1 and self._has_no_headings and runs.is_bold and looks_like_heading(line, marker):
             return [Heading(9, numbered)]
-        if depth == 1 and line.isupper() and line[-1].isalpha() and (typed := capitals_heading(numbered)):
+        if depth == 1 and (typed := capitals_heading(numbered)):
             return [typed]
         left, hanging = self._styles.indent(paragraph, place.level if place else None)
         indent = (left - hanging) / _STEP

@@ -10,6 +10,14 @@ from wherefrom.read.typed import typed_blocks
 
 def embedded_blocks(name: str, data: bytes) -> list[Block]:
     suffix = name.rpartition(".")[2].lower()
+    if data.startswith(b"{\\rtf"):
+        from wherefrom.read.legacy import rtf_blocks
+
+        return rtf_blocks(data)
+    if suffix in ("mht", "mhtml") or data.startswith(b"MIME-Version"):
+        from wherefrom.read.mail import from_eml
+
+        return [block for _, blocks in from_eml(data).body for block in blocks]
     if suffix == "txt":
         return typed_blocks(decoded(data)[0])
     if suffix in ("htm", "html", "xhtml") or b"<html" in data[:1000].lower():

@@ -11,13 +11,12 @@ from wherefrom.read.docx.package import W, child, is_on, number, setting
 from wherefrom.read.docx.styles import Look, Styles
 from wherefrom.read.formulas import OFFICE_MATH, fraction, from_office_math
 from wherefrom.read.symbols import CHECKED, UNCHECKED, as_drawn
+from wherefrom.read.unstyled import PAGE, without_page_label
 
 _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": " ", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 _SYMBOL_FIELD = re.compile(r'\s*SYMBOL\s+(\d{1,5})\b(?:.*\\f\s*"([^"]+)")?')
 _FRACTION_FIELD = re.compile(r"\s*EQ\s+\\[fF]\(([^,;()]+)[,;]([^()]+)\)\s*$")
 _PAGE_FIELD = re.compile(r"\s*(PAGE|NUMPAGES|SECTIONPAGES)\b")
-_PAGE = "\ufdd3"  # a noncharacter, which stands for a page's number
-_PAGE_LABEL = re.compile(rf"(?i)(?<!\S)(page\s+)?[^\s{_PAGE}]*{_PAGE}\S*(\s+(of|/)\s+\S+)?")
 _NOT_BODY = (f"{W}tc", f"{W}txbxContent", f"{W}hdr", f"{W}ftr")
 
 
@@ -51,9 +50,7 @@ class RunReader:
     def read(self, paragraph: Element) -> Runs:
         self._fields = [each for each in self._fields if each.shows]
         runs = Runs()
-        runs.text = "".join(self._pieces(paragraph, self._styles.of(paragraph), runs))
-        if _PAGE in runs.text:
-            runs.text = _PAGE_LABEL.sub("", runs.text)
+        runs.text = without_page_label("".join(self._pieces(paragraph, self._styles.of(paragraph), runs)))
         return runs
 
     def _pieces(self, element: Element, style: str | None, runs: Runs) -> Iterator[str]:
@@ -71,7 +68,7 @@ class RunReader:
             elif tag == JOINED:
                 yield from self._pieces(each, self._styles.of(each), runs)
             elif tag == f"{W}fldSimple" and _PAGE_FIELD.match(each.get(f"{W}instr", "")):
-                yield _PAGE
+                yield PAGE
             elif tag != f"{W}pPr":
                 yield from self._pieces(each, style, runs)
 
@@ -116,7 +113,7 @@ class RunReader:
             self._fields[-1].shows = not _PAGE_FIELD.match(instruction) and "FORMDROPDOWN" not in instruction
         elif self._fields and not (ended := self._fields.pop()).shows:
             if _PAGE_FIELD.match(ended.instruction):
-                return _PAGE
+                return PAGE
             if symbol := _SYMBOL_FIELD.match(ended.instruction):
                 return _symbol(int(symbol[1]), symbol[2] or look.font)
             if parts := _FRACTION_FIELD.match(ended.instruction):

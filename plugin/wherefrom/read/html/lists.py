@@ -1,11 +1,10 @@
 """The markers that a browser puts before the items of a list."""
 
 import re
-from dataclasses import replace
 
 from lxml.etree import _Element as Element
 
-from wherefrom.read.blocks import BULLET_MARKER, Block, Heading, Item
+from wherefrom.read.blocks import BULLET_MARKER
 from wherefrom.read.numerals import numeral
 
 _LIST_STYLE = re.compile(r"list-style(?:-type)?\s*:\s*([\w-]+)")
@@ -25,27 +24,6 @@ def markers_of(element: Element) -> dict[Element, str]:
         kind = _kind(item, usual)
         markers[item] = numeral(count, kind) + item.get("data-delimiter", ".") if kind else BULLET_MARKER
     return markers
-
-
-def as_item(blocks: list[Block], marker: str) -> list[Block]:
-    """An item's blocks: the first takes the marker, and the rest stand a step further in."""
-    inner = [_stepped(block) for block in blocks]
-    first = blocks[0] if blocks and marker else None
-    if isinstance(first, str):
-        inner[0] = Item(first, marker)
-    elif isinstance(first, Heading) and marker != BULLET_MARKER:
-        inner[0] = replace(first, text=f"{marker} {first.text}")
-    elif isinstance(first, Item) and marker == BULLET_MARKER:  # its own number was typed
-        return [replace(first, rank=0), *inner[1:]]
-    elif isinstance(first, Item):
-        inner[0] = Item(f"{first.marker} {first.text}", marker)
-    return inner
-
-
-def _stepped(block: Block) -> Block:
-    if isinstance(block, Item):
-        return replace(block, indent=block.indent + 1)
-    return Item(block, indent=1) if isinstance(block, str) else block
 
 
 def _kind(element: Element, default: str) -> str:

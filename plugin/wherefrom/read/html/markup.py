@@ -9,10 +9,10 @@ from lxml import etree
 from wherefrom.errors import InputError
 from wherefrom.language.text import clean, subscript, superscript
 from wherefrom.limits import check_nesting, too_deep
-from wherefrom.read.blocks import BULLET_MARKER, Block, Code, Heading, line_of
+from wherefrom.read.blocks import BULLET_MARKER, Block, Code, Heading, as_item, line_of
 from wherefrom.read.cells import Cell, cell_text, is_figure
 from wherefrom.read.html.emphasis import indent_of, is_bold
-from wherefrom.read.html.lists import as_item, markers_of
+from wherefrom.read.html.lists import markers_of
 from wherefrom.read.html.tables import SourceRow, grid_of, is_layout, rows_of
 from wherefrom.read.symbols import is_symbol_font
 from wherefrom.read.tables import table_paragraphs
@@ -27,6 +27,11 @@ _BLOCK = re.compile(
     "|footer|form|header|hgroup|hr|legend|li|main|nav|ol|p|section|summary|td|th|tr|ul"
 )
 _NOTE_MARK = re.compile(r"(\[[^\]]{1,30}\])+|↩\ufe0e?|[¶#^↑🔗]")
+_CONTROL = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+    r"|&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?",
+    re.IGNORECASE,
+)
 _BREAK = "\ufdd0"  # a noncharacter, which stands for <br> while the source's own line breaks are folded
 
 
@@ -34,6 +39,7 @@ def parse(html: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # The parser drops whatever follows these end tags, which browsers show.
     html = re.sub(r"(?i)</(body|html)\s*>", "", html)
+    html = _CONTROL.sub(lambda found: " " * (found[0] in "\v\f"), html)  # which the tree cannot be given back
     root: Element | None = etree.fromstring(html.encode(), parser)
     if any(error.level_name == "FATAL" for error in parser.error_log):
         raise too_deep()

@@ -13,13 +13,12 @@ import pypdfium2.raw as raw
 
 from wherefrom.errors import InputError
 from wherefrom.read.content import Content
-from wherefrom.read.failures import damaged, encrypted, why_unread
+from wherefrom.read.failures import NoText, damaged, encrypted, has_ocr, why_unread
 from wherefrom.read.pdf.lines import bands_of, flat
 from wherefrom.read.pdf.ocr import LONGEST_SIDE, recognised
 from wherefrom.read.pdf.pages import content_of
 from wherefrom.read.pdf.sheets import Sheet, read_sheet
 from wherefrom.read.pdf.words import Word
-from wherefrom.read.versions import has_ocr
 
 _PDFIUM = threading.Lock()  # it is not safe to call from two threads, even on different files
 _NO_CHARACTER = re.compile("[\x00-\x1f\ue000-\uf8ff\ufffd]")
@@ -52,7 +51,10 @@ def read_pdf(data: bytes) -> Content:
 def read_image(data: bytes) -> Content:
     if not has_ocr():
         raise InputError(f"it is an image; {why_unread()}")
-    return content_of(_frames(data))
+    content = content_of(_frames(data))
+    if not content.parts:
+        raise NoText(f"it is an image; {why_unread()}")
+    return content
 
 
 def _sheets(document: pdfium.PdfDocument) -> Iterator[Sheet]:
@@ -103,7 +105,8 @@ def _frames(data: bytes) -> Iterator[Sheet]:
                 upright = ImageOps.exif_transpose(frame).convert("RGBA")
                 upright.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
                 page = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)
-                yield _seen(np.asarray(page)[:, :, 2::-1], max(page.size) / _PAGE_LENGTH)
+                sheet = _seen(np.asarray(page)[:, :, 2::-1], max(page.size) / _PAGE_LENGTH)
+                yield replace(sheet, is_scan=not sheet.words)
     except Image.DecompressionBombError:
         raise InputError("the image has too many pixels; save it smaller") from None
     except (OSError, SyntaxError, ValueError):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import pypdfium2 as pdfium
 
 from wherefrom.read.pdf.annotations import read_annotations
+from wherefrom.read.pdf.fractions import with_fractions
 from wherefrom.read.pdf.graphics import Box, Cover, read_graphics
 from wherefrom.read.pdf.rules import Rule, Ruling, ruling_of
 from wherefrom.read.pdf.sight import Sight, with_strikes
@@ -55,6 +56,7 @@ def read_sheet(page: pdfium.PdfPage) -> Sheet:
     ruling = turned(graphics.rules)
     strikes: list[Rule] = [*ruling.across, *turned(annotations.strikes).across]
     words = with_strikes(by_direction.pop(main, []), strikes, glyphs)
+    words = with_fractions(words, ruling.across)
     for text, (left, bottom, right, top) in annotations.values:
         (x1, y1), (x2, y2) = glyphs.turned(left, top, main), glyphs.turned(right, bottom, main)
         _add_value(words, text, (min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)))

@@ -1,16 +1,20 @@
-"""Structure that an author, or a conversion from PDF, typed in by hand instead of using Word's styles."""
+"""Structure that an author, or a conversion from PDF, typed in by hand instead of using styles."""
 
 import re
 from dataclasses import replace
 
-from wherefrom.language.text import clean
-from wherefrom.read.archive import Element
 from wherefrom.read.blocks import BULLET_MARKER, Block, Code, Heading, Item, line_of
-from wherefrom.read.docx.package import W
 from wherefrom.read.wrapping import SENTENCE_END, breaks_off, join_lines
 
+PAGE = "\ufdd3"  # a noncharacter, which stands for a page's number
+
+_PAGE_LABEL = re.compile(rf"(?i)(?<!\S)(page\s+)?[^\s{PAGE}]*{PAGE}\S*(\s+(of|/)\s+\S+)?")
 _CONTENTS_ENTRY = re.compile(r".*(\.{5,}|(\. ){5,}) ?[\dA-Zivx-]{1,6}")
 _PAGE_REFERENCE = re.compile(r"^[^:—]*(?<!\d)\d{1,3}$")
+
+
+def without_page_label(text: str) -> str:
+    return _PAGE_LABEL.sub("", text) if PAGE in text else text
 
 
 def looks_like_heading(line: str, marker: str) -> bool:
@@ -20,6 +24,8 @@ def looks_like_heading(line: str, marker: str) -> bool:
 
 def capitals_heading(line: str) -> Heading | None:
     """Capitals after a number are a heading even where the author forgot its style."""
+    if not (line[-1:].isalpha() and line.isupper()):
+        return None
     if match := re.match(r"(CHAPTER|PART|ARTICLE|APPENDIX|SCHEDULE) \w+\W+\w|([A-Z]\.) |\d[\d.]*\. ", line):
         return Heading(match.lastindex or 3, line) if len(line) < 120 else None
     return None
@@ -46,9 +52,8 @@ def _is_cut(last: str | Item, first: str | Item) -> bool:
     return len(before) > 50 and after[:1].islower() and breaks_off(before, after)
 
 
-def is_contents_entry(paragraph: Element, line: str) -> bool:
-    links = [link for link in paragraph.iter(f"{W}hyperlink") if link.get(f"{W}anchor")]
-    linked = clean("".join(text.text or "" for link in links for text in link.iter(f"{W}t")))
+def is_contents_entry(line: str, linked: str) -> bool:
+    """`linked` is the part of its text that leads to a place in the document."""
     is_link = line[-1].isdigit() and len(linked.replace(" ", "")) > max(8, len(line.replace(" ", "")) * 0.9)
     return is_link or (len(line) < 300 and bool(_CONTENTS_ENTRY.fullmatch(line)))
 
