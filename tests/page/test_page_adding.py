@@ -74,6 +74,15 @@ def test_a_collection_whose_files_all_failed_is_offered_with_the_causes(stocked,
     assert "`" not in page.locator("main").inner_text()
 
 
+def test_a_skipped_file_is_named_with_the_documents(stocked, write, visit):
+    app = stocked()
+    write("more/drawing.dwg", "?")
+    app.ingest(write("more/a.txt", "It is read.").parent)
+    page = visit(app).open("documents")
+    page.get_by_text("1 file skipped").click()
+    expect(page.locator("details")).to_contain_text("drawing.dwg")
+
+
 def test_a_search_matches_what_is_shown_and_no_hidden_iri(stocked, write, visit):
     app = stocked()
     app.ingest(write("Résumé.md", "# Ada Byrne\n\nAda leads the team."))

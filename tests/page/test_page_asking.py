@@ -248,9 +248,9 @@ def test_a_revision_marks_the_trace_stale_and_a_replay_shows_what_changed(stocke
     page.get_by_label("Stale only").check()
     expect(page.locator(".rows li")).to_have_text([re.compile("stale$")])
     tab.link(QUESTION).click()
-    expect(page.get_by_text("The sources no longer hold the evidence")).to_be_visible()
-    page.locator(".edge-node", has_text="Heron Creek Works").first.click()
-    expect(tab.inspector).to_contain_text("no longer says this")
+    expect(page.get_by_text("The sources have changed")).to_be_visible()
+    expect(page.locator(".tag.good")).to_have_count(0)
+    expect(tab.inspector).to_contain_text(app.marks(trace)[0, 0].message, ignore_case=True)
     expect(page.get_by_role("region", name="Source text")).to_have_text(SECTION)
 
     tab.button("Replay").click()
@@ -283,6 +283,43 @@ def test_a_forgotten_document_leaves_a_redacted_trace_without_its_text(modelled,
     expect(tab.button("Replay")).to_have_count(0)
     tab.link("Questions").click()
     expect(page.locator(".rows .tag")).to_have_text("redacted")
+
+
+def test_a_quote_that_is_still_there_is_stale_by_its_context_which_is_shown(modelled, write, visit):
+    trace, added = modelled.ask(QUESTION), "This contract was cancelled on 1 March."
+    modelled.ingest(write("handbook.md", HANDBOOK.replace(FILTERS, f"{FILTERS} {added}")))
+    tab = visit(modelled)
+    tab.open_trace(trace)
+    expect(tab.inspector.locator(".fate")).to_have_text(re.compile(f"^Stale.*Now.*{added}"))
+    expect(tab.inspector).not_to_contain_text("no longer says")
+
+
+@pytest.mark.parametrize("contact", ["a click", "a return to the tab"])
+def test_an_open_page_drops_erased_text_when_it_next_talks_to_the_server(modelled, tmp_path, visit, contact):
+    tab = visit(modelled)
+    page = tab.open("query")
+    tab.run_query("ASK { ?s ?p 'Trondheim' }")
+    tab.open_trace(modelled.ask(QUESTION))
+    expect(page.get_by_text("Seal verified")).to_be_visible()
+    expect(page.locator(".answer")).to_contain_text("Trondheim")
+    modelled.forget(tmp_path / "review.md")
+    if contact == "a click":
+        tab.button("Citation 1").click()
+    else:
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange', { bubbles: true }))")
+    expect(page.get_by_text("Text was erased from the store")).to_be_visible()
+    assert "Trondheim" not in page.content() + page.evaluate("JSON.stringify(sessionStorage)")
+
+
+def test_a_trace_that_lost_only_a_rejected_edge_says_so_and_can_be_replayed(modelled, chat, tmp_path, visit):
+    chat.script(choosing(FILTERS), "Norrel [1].")
+    trace = modelled.ask(QUESTION)
+    modelled.forget(tmp_path / "review.md")
+    tab = visit(modelled)
+    expect(tab.open_trace(trace).locator("main > * > .notice")).to_have_text(
+        re.compile("^Trimmed.*untouched")
+    )
+    expect(tab.button("Replay")).to_be_visible()
 
 
 def test_a_trace_that_was_tampered_with_says_so(stocked, visit):

@@ -13,6 +13,8 @@ from mcp.client.streamable_http import streamable_http_client
 from live_server import serving
 from support import all_quads
 from wherefrom import Wherefrom
+from wherefrom.api.protocol import QueryLimits
+from wherefrom.mcp import create_server
 
 QUESTION = "Who approves every change to the Purchasing Policy?"
 QUOTE = "The Audit Committee approves every change to the Purchasing Policy."
@@ -76,6 +78,15 @@ def test_an_answer_is_explained_read_in_its_passage_and_queried(use):
     assert any(
         QUOTE in row for row in use("query", name="answer-sources", parameters={"session": session})["rows"]
     )
+
+
+def test_explain_says_what_has_become_of_a_source(tmp_path, write):
+    with Wherefrom(tmp_path / "store", embedder="none") as app:
+        app.ingest(write("policy.md", QUOTE))
+        session = app.ask(QUESTION).session
+        app.ingest(write("policy.md", "Nothing is left."))
+        found = call(create_server(app, QueryLimits()), "explain", session=session).structured_content
+    assert found["stale"] and "revised" in found["edges"][0]["sources"][0]["change"]
 
 
 def test_a_question_that_the_sources_do_not_settle_says_so(use):

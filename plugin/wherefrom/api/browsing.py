@@ -18,7 +18,6 @@ from wherefrom.errors import NotFoundError, StoreError
 from wherefrom.language.words import fold
 from wherefrom.model.edges import Evidence
 from wherefrom.model.trace import Trace, TracedCandidate
-from wherefrom.status import failures
 from wherefrom.store import format
 from wherefrom.trace.sessions import SessionSummary, list_sessions
 
@@ -49,7 +48,7 @@ class Browsing(Base):
             return [own]
         names = {row["name"].value for row in self.store.select("page/collections.rq")}
         others = {row["name"].value for row in self.store.select("catalog/collections.rq")} - names
-        names |= {name for name in others if self.unread(name)["failures"]}
+        names |= {name for name in others if any(self.unread(name).values())}
         return sorted(names or [own], key=lambda name: (name != own, name))
 
     def source_counts(self, collection: str | None = None) -> dict[str, int]:
@@ -60,8 +59,12 @@ class Browsing(Base):
 
     def unread(self, collection: str | None = None) -> dict[str, list[Json]]:
         """The files, pages and chunks that failed or were skipped, each with its cause."""
-        found = [] if self.is_empty() else failures(self.collection(collection))
-        return {"failures": list(map(asdict, found)), "skipped": []}
+        from wherefrom.status import failures, skipped
+
+        if self.is_empty():
+            return {"failures": [], "skipped": []}
+        source = self.collection(collection)
+        return {"failures": [*map(asdict, failures(source))], "skipped": [*map(asdict, skipped(source))]}
 
     def find_sessions(
         self, search: str = "", *, collection: str | None = None, stale: bool = False, start: int = 0

@@ -84,18 +84,3 @@ class Doors(Browsing, Uploads):
         from wherefrom.language.text import read_text
 
         return read_text(path)
-
-    def seal(self, session: str) -> dict[str, Any]:
-        from wherefrom.audit import seal_of, verify_trace
-        from wherefrom.iris import TraceIris
-
-        iris = TraceIris.parse(session)
-        found, problems = seal_of(self.store, iris), verify_trace(self.store, iris)
-        return {"seal": found and found.to_json(), "problems": [problem.message for problem in problems]}
-
-    def report(self, sessions: str) -> str:
-        from wherefrom.audit.report import report_of
-        from wherefrom.iris import TraceIris
-        from wherefrom.trace.read import read_trace
-
-        return report_of(self.store, read_trace(self.store, TraceIris.parse(sessions)))

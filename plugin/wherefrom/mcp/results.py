@@ -51,9 +51,12 @@ class Outcome:
 
 @dataclass(frozen=True)
 class ExplainedOutcome(Outcome):
-    """`problems` is empty if the trace matches its seal. A seal shows that nothing was altered, no more."""
+    """`problems` is empty if the trace matches its seal. A seal shows that nothing was altered, no more.
+    `stale` is true if today's sources no longer support it; `result_change` is about a graph's rows."""
 
     asked: str
+    stale: bool
+    result_change: str | None
     models: list[str]
     redacted: bool
     seal: str | None
@@ -101,7 +104,7 @@ def outcome(app: Wherefrom, trace: Trace) -> Outcome:
         sources = []
         for place, item in enumerate(chosen.edge.evidence):
             mark = marks.get((index, place))
-            stale, change = (mark.stale, None) if mark else (False, None)
+            stale, change = (mark.stale, str(mark)) if mark else (False, None)
             sources.append(
                 QuotedSource(
                     item.title, item.document.value, item.page, item.section, item.quote, stale, change

@@ -50,9 +50,12 @@ class Tools:
     def explain(self, session: str) -> ExplainedOutcome:
         """Read a past answer by its session, check its seal, and see whether its sources have changed."""
         trace, checked = self._app.explain(session), self._app.seal(session)
+        marks = self._app.marks(trace)
         return ExplainedOutcome(
             **vars(outcome(self._app, trace)),
             asked=trace.started.isoformat(),
+            stale=any(mark.stale for mark in marks.values()),
+            result_change=str(marks[-1, 0]) if (-1, 0) in marks else None,
             models=[
                 *map(str, trace.methods),
                 *dict.fromkeys(call.model for call in trace.calls if call.model),

@@ -17,6 +17,10 @@ _THIS_PROCESS = f"query-{uuid4().hex[:12]}-"
 @contextmanager
 def snapshot(store: FolderStore) -> Iterator[Data]:
     """Hard links, so it costs no space and little time. One for each query, so that it sees every write."""
+    if store.read_only:
+        with store.reading():
+            yield Data(snapshot=store.folder)
+        return
     with _place(store) as path:
         # As a writer: it must not fall between the steps of `forget`, and beside a flush both would hang.
         with store.writing(), store.using():

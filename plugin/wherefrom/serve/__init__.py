@@ -11,6 +11,7 @@ from wherefrom.serve import ask, mcp, page, sparql
 from wherefrom.serve import uploads as upload
 from wherefrom.serve.failures import HANDLERS
 from wherefrom.serve.guard import Access, Guard
+from wherefrom.serve.page.erasures import ErasureHeader
 
 
 def create_app(
@@ -33,6 +34,6 @@ def create_app(
             *upload.routes(app, allowed=uploads),
             *page.routes(app, uploads=uploads),
         ],
-        middleware=[Middleware(Guard, access)],
+        middleware=[Middleware(Guard, access), Middleware(ErasureHeader, app)],
         exception_handlers=HANDLERS,
     )

@@ -38,6 +38,10 @@ def failure(
 
 
 async def _known(_: Request, error: WherefromError) -> Response:
+    return failure_of(error)
+
+
+def failure_of(error: WherefromError) -> Response:
     status = _STATUS.get(error.kind, 502 if isinstance(error, ModelError) else 500)
     if isinstance(error, QueryError) and error.place:
         return failure(status, error.kind, str(error), line=error.place[0], column=error.place[1])

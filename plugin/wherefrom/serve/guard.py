@@ -102,7 +102,7 @@ class Guard:
         if not self._is_own(headers.get("origin"), host):
             return failure(403, "foreign-origin", "requests from other web sites are refused")
         # The page's own files hold no data, and a link from anywhere may open them.
-        if scope["method"] in ("GET", "HEAD") and not _path(scope).lstrip("/").startswith(_DATA):
+        if scope["method"] in ("GET", "HEAD") and not is_data(scope):
             return None
         # A link, a form or an image on another site sends a GET with no Origin.
         if headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
@@ -145,6 +145,11 @@ class _Body:
     def _check(self, size: int) -> None:
         if size > self._most:
             raise TooLongError(f"the request is larger than the limit of {self._most // self._megabyte} MB")
+
+
+def is_data(scope: Scope) -> bool:
+    """Whether the request is for anything but the page's own files."""
+    return _path(scope).lstrip("/").startswith(_DATA)
 
 
 def _path(scope: Scope) -> str:

@@ -18,15 +18,17 @@ Json = dict[str, Any]
 def trace(app: Wherefrom, request: Request) -> Json:
     """What `explain --json` gives, with the rest of the trace and what has become of its evidence."""
     found = app.explain(_session(request))
-    result, marks = found.to_json(), app.marks(found)
+    result, marks = found.to_json(), {key: mark.to_json() for key, mark in app.marks(found).items()}
     for index, edge in enumerate(result["edges"]):
         for place, item in enumerate(edge["evidence"]):
-            item["superseded"] = _mark(marks.get((index, place)))
+            item["superseded"] = marks.get((index, place))
             item["erased"] = item["version"] == REDACTED_NODE.value
     works = [step.work for step in (found.selection, found.synthesis) if step]
     chosen = app.versions(found.collection, "document", found.question.documents)
     titles = {version.document: version.title for version in chosen}
     return result | {
+        "result_superseded": marks.get((-1, 0)),  # of a graph's answer as a whole
+        "trimmed": app.trimmed(found),
         "cited": found.synthesis.cited if found.synthesis else [],
         "candidates": None if found.candidates is None else _candidates(app, found),
         "calls": [asdict(call) for call in found.calls],
@@ -79,13 +81,6 @@ def report(app: Wherefrom, request: Request) -> Response:
 
 def _session(request: Request) -> str:
     return str(request.path_params["session"])
-
-
-def _mark(mark: Any) -> Json | None:
-    if mark is None:
-        return None
-    current = mark.current and mark.current.iri.value
-    return {"since": mark.since.isoformat(), "stale": mark.stale, "current": current}
 
 
 def _candidates(app: Wherefrom, found: Trace) -> list[Json]:

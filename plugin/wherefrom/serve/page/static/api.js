@@ -17,7 +17,7 @@ export async function request(url, options = {}) {
       throw error.name === "AbortError" ? error : new Error(UNREACHABLE);
     });
     // A question under way has already taken the place of all that was shown.
-    if (wasErased(response.headers.get(ERASURE)) && url !== "api/ask") dispatchEvent(new Event("erasure"));
+    heed(response.headers.get(ERASURE), { redraws: !(response.ok && url === "api/ask") });
     if (response.ok) return response;
     if (response.status !== 401) throw refusal(response.status, await response.json().catch(() => null));
     if (token === sessionStorage.getItem(TOKEN)) await (unlocking ??= unlock(Boolean(token)));
@@ -34,7 +34,7 @@ export function send(file, parameters, onprogress) {
     call.upload.onprogress = ({ loaded, total }) => onprogress(loaded / total);
     call.onerror = () => reject(new Error("the file could not be opened, or the server cannot be reached"));
     call.onload = () => {
-      if (wasErased(call.getResponseHeader(ERASURE))) dispatchEvent(new Event("erasure"));
+      heed(call.getResponseHeader(ERASURE), { redraws: true });
       if (call.status === 200) resolve(call.response);
       else reject(refusal(call.status, call.response));
     };
@@ -48,12 +48,13 @@ function ownHeaders() {
 }
 
 /** The server names its last erasure in each reply. After a new one, nothing that the page holds is safe. */
-function wasErased(last) {
+function heed(last, detail) {
   const known = sessionStorage.getItem(ERASURE);
-  if (last === null || last === known) return false;
+  if (last === null || last === known) return;
   sessionStorage.setItem(ERASURE, last);
-  if (known !== null) wipe();
-  return known !== null;
+  if (known === null) return;
+  wipe();
+  dispatchEvent(new CustomEvent("erasure", { detail }));
 }
 
 function refusal(status, body) {

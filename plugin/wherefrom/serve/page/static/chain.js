@@ -6,6 +6,8 @@ import { isStale, placeOf } from "./inspector.js";
 import { tag, triple } from "./widgets.js";
 import { arrange } from "./wires.js";
 
+const CHANGES = { withdrawn: "withdrawn", unread: "revision unread", unknown: "attached again" };
+
 export function chain(trace, open, signal) {
   const answer = h("div.node.answer-node", trace.status === "uncertain" ? "Closest" : trace.answerer ? "Answer" : "No answer");
   const edges = trace.edges.map((edge, index) =>
@@ -94,7 +96,7 @@ function sourceNode({ first, items, numbers }, open) {
     { type: "button", "data-edges": numbers.join(" "), onclick: () => open(numbers[0], first) },
     h("span.title", { dir: "auto" }, title),
     places !== "" && h("span.place", { dir: "auto" }, places),
-    superseded && tag(superseded.current ? "revised since" : "withdrawn", "warn"),
+    superseded && tag(CHANGES[superseded.change] ?? "revised since", "warn"),
     h("span.unseen", `, the source of edge ${numbers.join(", ")}`),
   );
 }

@@ -3,14 +3,15 @@
 import { difference } from "./difference.js";
 import { h } from "./dom.js";
 import { traceLink } from "./links.js";
-import { capitalised } from "./messages.js";
-import { count, notice, tag, time, triple } from "./widgets.js";
+import { capitalised, worded } from "./messages.js";
+import { count, notice, statusName, tag, time, triple } from "./widgets.js";
 
 export function comparison(result) {
-  const { removed, added, kept } = result;
+  const { removed, added, reworded, kept } = result;
   const changes = [
     ...removed.map((edge) => change(edge, "removed", "bad")),
     ...added.map((edge) => change(edge, "added", "good")),
+    ...reworded.map((edge) => change(edge, "reworded", "warn")),
   ];
   const [then, now] = difference(result.old_answer || "No answer.", result.answer || "No answer.");
   const side = (name, text) => h("div.sheet", h("h3", name), h("p.prose", text));
@@ -19,13 +20,19 @@ export function comparison(result) {
     h("div.row", h("h2", "Replay"), h("a.last", { href: traceLink(result.replay_of) }, "Open the original")),
     h(
       "p",
-      h("strong", result.answer_changed ? "The answer has changed." : "The answer is the same."),
+      h("strong", verdict(result)),
       ` ${count(kept, "edge")} kept, ${removed.length} removed, ${added.length} added.`,
     ),
+    result.explanation && h("p", worded(result.explanation.replace(/\.?$/, "."))),
     result.setting_changes.map((text) => notice("plain", "Asked differently:", `${text}.`)),
     result.answer_changed && h("div.sides", side("Then", then), side("Now", now)),
     changes.length > 0 && h("ul.changes", changes),
   );
+}
+
+function verdict({ answer_changed, status_changed, old_status, status }) {
+  const said = answer_changed || status_changed ? "The answer has changed" : "The answer is the same";
+  return status_changed ? `${said}, from “${statusName(old_status)}” to “${statusName(status)}”.` : `${said}.`;
 }
 
 function change({ labels, quotes, cause, document }, name, tone) {

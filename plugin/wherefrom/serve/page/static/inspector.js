@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { documentLink, link, uuidOf } from "./links.js";
 import { worded } from "./messages.js";
-import { count, facts, later, notice, time, triple } from "./widgets.js";
+import { count, facts, later, notice, triple } from "./widgets.js";
 
 export function isStale(edge) {
   return edge.evidence.some((item) => item.superseded?.stale);
@@ -66,13 +66,26 @@ function source(trace, edge, item, quoted, read) {
   return h("div.stack.tight", item.superseded && superseded(item, trace.collection, quoted), content);
 }
 
-function superseded({ version, superseded: { since, stale, current } }, collection, quoted) {
-  if (!current) return notice("warn", "Stale.", "The document was withdrawn on ", time(since), ".");
-  const verdict = stale ? ", and no longer says this. " : ", and still says this. ";
-  const today = h("a", { href: documentLink(collection, current, quoted) }, "Current version");
-  const changes = h("a", { href: link("changes", { old: version, new: current }) }, "What changed");
-  const text = ["The document was revised on ", time(since), verdict, today, " · ", changes];
-  return stale ? notice("warn", "Stale.", text) : notice("plain", "Superseded.", text);
+function superseded({ version, superseded: mark }, collection, quoted) {
+  const { current, change } = mark;
+  const today = documentLink(collection, current, change === "gone" ? {} : quoted);
+  const links = current !== null &&
+    current !== version && [
+      h("a", { href: today }, "Current version"),
+      " · ",
+      h("a", { href: link("changes", { old: version, new: current }) }, "What changed"),
+    ];
+  return fate(mark, links);
+}
+
+/** What has become of a source, in the server's words, with the text around the quote that went and came. */
+export function fate({ stale, message, was, now }, links = null) {
+  const lines = (texts) => texts.map((text) => h("p.prose", text));
+  return h(
+    `div.notice.fate.${stale ? "warn" : "plain"}`,
+    h("p", h("strong", stale ? "Stale." : "Superseded."), " ", worded(message), ". ", links),
+    was.length + now.length > 0 && facts({ Was: lines(was), Now: lines(now) }),
+  );
 }
 
 function passage({ before, quote, after, cut_before, cut_after }) {

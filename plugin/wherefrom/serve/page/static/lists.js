@@ -5,11 +5,10 @@ import { announce, fill, h } from "./dom.js";
 import { documentLink, here, note, traceLink } from "./links.js";
 import { worded } from "./messages.js";
 import { dropZone, takesUploads } from "./uploads.js";
-import { count, facts, failure, later, tag, time } from "./widgets.js";
+import { count, facts, failure, later, statusName, tag, time } from "./widgets.js";
 
 const PAUSE = 250; // milliseconds of no typing before a search
 const TONES = { failed: "bad", interrupted: "warn", uncertain: "warn" };
-const STATUSES = { uncertain: "not sure", "no-evidence": "no evidence" };
 const KINDS = { rdf: "loaded graph", attached: "attached endpoint" };
 
 export async function questionsView(parameters, signal) {
@@ -40,10 +39,11 @@ export function questionList(items) {
     h("a", { dir: "auto", href: traceLink(item.session, { collection: item.collection }) }, item.question),
     time(item.asked),
     here().parameters.all && h("span", "in ", h("bdi", item.collection)),
-    item.status !== "answered" && tag(STATUSES[item.status] ?? item.status, TONES[item.status]),
+    item.status !== "answered" && tag(statusName(item.status), TONES[item.status]),
     item.replay_of && tag("replay"),
     item.stale && tag("stale", "warn"),
     item.redacted && tag("redacted", "warn"),
+    item.trimmed && tag("trimmed"),
   ]);
 }
 

@@ -4,7 +4,7 @@
 import { get } from "./api.js";
 import { askView } from "./ask.js";
 import { documentView } from "./document.js";
-import { fill, h } from "./dom.js";
+import { announce, fill, h } from "./dom.js";
 import { here, link, note } from "./links.js";
 import { documentsView, questionsView } from "./lists.js";
 import { keep, recall, thisEntry } from "./memory.js";
@@ -92,7 +92,9 @@ function masthead(tab, collections) {
 
 addEventListener("hashchange", show);
 addEventListener("pagehide", leave);
-addEventListener("erasure", () => {
+addEventListener("erasure", ({ detail }) => {
+  announce("");
+  if (!detail.redraws) return;
   fill(main);
   show();
 });

@@ -6,7 +6,7 @@ import { candidates, whyNot } from "./candidates.js";
 import { chain } from "./chain.js";
 import { comparison } from "./comparison.js";
 import { fill, h, saveFile } from "./dom.js";
-import { edgeDetails, isStale } from "./inspector.js";
+import { edgeDetails, fate, isStale } from "./inspector.js";
 import { link, note, redraw, traceLink, uuidOf } from "./links.js";
 import { worded } from "./messages.js";
 import { reveal } from "./places.js";
@@ -80,7 +80,8 @@ export async function traceView(parameters, signal) {
 }
 
 function heading(trace, seal, buttons) {
-  const stands = trace.status === "answered" && !trace.edges.some(isStale) && !trace.unsupported.length;
+  const stale = trace.edges.some(isStale) || trace.result_superseded?.stale;
+  const stands = trace.status === "answered" && !stale && !trace.unsupported.length;
   const meta = h(
     "div.meta",
     h("span", "Asked ", time(trace.asked)),
@@ -133,9 +134,11 @@ function notices(trace) {
       notice(
         "warn",
         "Stale.",
-        `The sources no longer hold the evidence for ${count(stale, "edge")}. `,
-        "This trace shows what was true when it was asked; replay it to see what changes.",
+        `The sources have changed for ${count(stale, "edge")}; open ${stale > 1 ? "each" : "it"} to see how. `,
+        "This trace shows what they said when it was asked. Replay it to see what they say now.",
       ),
+    trace.result_superseded && fate(trace.result_superseded),
+    trace.trimmed && notice("plain", "Trimmed.", worded(trace.trimmed), "."),
   ];
 }
 

@@ -22,6 +22,10 @@ export function time(iso) {
   return h("time", { datetime: iso, title: iso }, CLOCK.format(new Date(iso)));
 }
 
+export function statusName(status) {
+  return { uncertain: "not sure", "no-evidence": "no evidence" }[status] ?? status;
+}
+
 /** `tone` is "good", "warn", "bad" or "plain", here and for a notice. */
 export function tag(text, tone = "plain") {
   return h(`span.tag.${tone}`, text);
