@@ -63,7 +63,7 @@ def test_a_message_and_its_attachments_are_named_by_sender_and_date(tmp_path, na
         (
             ANA,
             "From: Ana Núñez <ana@example.org>; To: bo@example.org; "
-"Date: 2025-03-04 09:05 +0000; Subject: Fees",
+            "Date: 2025-03-04 09:05 +0000; Subject: Fees",
         ),
         (ANA, "It costs 60."),
     ]

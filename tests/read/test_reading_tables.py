@@ -30,7 +30,10 @@ def test_titles_above_the_header_are_not_taken_for_it(tmp_path):
     [
         ("Pump,Flow,Head\n,m³/h,m\nP-1,40,9", "Pump P-1 — Flow (m³/h): 40; Head (m): 9"),
         (",Flow,\nPump,Low,High\nP-1,40,90", "Pump P-1 — Flow Low: 40; Flow High: 90"),
-        ("Place,,Flow,\nPump,Site,Low,High\nP-1,N,4,9", "Pump P-1 — Place Site: N; Flow Low: 4; Flow High: 9"),
+        (
+            "Place,,Flow,\nPump,Site,Low,High\nP-1,N,4,9",
+            "Pump P-1 — Place Site: N; Flow Low: 4; Flow High: 9",
+        ),
         ("Site,2023,2024\nNorth,1990,2010", "North (Site) — 2023: 1990; 2024: 2010"),
         ("North,40,Acme\nSouth,65,Borealis", "South — 65; Borealis"),
     ],

@@ -4,16 +4,15 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
-from itertools import accumulate, dropwhile, islice, pairwise, zip_longest
+from itertools import dropwhile, islice, pairwise
 
 from wherefrom.errors import InputError
 from wherefrom.language.text import clean
 from wherefrom.limits import MAX_TEXT_BYTES, check_table
-from wherefrom.read.cells import Cell, cell_text, has_figures, is_figure
+from wherefrom.read.cells import Cell, cell_text, has_figures
 from wherefrom.read.content import Content, sections
-from wherefrom.read.headers import is_like_data, is_written_as_data, with_whole_header, rows_above_header
+from wherefrom.read.headers import is_like_data, is_written_as_data, rows_above_header, with_whole_header
 from wherefrom.read.tables import table_paragraphs
 from wherefrom.read.wrapping import paragraphs
 
@@ -123,5 +122,3 @@ def _is_short_header(row: list[Cell], first: list[Cell], second: list[Cell] | No
         f'the row "{row[0].text}, {row[1].text}" could be a note or the header; '
         "give every column a name, or leave an empty row above the header"
     )
-
-

@@ -56,8 +56,12 @@ def with_whole_header(rows: Sequence[Row]) -> Sequence[Row]:
     first = [cell.text if cell is not before else "" for before, cell in pairwise([None, *rows[0]]) if cell]
     second = [cell.text for cell in rows[1]]
     names = list(filter(None, second[1:]))
-    unnamed = [below for above, name, below in list(zip_longest(first, second, rows[2]))[1:] if name and not above]
-    has_groups = not (first[0] and second[0]) or (len(unnamed) > 1 and not is_written_as_data(rows[1], rows[2]))
+    unnamed = [
+        below for above, name, below in list(zip_longest(first, second, rows[2]))[1:] if name and not above
+    ]
+    has_groups = not (first[0] and second[0]) or (
+        len(unnamed) > 1 and not is_written_as_data(rows[1], rows[2])
+    )
     if all(map(_UNIT.fullmatch, filter(None, second))) and second[0] in ("", "-") and names:
         header = [first, [f"({unit})" if (unit := text.strip("()[]-")) else "" for text in second]]
     elif has_groups and has_figures(list(filter(None, unnamed))):

@@ -120,7 +120,9 @@ def _parts(sheet: str, rows: _Rows) -> Iterator[Part]:
     texts = [
         (n, ": ".join(cell.text.rstrip(":") for cell in filled(row))) for n, row in enumerate(grid[:above])
     ]
-    texts += [(above + position, text) for position, text in numbered_paragraphs(with_whole_header(grid[above:]))]
+    texts += [
+        (above + position, text) for position, text in numbered_paragraphs(with_whole_header(grid[above:]))
+    ]
     # The table's title says what its rows are of.
     titled = len(columns) > 1 and len(filled(grid[0])) == 1 and texts[:1] == [(0, filled(grid[0])[0].text)]
     title = [texts[0][1]] if titled and len(texts[0][1]) <= 80 and texts[0][1] != sheet else []
