@@ -15,7 +15,7 @@ from wherefrom.settings import Settings
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 LLM = ("llm_url", "llm_model", "llm_context", "llm_max_tokens", "llm_timeout", "llm_fields", "prompts")
-MODELS = ("embedder", "ranker", "reader", "checker")
+MODELS = ("embedder", "ranker", "reader", "judge", "checker")
 ASKING = ("collection", "explain_collection", *MODELS, "language", "selector", "answerer", *LLM)
 
 _FLAGS = [setting for setting in fields(Settings) if not setting.metadata["secret"]]
