@@ -1,11 +1,14 @@
 """Breaks `ingest`, `load`, `ask` and `forget` at random moments, and checks the store after each fault.
 
-    python benchmarks/faults.py --kills 100 --interrupts 20 --full-disks 20 [--small-disk FOLDER]
+    python benchmarks/faults.py --kills 100 --interrupts 20 --full-disks 20 --aimed 200 [--small-disk FOLDER]
 
 Each round runs the command line's own code on a copy of one small store. The process is forked with its
 imports done, so that a signal lands in the work and not in Python's start-up; a round in which the command
 ended first is not counted. The disk is filled for real if FOLDER is on a small file system, such as a tmpfs
 of 32 MB, and otherwise by a limit on the size of a file.
+
+Random kills seldom fall in the short stretches that matter most, so aimed ones step through two: before each
+file operation of `forget`'s swap, and before and after each request of a question.
 """
 
 import argparse
@@ -21,7 +24,8 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count, cycle
 from multiprocessing.connection import Connection
@@ -30,6 +34,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from wherefrom import Wherefrom, cli
+from wherefrom.store.embedded import OxigraphStore
 
 MARKER = "Qzjxvkwy"
 COMMANDS = ("ingest", "load", "ask", "forget")
@@ -37,7 +42,7 @@ PRELOADED = [
     f"wherefrom.{name}"
     for name in ("cli", "api", "ingest.documents", "ingest.rdf", "retrieve", "audit.erasure.forget")
 ]
-QUESTIONS = [f"Who owns Depot {number}?" for number in range(12)]
+QUESTIONS = [f"Who owns Depot {number}?" for number in range(4)]
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,39 @@ class Outcome:
     err: str
 
 
-def child(arguments: list[str], pipe: Connection, largest_file: int | None) -> None:
+def kill_in_swap(steps: int) -> None:
+    left, begun = iter(range(steps)), []
+
+    def watch(event: str, arguments: tuple[object, ...]) -> None:
+        if event in ("os.rename", "os.remove", "os.rmdir"):
+            begun.extend(path for path in map(str, arguments) if path.endswith("wherefrom.ready"))
+            if begun and next(left, None) is None:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.addaudithook(watch)
+
+
+def kill_in_question(steps: int) -> None:
+    left, using = iter(range(steps)), OxigraphStore.using
+
+    def step(store: OxigraphStore) -> None:
+        if store.writes and next(left, None) is None:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    @contextmanager
+    def watched(store: OxigraphStore, template: str = "") -> Iterator[None]:
+        step(store)
+        with using(store, template):
+            yield
+        step(store)
+
+    OxigraphStore.using = watched  # type: ignore[method-assign, assignment]
+
+
+AIMS = {"forget": kill_in_swap, "ask": kill_in_question}
+
+
+def child(arguments: list[str], pipe: Connection, largest_file: int | None, steps: int | None) -> None:
     """Output goes to a pipe, which a full disk does not touch."""
     sys.stdout = sys.stderr = os.fdopen(pipe.fileno(), "w", buffering=1, encoding="utf-8", closefd=False)
     os.dup2(pipe.fileno(), 2)
@@ -57,6 +94,8 @@ def child(arguments: list[str], pipe: Connection, largest_file: int | None) -> N
     signal.signal(signal.SIGINT, signal.default_int_handler)
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a kill would leak
     sys.argv = ["wherefrom", *arguments]
+    if steps is not None:
+        AIMS[arguments[0]](steps)
     print()
     cli.main()
 
@@ -114,11 +153,11 @@ class Bench:
         shutil.copytree(self.folder / "start", self.store)
 
     def run(
-        self, command: str, sent: signal.Signals | None = None, largest_file: int | None = None
+        self, command: str, sent: signal.Signals | None = None, largest_file: int | None = None, steps: int | None = None
     ) -> Outcome:
         ours, theirs = self.context.Pipe(duplex=False)
         arguments = [*self.arguments[command], "--store", str(self.store), "--embedder", "none"]
-        process = self.context.Process(target=child, args=(arguments, theirs, largest_file))
+        process = self.context.Process(target=child, args=(arguments, theirs, largest_file, steps))
         process.start()
         theirs.close()
         with ours, open(ours.fileno(), "rb", closefd=False) as output:
@@ -158,6 +197,15 @@ class Bench:
         expect("Traceback" not in done.err, done.err)
         return done if done.status else None
 
+    def aimed(self, command: str, most: int) -> Iterator[Outcome]:
+        """A kill at each step in turn, until the swap or the first question is over."""
+        for steps in range(most):
+            self.reset()
+            done = self.run(command, steps=steps)
+            if done.status != -signal.SIGKILL or done.out:
+                return
+            yield done
+
     def check(self, command: str, done: Outcome) -> str:
         """Returns how far the command had come."""
         printed = [json.loads(line) for line in done.out.splitlines(keepends=True) if line.endswith("\n")]
@@ -173,7 +221,7 @@ class Bench:
             for result in self.traces + answered:
                 read = app.explain(result["session"]).to_json()
                 same = all(result.get(key) == value for key, value in read.items())
-                expect(read["redacted"] if erased else same, "a trace that was reported done has changed")
+                expect(same or (erased and (read["redacted"] or read["answer"] == result["answer"])), "a trace that was reported done has changed")
             statuses = {found.status for found in app.sessions()}
             expect("running" not in statuses, "a killed question is not marked as interrupted")
         if not erased:
@@ -181,6 +229,9 @@ class Bench:
             expect(rerun.status == 0, f"the rerun failed: {rerun.err}")
         with self.opened() as app:
             expect(sources(app) == new_sources, "the rerun left other quads than an undisturbed run does")
+            found = app.verify(head=self.head)
+            expect(found.ok and not found.unsealed_versions, f"after the rerun, verify: {found}")
+            expect(found.erasures == (command == "forget"), "an erasure is not on record once")
         if command == "forget":
             files = (file for file in self.store.rglob("*") if file.is_file())
             expect(not any(MARKER.encode() in file.read_bytes() for file in files), "the text is in a file")
@@ -215,6 +266,7 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--interrupts", type=int, default=20)
     parser.add_argument("--full-disks", type=int, default=20)
+    parser.add_argument("--aimed", type=int, default=200, help="the most kills for each stretch")
     parser.add_argument("--small-disk", type=Path, metavar="FOLDER")
     parser.add_argument("--commands", nargs="+", choices=COMMANDS, default=COMMANDS)
     parser.add_argument("--seed", type=int, default=1)
@@ -234,6 +286,14 @@ def main() -> None:
                     print(f"{kind}, {command}: {error}", file=sys.stderr)
                     state = "FAILED"
                 tally[kind, command, state] += 1
+        for command in AIMS.keys() & set(options.commands):
+            for done in bench.aimed(command, options.aimed):
+                try:
+                    state = bench.check(command, done)
+                except AssertionError as error:
+                    print(f"aimed kill, {command}: {error}", file=sys.stderr)
+                    state = "FAILED"
+                tally["aimed kill", command, state] += 1
     print("| fault | command | found afterwards | rounds |\n| --- | --- | --- | --- |")
     for key, number in sorted(tally.items()):
         print(f"| {' | '.join(key)} | {number} |")

@@ -19,9 +19,10 @@ BENCHMARK = Path(__file__).parents[2] / "benchmarks" / "faults.py"
 @pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 def test_kills_ctrl_c_and_a_full_disk_lose_nothing_and_a_rerun_finishes():
     command = [sys.executable, BENCHMARK, "--kills", "4", "--interrupts", "4", "--full-disks", "4"]
+    command += ["--aimed", "2"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=1200)
     assert done.returncode == 0, done.stderr
-    assert len(done.stdout.splitlines()) == 2 + 12
+    assert sum(int(line.split("|")[4]) for line in done.stdout.splitlines()[2:]) == 16
 
 
 def test_a_kill_at_any_step_of_the_swap_leaves_the_new_store(tmp_path, write, monkeypatch):

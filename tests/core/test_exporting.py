@@ -2,6 +2,9 @@
 
 import gzip
 import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from codecs import BOM_UTF8
 
 import pytest
@@ -94,3 +97,38 @@ def test_restore_takes_a_byte_order_mark_and_all_that_load_took(app, tmp_path, w
             new.restore(write("cut.nq", marked.removesuffix(b"# end of export\n")))
         new.restore(write("marked.nq", marked))
         assert all_quads(new) == all_quads(app)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a signal")
+@pytest.mark.parametrize("name", ["all.nq", "all.nq.gz"])
+def test_an_export_that_is_killed_leaves_no_file_but_the_earlier_export(app, tmp_path, name):
+    (folder := tmp_path / "out").mkdir()
+    app.export(folder / name)
+    before = (folder / name).read_bytes()
+    program = """if True:
+        import os, sys, wherefrom
+        app = wherefrom.Wherefrom(sys.argv[1])
+        dump = app.store.dump
+        app.store.dump = lambda output: (dump(output), output.flush(), os.kill(os.getpid(), 9))
+        app.export(sys.argv[2])"""
+    assert subprocess.run([sys.executable, "-c", program, app.store.folder, folder / name]).returncode == -9
+    assert [(path.name, path.read_bytes()) for path in folder.iterdir()] == [(name, before)]
+
+
+def test_where_a_file_cannot_be_made_without_a_name_the_export_is_the_same(app, tmp_path, monkeypatch):
+    app.export(tmp_path / "one.nq")
+    monkeypatch.setattr("wherefrom.store.export_files._linkable", lambda _: None)
+    app.export(tmp_path / "two.nq")
+    assert (tmp_path / "one.nq").read_bytes() == (tmp_path / "two.nq").read_bytes()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a named pipe")
+def test_a_reader_of_an_export_that_stalls_blocks_nobody(app, tmp_path, write):
+    app.ingest(write("long.txt", " ".join(f"Kiln {number} burns peat." for number in range(200))))
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with ThreadPoolExecutor() as pool:
+        exporting = pool.submit(app.export, pipe)
+        with pipe.open("rb") as reader, Wherefrom(app.store.folder, embedder="none", store_timeout=20) as other:
+            assert reader.readline() == b"# wherefrom export\n"
+            assert other.ingest(write("mill.txt", "Rye Mill grinds barley.")).added and not exporting.done()
+            assert reader.read().endswith(b"# end of export\n")
