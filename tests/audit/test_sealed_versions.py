@@ -65,11 +65,13 @@ def app(write):
 def test_a_price_that_was_changed_in_both_places_is_found_and_loading_again_repairs_it(tmp_path, write):
     with opened(tmp_path / "store") as app:
         app.load(ships := write("ships.trig", PRICES))
-        head, before = app.verify().head, sources(app)
+        head = app.verify().head
         forge(app, "100", "999")
         assert "in ships.trig: the version was altered after it was sealed" in messages(app, head=head)[0]
+        forged = app.ask(PRICE).session
+        assert app.seal(forged)["problems"] and "Verification failed" in app.report(forged)
         assert app.load(ships).repaired == [ships.as_uri()]
-        assert messages(app, head=head) == [] and sources(app) == before
+        assert {problem.subject for problem in app.verify(head=head).problems} == {forged}
         assert app.ask(PRICE).values == ("100",) and app.load(ships).unchanged
 
 

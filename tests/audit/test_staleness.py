@@ -271,3 +271,10 @@ def test_a_replay_that_gives_the_same_words_under_another_heading_says_so(app, w
     app.ingest(write("policy.md", f"# Expenses\n\n## Meals in 1999\n\n{HIGH}"))
     found = app.replay(old.session)
     assert [change.change for change in found.documents] == ["revised"]
+
+
+@pytest.mark.parametrize(("added", "stale"), [("These ended in May:", True), ("Ask Ann for help.", False)])
+def test_a_change_under_a_higher_heading_is_shown_and_is_stale_if_it_leads_in(app, write, added, stale):
+    after = edited(POLICY, "## Directors", f"{added}\n\n## Directors")
+    mark = mark_after(app, write, "policy.md", POLICY, LOW, after)
+    assert (mark.stale, mark.fate.now) == (stale, (added,))

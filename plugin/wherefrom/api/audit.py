@@ -31,7 +31,7 @@ class Audit(Base):
         return verify(self.store, head, progress)
 
     def seal(self, session: str) -> dict[str, Any]:
-        """A trace's seal, and how the trace or the documents that it quotes fail theirs, if they do."""
+        """A trace's seal, and how the trace or the versions that it cites fail theirs, if they do."""
         from wherefrom.audit import seal_of, verify_trace
 
         self._check()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import chain
 
 from wherefrom.audit.outline import Outline, Sentence, plain
 
@@ -31,7 +32,8 @@ def fate_of(quote: str, old: Outline, run: range, new: Outline, *, whole_paths: 
         before, after = outline.around(found)
         path = " › ".join(headings(outline.sentences[found[0]]))
         names = [f"{kind}: {name}" for kind, name in (("Title", outline.title), ("Heading", path)) if name]
-        return [*names, *before, *(outline.sentences[each].text for each in found), "", *after]
+        lead_ins = [texts[-1] for texts in outline.above(found) if texts and texts[-1].endswith((":", "："))]
+        return [*names, *lead_ins, *before, *(outline.sentences[each].text for each in found), "", *after]
 
     def place(sentence: Sentence) -> tuple[str, ...]:
         return *headings(sentence), *sentence.lead_ins
@@ -41,9 +43,11 @@ def fate_of(quote: str, old: Outline, run: range, new: Outline, *, whole_paths: 
     for found in runs:
         if context(new, found) == then:
             page = new.sentences[found[0]].page
-            return Fate(
-                NONE, "still says this, in the same context" + f", now on page {page}" * (page != first.page)
-            )
+            says = "still says this, in the same context" + f", now on page {page}" * (page != first.page)
+            went, came = _difference(*(list(chain(*each)) for each in (old.above(run), new.above(found))))
+            if went or came:
+                says += "; the text under a higher heading has changed"
+            return Fate(NONE, says, went, came)
     if not runs:
         known = {sentence.text for sentence in old.sentences}
         fresh = [sentence for sentence in new.sentences if sentence.text not in known]

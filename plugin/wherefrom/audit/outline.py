@@ -100,6 +100,11 @@ class Outline:
             each.text for each in after if not each.is_note
         ] + notes
 
+    def above(self, run: range) -> list[list[str]]:
+        """The text of each section that this one is a subsection of, outermost first."""
+        path = self.sentences[run[0]].headings
+        return [[each.text for each in self.sentences[: run.start] if each.headings == path[:depth]] for depth in range(len(path))]
+
     def _add_all(self, paragraphs: Sequence[_Paragraph]) -> None:
         section, last_path = 0, None
         above: list[tuple[int, str]] = []  # headings within pages, with their levels

@@ -96,7 +96,7 @@ def _chapter(store: Store, trace: Trace, staleness: Staleness) -> _Chapter:
         computation_of(store, trace),
         trimming(store, trace),
         seal_of(store, trace.iris),
-        verify_trace(store, trace.iris),
+        verify_trace(store, trace.iris, thorough=True),
         {row["chunk"]: row["text"].value for row in rows},
     )
 

@@ -15,29 +15,39 @@ from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Edge, Evidence
 from wherefrom.model.trace import REDACTED_NODE, Trace
 from wherefrom.store import Row, Store
-from wherefrom.store.describe import number, text
+from wherefrom.store.describe import Description, number, text
+from wherefrom.trace.plan import read_computation
+from wherefrom.ingest.provenance import loaded_evidence
 from wherefrom.trace.digest import canonical
 from wherefrom.trace.read import DAMAGE, parse_trace, quads_of
 
 
-def verify_trace(store: Store, iris: TraceIris) -> list[Problem]:
-    """Empty if the trace is as it was sealed and its quotes are still in their sources, or it never ended."""
+def verify_trace(store: Store, iris: TraceIris, *, thorough: bool = False) -> list[Problem]:
+    """Empty if the trace and the versions that it cites are as they were sealed, or it never ended.
+
+    A loaded file may be very large. Unless `thorough`, it is read only if a cited triple is in doubt."""
     return confirmed(
         store,
         lambda: trace_problems(store, iris, quads_of(store, iris)),
-        lambda: _source_problems(store, iris),
+        lambda: _source_problems(store, iris, thorough),
     )
 
 
-def _source_problems(store: Store, iris: TraceIris) -> Iterator[Problem]:
-    """The text around a quote is shown with it, so the whole version must be as it was sealed. A loaded file
-    may be too large to read for one trace, and only its cited triples are shown."""
+def _source_problems(store: Store, iris: TraceIris, thorough: bool) -> Iterator[Problem]:
+    quads = quads_of(store, iris)
     try:
-        trace = parse_trace(iris, quads_of(store, iris))
+        trace, computation = parse_trace(iris, quads), read_computation(Description(quads), iris)
     except DAMAGE:
         return  # `trace_problems` says how
-    if quoted := {item.version for chosen in trace.edges for item in chosen.edge.evidence if item.span}:
-        yield from seal_problems(Collection(store, trace.collection), sorted(quoted, key=str))
+    versions = {
+        item.version
+        for chosen in trace.edges
+        for item in chosen.edge.evidence
+        if item.node and (thorough or item.span or item.node.value != loaded_evidence(str(item.found_in), str(chosen.edge.triple)))
+    }
+    versions.update(computation.versions if computation and thorough else ())
+    if versions:
+        yield from seal_problems(Collection(store, trace.collection), sorted(versions, key=str))
 
 
 def trace_problems(store: Store, iris: TraceIris, quads: Sequence[Quad]) -> Iterator[Problem]:

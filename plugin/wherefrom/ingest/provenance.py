@@ -1,6 +1,7 @@
 """The quads of a source chain: version, page or section, chunk, subgraph, evidence."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 
 from pyoxigraph import Literal, NamedNode, Quad, Triple
 
@@ -20,6 +21,11 @@ def chunk_key(graphs: Graphs, document: NamedNode, chunk: Chunk) -> str:
 def subgraph_iri(key: str, fingerprint: str) -> NamedNode:
     """The same in every version that has the chunk, so that a revision shares what did not change."""
     return iris.minted("subgraph", key, fingerprint)
+
+
+def loaded_evidence(subgraph: str, triple: str) -> str:
+    """The IRI of a loaded triple's evidence. Both are given in N-Triples, the triple as its file spelt it."""
+    return f"{iris.BASE}evidence:{sha256(f'{subgraph} {triple}'.encode()).hexdigest()[:32]}"
 
 
 def structure_quads(

@@ -222,8 +222,7 @@ def _stored_lines(graphs: Graphs, home: NamedNode, triples: Sequence[Triple]) ->
     graph, contains, reifies = map(str, (graphs.provenance, TG.contains, RDF.reifies))
     subgraph, facts = str(home), str(graphs.loaded(home))
     for triple in map(str, triples):
-        digest = hashlib.sha256(f"{subgraph} {triple}".encode()).hexdigest()[:32]
-        evidence = f"<{iris.BASE}evidence:{digest}>"
+        evidence = f"<{provenance.loaded_evidence(subgraph, triple)}>"
         yield (
             f"{triple} {facts} .\n"
             f"{subgraph} {contains} {evidence} {graph} .\n"
