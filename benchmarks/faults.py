@@ -153,7 +153,11 @@ class Bench:
         shutil.copytree(self.folder / "start", self.store)
 
     def run(
-        self, command: str, sent: signal.Signals | None = None, largest_file: int | None = None, steps: int | None = None
+        self,
+        command: str,
+        sent: signal.Signals | None = None,
+        largest_file: int | None = None,
+        steps: int | None = None,
     ) -> Outcome:
         ours, theirs = self.context.Pipe(duplex=False)
         arguments = [*self.arguments[command], "--store", str(self.store), "--embedder", "none"]
@@ -221,7 +225,10 @@ class Bench:
             for result in self.traces + answered:
                 read = app.explain(result["session"]).to_json()
                 same = all(result.get(key) == value for key, value in read.items())
-                expect(same or (erased and (read["redacted"] or read["answer"] == result["answer"])), "a trace that was reported done has changed")
+                expect(
+                    same or (erased and (read["redacted"] or read["answer"] == result["answer"])),
+                    "a trace that was reported done has changed",
+                )
             statuses = {found.status for found in app.sessions()}
             expect("running" not in statuses, "a killed question is not marked as interrupted")
         if not erased:

@@ -84,7 +84,10 @@ class AuditTrail(RuleBasedStateMachine):
         found = {version.location: version.document.value for version in self.app.documents()}
         assert len(found) == len(self.current) + 1
         for name in self.current:
-            assert self.stored.setdefault(name, found[self.path(name).as_uri()]) == found[self.path(name).as_uri()]
+            assert (
+                self.stored.setdefault(name, found[self.path(name).as_uri()])
+                == found[self.path(name).as_uri()]
+            )
 
     def texts(self):
         return sorted(self.current - {"ships.ttl"})
@@ -98,10 +101,17 @@ class AuditTrail(RuleBasedStateMachine):
         else:  # in Markdown, sections, so that a revision keeps some chunks
             lines = [f"{marker} is a depot in Leeds."]
             for heading, pick in zip(("North", "South", "East"), chosen, strict=False):
-                lines += [f"## {heading}"] * name.endswith(".md") + [SENTENCES[pick % 5], *[SENTENCES[pick % 3]] * (pick > 9)]
+                lines += [f"## {heading}"] * name.endswith(".md") + [
+                    SENTENCES[pick % 5],
+                    *[SENTENCES[pick % 3]] * (pick > 9),
+                ]
         self.path(name).parent.mkdir(exist_ok=True)
         self.path(name).write_text("\n\n".join(lines))
-        if name in self.stored and name not in self.current and self.stored[name] not in self.at(self.path(name)):
+        if (
+            name in self.stored
+            and name not in self.current
+            and self.stored[name] not in self.at(self.path(name))
+        ):
             self.forget(name)  # a deleted file's folder has since been renamed, so this is another document
             return
         self.current.add(name)
@@ -117,7 +127,11 @@ class AuditTrail(RuleBasedStateMachine):
         path = self.path(self.texts()[pick % len(self.texts())])
         (_, top), *rest = sections(path).items()
         headings, bodies = [heading for heading, _ in rest], [body for _, body in rest]
-        rest = zip(headings if what == "addition" else headings[::-1], bodies[::-1] if what == "sections" else bodies, strict=True)
+        rest = zip(
+            headings if what == "addition" else headings[::-1],
+            bodies[::-1] if what == "sections" else bodies,
+            strict=True,
+        )
         text = "\n\n## ".join([top, *(f"{heading}\n\n{body}" for heading, body in rest)])
         path.write_text(text + "\n\nThis ended in March." * (what == "addition"))
         self.follow()

@@ -33,5 +33,7 @@ def test_the_report_does_not_vouch_for_a_quote_whose_surroundings_were_forged(wr
     trace = quoting(app, "van")
     text = "GRAPH ?g { ?chunk tg:content ?text }"
     forged = 'BIND(REPLACE(?text, "is not in", "is now in") AS ?new)'
-    tamper(app, f"DELETE {{ {text} }} INSERT {{ {text.replace('?text', '?new')} }} WHERE {{ {text} {forged} }}")
+    tamper(
+        app, f"DELETE {{ {text} }} INSERT {{ {text.replace('?text', '?new')} }} WHERE {{ {text} {forged} }}"
+    )
     assert "Verification failed" in app.report(trace.session) and app.seal(trace.session)["problems"]

@@ -278,3 +278,23 @@ def test_a_change_under_a_higher_heading_is_shown_and_is_stale_if_it_leads_in(ap
     after = edited(POLICY, "## Directors", f"{added}\n\n## Directors")
     mark = mark_after(app, write, "policy.md", POLICY, LOW, after)
     assert (mark.stale, mark.fate.now) == (stale, (added,))
+
+
+def test_a_sheets_row_numbers_and_a_slides_number_are_not_context_but_a_note_on_the_sheet_is():
+    def change(old, new):
+        before, after = (Outline(parts, (), None, marked=True) for parts in (old, new))
+        quote = old[0].text
+        return fate_of(
+            quote, before, before.at(0, Span(0, len(quote)), quote), after, whole_paths=True
+        ).change
+
+    def sheet(*rows):
+        return [Part(text, heading=f"Rates › row {number}") for number, text in enumerate(rows, 2)]
+
+    def slides(*texts):
+        return [Part(text, number, f"Slide {number}") for number, text in enumerate(texts, 1)]
+
+    van = "Van — Rate: 70"
+    assert change(sheet(van), sheet("Car — Rate: 50", van)) == "none"
+    assert change(sheet(van), sheet(van, "All rates have lapsed.")) == "context"
+    assert change(slides(HIGH), slides("Welcome.", HIGH)) == "none"

@@ -4,8 +4,8 @@ import gzip
 import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from codecs import BOM_UTF8
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -128,7 +128,10 @@ def test_a_reader_of_an_export_that_stalls_blocks_nobody(app, tmp_path, write):
     os.mkfifo(pipe := tmp_path / "pipe")
     with ThreadPoolExecutor() as pool:
         exporting = pool.submit(app.export, pipe)
-        with pipe.open("rb") as reader, Wherefrom(app.store.folder, embedder="none", store_timeout=20) as other:
+        with (
+            pipe.open("rb") as reader,
+            Wherefrom(app.store.folder, embedder="none", store_timeout=20) as other,
+        ):
             assert reader.readline() == b"# wherefrom export\n"
             assert other.ingest(write("mill.txt", "Rye Mill grinds barley.")).added and not exporting.done()
             assert reader.read().endswith(b"# end of export\n")

@@ -1,7 +1,7 @@
 """A version's text as sentences, each with the section and lead-ins that it stands under.
 
-What an edit elsewhere can change is left out: page breaks, bullets, and the numbers of clauses, headings
-and footnotes.
+What an edit elsewhere can change is left out: page breaks, bullets, and the numbers of clauses, headings,
+footnotes, slides and a sheet's rows.
 """
 
 import re
@@ -16,6 +16,8 @@ from wherefrom.model.text import Part, Span
 
 _HEADING_NUMBER = re.compile(r"^\d{1,2}(?:(?:\.\d{1,2})+\.?|[.)]) +(?=[^\Wa-z\d])")
 _BARE_HEADING = re.compile(r"[^\Wa-z\d](?:[^\d.!?:;。！？：]{0,58}[^\W\d])")
+_SHEET_ROW = re.compile(r"(?:^| › )rows? [\d–-]+$")
+_SLIDE_NUMBER = re.compile(r"(?<=Slide) \d+")
 _ROW_NAME = re.compile(r"(.*?) — ([^:]*):")
 
 
@@ -103,28 +105,33 @@ class Outline:
     def above(self, run: range) -> list[list[str]]:
         """The text of each section that this one is a subsection of, outermost first."""
         path = self.sentences[run[0]].headings
-        return [[each.text for each in self.sentences[: run.start] if each.headings == path[:depth]] for depth in range(len(path))]
+        return [
+            [each.text for each in self.sentences[: run.start] if each.headings == path[:depth]]
+            for depth in range(len(path))
+        ]
 
     def _add_all(self, paragraphs: Sequence[_Paragraph]) -> None:
-        section, last_path = 0, None
+        section, last_heading = 0, None
         above: list[tuple[int, str]] = []  # headings within pages, with their levels
         leading: list[tuple[int, str]] = []
         for each in paragraphs:
+            heading = _SHEET_ROW.sub("", each.part.heading or "")
+            if heading != last_heading:
+                above = []
             if each.level:
                 above = [*(item for item in above if item[0] < each.level), (each.level, each.text)]
-            names = [*(each.part.heading or "").split(" › "), *(name for _, name in above)]
+            names = [*_SLIDE_NUMBER.sub("", heading).split(" › "), *(name for _, name in above)]
             path = tuple(
                 _HEADING_NUMBER.sub("", plain(name)) for name in names if name and name != self.title
             )
-            if each.level or path != last_path:
-                section, last_path, leading = section + 1, path, []
+            if each.level or heading != last_heading:
+                section, last_heading, leading = section + 1, heading, []
             leading = [item for item in leading if item[0] < each.block.level]
+            lead_ins = tuple(text for _, text in leading)
             for paragraph in (each, *each.notes):
-                self._add(paragraph, section, path, tuple(text for _, text in leading))
+                self._add(paragraph, section, path, lead_ins)
                 if paragraph is each and not each.level and self.sentences:
-                    introduction = each.block.level, self.sentences[-1].text
-            if not each.level and self.sentences:
-                leading.append(introduction)
+                    leading.append((each.block.level, self.sentences[-1].text))
 
     def _add(self, each: _Paragraph, section: int, path: tuple[str, ...], lead_ins: tuple[str, ...]) -> None:
         kind, start = each.block.kind, len(self.sentences)

@@ -11,14 +11,14 @@ from wherefrom.audit.versions import seal_problems
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.holdings import unlisted_versions
 from wherefrom.catalog.versions import Version, versions_by
+from wherefrom.ingest.provenance import loaded_evidence
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Edge, Evidence
 from wherefrom.model.trace import REDACTED_NODE, Trace
 from wherefrom.store import Row, Store
 from wherefrom.store.describe import Description, number, text
-from wherefrom.trace.plan import read_computation
-from wherefrom.ingest.provenance import loaded_evidence
 from wherefrom.trace.digest import canonical
+from wherefrom.trace.plan import read_computation
 from wherefrom.trace.read import DAMAGE, parse_trace, quads_of
 
 
@@ -43,7 +43,12 @@ def _source_problems(store: Store, iris: TraceIris, thorough: bool) -> Iterator[
         item.version
         for chosen in trace.edges
         for item in chosen.edge.evidence
-        if item.node and (thorough or item.span or item.node.value != loaded_evidence(str(item.found_in), str(chosen.edge.triple)))
+        if item.node
+        and (
+            thorough
+            or item.span
+            or item.node.value != loaded_evidence(str(item.found_in), str(chosen.edge.triple))
+        )
     }
     versions.update(computation.versions if computation and thorough else ())
     if versions:

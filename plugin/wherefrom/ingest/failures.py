@@ -73,7 +73,7 @@ def record_files(
     for item, place in places.items():
         if place in refused or (place in untried and held[place]):
             continue
-        unread = [] if item.skipped else [each for each in held[place] if each.document.value not in read]
+        unread = [each for each in held[place] if each.document.value not in read]
         digest = file_hash(item.path) if unread else None
         behind = [version.iri for version in unread if version.sha256 != digest]
         node = iris.minted("failure", collection.name, _failure(item, upload), *behind)

@@ -1,6 +1,5 @@
 """`load`: each graph of an RDF file becomes a subgraph, with a reifier for every triple."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
