@@ -3,9 +3,10 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from auditing import GRAPH, MARKER, PUBLIC, SECRET, messages, opened
+from auditing import GRAPH, MARKER, PUBLIC, SECRET, messages, model, opened
 
 import servers
+from chat_server import ChatServer
 from wherefrom.store.templates import PROLOGUE
 
 LONG = " ".join(f"{MARKER} Works keeps Crane {number} in Hull." for number in range(150))
@@ -79,3 +80,24 @@ def test_clients_seal_and_revise_at_once_without_a_false_alarm(connect, write):
     assert [each.result() for each in working] == [None] * 3
     found = watcher.verify()
     assert (found.problems, found.sealed) == ((), 9)
+
+
+def test_a_server_follows_a_folder_seals_extractions_and_is_repaired(connect, server, write):
+    app, folder = connect(), write("docs/public.md", PUBLIC).parent
+    with ChatServer(model) as chat:
+        extracting = opened(server.url, update_url=server.update_url, llm_url=chat.url)
+        assert extracting.ingest([write("docs/secret.txt", SECRET), folder]).calls
+    app.load(ships := write("ships.ttl", GRAPH + AWKWARD))
+    head = app.verify().head
+    for old, new in (
+        ("?s <urn:example:afloat> ?o", "?s <urn:example:afloat> 7"),
+        ("?e tg:charOffset ?o", "?e tg:charOffset 7"),
+    ):
+        app.store.endpoint.update(
+            f"{PROLOGUE} DELETE {{ GRAPH ?g {{ {old} }} }} INSERT {{ GRAPH ?g {{ {new} }} }} WHERE {{ GRAPH ?g {{ {old} }} }}"
+        )
+    assert len(app.ingest(folder).repaired + app.load(ships).repaired) == 3
+    (folder / "secret.txt").unlink()
+    (folder / "public.md").rename(folder / "leeds.md")
+    report = app.ingest(folder)
+    assert (len(report.retired), len(report.moved), messages(app, head=head)) == (1, 1, [])

@@ -245,6 +245,7 @@ def test_an_auditors_read_only_copy_can_be_checked_and_is_left_as_it_is(tmp_path
         assert app.explain(trace.session) == trace and app.status().collections[0].documents == 1
         assert not app.sessions()[0].stale and "evidence match" in app.report(trace.session)
         app.export(tmp_path / "all.nq")
+        assert len(list(app.query("answer-sources", session=trace.session))) == len(trace.edges)
         for writing in (lambda: app.ingest(secret), lambda: app.ask("Who?"), lambda: app.forget(secret)):
             with pytest.raises(StoreError, match="read-only"):
                 writing()
