@@ -4,9 +4,9 @@ from wherefrom.errors import InputError
 
 MEGABYTE = 1_000_000
 
-MAX_FILE_BYTES = 500 * MEGABYTE  # a PDF or DOCX, which may be mostly pictures, or a JSONL file
+MAX_FILE_BYTES = 500 * MEGABYTE  # a PDF or an office file, which may be mostly pictures, or a JSONL file
 MAX_TEXT_BYTES = 100 * MEGABYTE  # any other file, or the text of one JSONL line
-MAX_UNPACKED_BYTES = 200 * MEGABYTE  # the XML inside a DOCX
+MAX_UNPACKED_BYTES = 200 * MEGABYTE  # the XML inside an office file
 MAX_NESTING = 200  # elements inside elements, lists inside lists
 MAX_COLUMNS = 2_000  # of a table, so that a merged cell cannot be spread over millions
 MAX_CELLS = 20_000_000  # a table's rows times its columns

@@ -34,6 +34,7 @@ def test_titles_above_the_header_are_not_taken_for_it(tmp_path):
             "Place,,Flow,\nPump,Site,Low,High\nP-1,N,4,9",
             "Pump P-1 — Place Site: N; Flow Low: 4; Flow High: 9",
         ),
+        ("Asset,,2024,,2023\nAll,,9,,8\nCash,4,,3,", "Cash (Asset) — 2024: 4; 2023: 3"),
         ("Site,2023,2024\nNorth,1990,2010", "North (Site) — 2023: 1990; 2024: 2010"),
         ("North,40,Acme\nSouth,65,Borealis", "South — 65; Borealis"),
     ],

@@ -11,6 +11,7 @@ BULLET_MARKER = "•"
 # Noncharacters, which no text holds, stand around a note's position among the notes.
 _PLACEHOLDER = re.compile("\ufdd1(\\d+)\ufdd2")
 _COUNT = re.compile(r"(.*?)([0-9]{1,9})([.)]?)")
+_NO_HEADING = re.compile(r"^(#+) ")  # as in "# of units", where a no-break space keeps it from being one
 _FENCE = re.compile(r"`{3,}")
 
 
@@ -132,7 +133,7 @@ class Writer:
                 if isinstance(block, Heading):
                     yield f"{'#' * block.level} {text}"
                 elif not _FENCE.fullmatch(text):  # which would turn the rest into code
-                    yield text
+                    yield _NO_HEADING.sub("\\1\xa0", text) if text[0] == "#" else text
 
     def _level(self, item: Item) -> int:
         while self._open and not _is_within(item, self._open[-1]):

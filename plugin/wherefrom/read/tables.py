@@ -43,14 +43,15 @@ def _trimmed(rows: list[Row]) -> list[Row]:
 
 def _body(header: list[Row], rows: list[Row]) -> Iterator[str]:
     """One text for each row, which is empty for a header."""
-    columns, group = _columns(header), ""
+    named = columns = _with_inner_columns(_columns(header), rows)
+    group = ""
     repeats = [[cell.text for cell in row] for row in header]
     for row, below, parent in zip_longest(rows, rows[1:], _parents(rows)):
         if len(filled(row)) == 1 and row[0] is row[-1]:
             group = row[0].text if columns and below and len(row[0].text) <= 60 else ""
             yield row[0].text
         elif [cell.text for cell in row] in repeats:
-            columns = _columns(header)
+            columns = named
             yield ""
         elif columns and below and _is_new_header(row, below):
             columns = _columns([row])
@@ -96,6 +97,17 @@ def _columns(header: list[Row]) -> list[str]:
     return [
         " ".join(cell.text.rstrip(":") for cell in filled(column)) for column in zip(*header, strict=True)
     ]
+
+
+def _with_inner_columns(columns: list[str], rows: list[Row]) -> list[str]:
+    """Accounts set a year's items in a column with no name, to the left of the one that has its totals."""
+    named = list(columns)
+    for position in range(1, len(columns) - 1):
+        if not columns[position] and columns[position + 1]:
+            pairs = [(row[position].text, row[position + 1].text) for row in rows if row[position].text]
+            if all(is_figure(item) and not total for item, total in pairs):
+                named[position] = columns[position + 1]
+    return named
 
 
 def _is_new_header(row: Row, below: Row) -> bool:

@@ -3,7 +3,8 @@
 from wherefrom.read.failures import has_ocr
 from wherefrom.read.files import FORMATS
 
-# Raise a reader's number with any change that can alter the text that it stores. Release 0.1.0 recorded none.
+# Raise a reader's number with any change that can alter the text that it stores, and those of the readers
+# that use it: mail uses them all. Release 0.1.0 recorded none.
 _VERSIONS = {"pdf": 2, "docx": 2, "html": 2, "markdown": 2, "text": 2, "csv": 2, "jsonl": 2} | dict.fromkeys(
     ["xlsx", "xls", "ods", "pptx", "odp", "odt", "doc", "rtf", "epub", "eml", "msg", "image"], 1
 )

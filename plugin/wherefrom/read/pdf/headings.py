@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from wherefrom.read.pdf.lines import Line
 from wherefrom.read.wrapping import BULLET
 
-CAPTION = re.compile(r"(fig(ure|\.)|table|chart|exhibit) [\dA-Z][\d.-]*[.:—]", re.IGNORECASE)
+CAPTION = re.compile(r"(fig(ure|\.)|table|chart|exhibit) [\dA-Z][\d.-]*([.:—]| (?-i:[A-Z]))", re.IGNORECASE)
 
 _NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? ")
 _Type = tuple[int, int, bool, bool]  # sorts from the highest heading to the lowest

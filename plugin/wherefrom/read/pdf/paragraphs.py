@@ -263,8 +263,6 @@ def _blocks(item: _Item, spelling: Spelling, outline: Outline) -> list[Block]:
     text = reduce(spelling.join, (line.noted for line in item.lines))
     if level := outline.level(item.lines):
         return [Heading(level, text)]
-    if text.startswith("# "):
-        text = f"#{text[2:]}"  # as in "# of units", which is no heading
     block = listed(text, (first.left - item.margin) / _STEP)
     if isinstance(block, Item) and not block.marker:  # an indented first line alone is a new paragraph
         return [replace(block, indent=(min(line.left for line in item.lines) - item.margin) / _STEP)]

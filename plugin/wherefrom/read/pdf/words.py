@@ -144,7 +144,7 @@ class Glyphs:
             return "guessed"
         # The box of a word's last glyph may take in the space after it, but its ink does not.
         gap = self._page.get_charbox(index)[0] - self._page.get_charbox(index - 2)[2]
-        return "written" if gap > style.size * 0.17 else "guessed"
+        return "written" if gap > style.size * 0.14 else "guessed"
 
     def stretch(self, start: int, end: int, style: GlyphStyle, space: Space) -> Stretch:
         turns = style.turns or 0
