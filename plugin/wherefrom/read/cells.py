@@ -11,7 +11,7 @@ _FIGURE = re.compile(r"[-−–+(<>~ ]*([A-Z]{0,2}[$€£¥₹])?[-−( ]*\.?\d[
 
 
 @dataclass(frozen=True, eq=False)
-class Cell:
+class TableCell:
     """A merged cell is one object that stands in each place that it covers."""
 
     text: str
@@ -24,7 +24,7 @@ class Cell:
         return self.header or self.bold
 
 
-Row = Sequence[Cell]
+Row = Sequence[TableCell]
 
 
 def cell_text(paragraphs: Iterable[str]) -> str:
@@ -33,7 +33,7 @@ def cell_text(paragraphs: Iterable[str]) -> str:
     return " ".join([*(text if text[-1] in ".,;:!?" else f"{text}," for text in texts[:-1]), *texts[-1:]])
 
 
-def filled(row: Row) -> list[Cell]:
+def filled(row: Row) -> list[TableCell]:
     return [cell for cell in dict.fromkeys(row) if cell.text]
 
 

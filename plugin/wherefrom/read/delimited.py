@@ -10,7 +10,7 @@ from itertools import dropwhile, islice, pairwise
 from wherefrom.errors import InputError
 from wherefrom.language.text import clean
 from wherefrom.limits import MAX_TEXT_BYTES, check_table
-from wherefrom.read.cells import Cell, cell_text, has_figures
+from wherefrom.read.cells import TableCell, cell_text, has_figures
 from wherefrom.read.content import Content, sections
 from wherefrom.read.headers import is_like_data, is_written_as_data, rows_above_header, with_whole_header
 from wherefrom.read.tables import table_paragraphs
@@ -61,18 +61,18 @@ def _is_one_column(sample: str, delimiter: str) -> bool:
     )
 
 
-def _width(row: list[Cell]) -> int:
+def _width(row: list[TableCell]) -> int:
     return sum(bool(cell.text) for cell in row)
 
 
-def _rows(text: str, delimiter: str) -> list[list[Cell]]:
+def _rows(text: str, delimiter: str) -> list[list[TableCell]]:
     if _has_lone_quotes(text, delimiter):
         rows = [_line_values(line, delimiter) for line in text.split("\n")]
     else:
         rows = _tabbed_values(text) if delimiter == "\t" else _values(text, delimiter)
     check_table(max((sum(map(bool, row)) for row in rows), default=0), sum(map(any, rows)))
     return [
-        [Cell(cell_text(paragraphs(value)) if "\n" in value else clean(value)) for value in row]
+        [TableCell(cell_text(paragraphs(value)) if "\n" in value else clean(value)) for value in row]
         for row in rows
     ]
 
@@ -112,7 +112,9 @@ def _tabbed_values(text: str) -> list[list[str]]:
     return [_line_values(line, "\t") for line in text.split("\n")]
 
 
-def _is_short_header(row: list[Cell], first: list[Cell], second: list[Cell] | None = None) -> bool:
+def _is_short_header(
+    row: list[TableCell], first: list[TableCell], second: list[TableCell] | None = None
+) -> bool:
     """Whether a row of two cells names the first two columns, and is no note above a header."""
     if _width(row) != 2 or has_figures(row) or row[0].text.endswith(":") or second is None:
         return False

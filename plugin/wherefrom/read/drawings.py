@@ -5,7 +5,7 @@ import re
 from wherefrom.limits import check_table
 from wherefrom.read.archive import Element
 from wherefrom.read.blocks import BULLET_MARKER, Block, Item
-from wherefrom.read.cells import Cell
+from wherefrom.read.cells import TableCell
 from wherefrom.read.tables import table_paragraphs
 
 _NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
@@ -28,16 +28,17 @@ def _is_struck(text: Element) -> bool:
 
 def _chart(chart: Element) -> list[Block]:
     """A row for each category, from the values that the chart was last drawn with."""
-    header, rows = [Cell("", header=True)], dict[str, dict[int, str]]()
+    header, rows = [TableCell("", header=True)], dict[str, dict[int, str]]()
     for column, series in enumerate(chart.iter("{*}ser"), 1):
-        header.append(Cell("".join(map(words_of, series.findall("{*}tx"))), header=True))
+        header.append(TableCell("".join(map(words_of, series.findall("{*}tx"))), header=True))
         categories = _points(series, "cat") or _points(series, "xVal")
         for position, value in (_points(series, "val") or _points(series, "yVal")).items():
             rows.setdefault(categories.get(position, ""), {})[column] = value
     check_table(len(header), len(rows))
     rows.pop("", None)
     grid = [
-        [Cell(name), *(Cell(row.get(n, "")) for n in range(1, len(header)))] for name, row in rows.items()
+        [TableCell(name), *(TableCell(row.get(n, "")) for n in range(1, len(header)))]
+        for name, row in rows.items()
     ]
     titles = [words_of(title) for title in chart.iter("{*}title")]
     return [*titles, *(table_paragraphs([header, *grid]) if grid else [])]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise, zip_longest
 
-from wherefrom.read.cells import YEAR, Cell, Row, filled, has_figures, is_amount
+from wherefrom.read.cells import YEAR, Row, TableCell, filled, has_figures, is_amount
 
 _DEEPEST = 4
 _SYMBOL = (
@@ -69,7 +69,7 @@ def with_whole_header(rows: Sequence[Row]) -> Sequence[Row]:
         header = [["", *list(groups)[1:]] if second[0] else list(groups), second]
     else:
         return rows
-    return [*([Cell(text, header=True) for text in row] for row in header), *rows[2:]]
+    return [*([TableCell(text, header=True) for text in row] for row in header), *rows[2:]]
 
 
 def is_marked(row: Row) -> bool:
@@ -160,7 +160,7 @@ def is_like_data(first: Row, second: Row) -> bool:
     return bool(first[0].text and alike) and all("0" in _shape(cell) for cell, _ in figures)
 
 
-def _shape(cell: Cell) -> str:
+def _shape(cell: TableCell) -> str:
     return re.sub(r"\d[\d.,]*", "0", cell.text)
 
 

@@ -9,7 +9,7 @@ from wherefrom.language.text import clean, subscript, superscript
 from wherefrom.limits import check_table
 from wherefrom.read.archive import Archive, Element, R
 from wherefrom.read.blocks import BULLET_MARKER, Block, Item, line_of
-from wherefrom.read.cells import Cell, cell_text
+from wherefrom.read.cells import TableCell, cell_text
 from wherefrom.read.content import Content
 from wherefrom.read.drawings import drawing_blocks
 from wherefrom.read.formulas import OFFICE_MATH, from_office_math
@@ -117,10 +117,10 @@ class _SlideReader:
             )
 
 
-def _grid(table: Element) -> list[list[Cell]]:
-    grid: list[list[Cell]] = []
+def _grid(table: Element) -> list[list[TableCell]]:
+    grid: list[list[TableCell]] = []
     for row in table.iterchildren(f"{_A}tr"):
-        cells: list[Cell] = []
+        cells: list[TableCell] = []
         for each in row.iterchildren(f"{_A}tc"):
             if _is_set(each, "hMerge") and cells:
                 cells.append(cells[-1])
@@ -129,7 +129,7 @@ def _grid(table: Element) -> list[list[Cell]]:
             else:
                 runs = [_is_set(run.find(f"{_A}rPr"), "b") for run in each.iter(f"{_A}r")]
                 is_bold = set(runs) == {True} or (not grid and _is_set(table.find(f"{_A}tblPr"), "firstRow"))
-                cells.append(Cell(cell_text(map(line_of, _blocks(each, []))), bold=is_bold))
+                cells.append(TableCell(cell_text(map(line_of, _blocks(each, []))), bold=is_bold))
         grid.append(cells)
         check_table(len(cells), len(grid))
     return grid

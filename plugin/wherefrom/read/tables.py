@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise, zip_longest
 
 from wherefrom.limits import check_table
-from wherefrom.read.cells import Cell, Row, filled, has_figures, is_figure
+from wherefrom.read.cells import Row, TableCell, filled, has_figures, is_figure
 from wherefrom.read.headers import header_depth, is_marked, is_title
 
 _CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹]\(?|\(")
@@ -37,7 +37,7 @@ def _trimmed(rows: list[Row]) -> list[Row]:
     """Rows of one length, without the empty columns."""
     used = sorted({position for row in rows for position, cell in enumerate(row) if cell.text})
     check_table(len(used), len(rows))
-    blank = Cell("")
+    blank = TableCell("")
     return [[row[position] if position < len(row) else blank for position in used] for row in rows]
 
 
@@ -69,7 +69,7 @@ def _parents(rows: list[Row]) -> Iterator[str]:
         for row, below in pairwise(rows)
     ):
         return
-    trail: list[Cell] = []
+    trail: list[TableCell] = []
     for first in (row[0] for row in rows):
         if first.text:
             trail = [*(outer for outer in trail if outer.indent < first.indent - 2), first]
@@ -117,7 +117,7 @@ def _is_new_header(row: Row, below: Row) -> bool:
 
 
 def _sentence(row: Row, columns: list[str], group: str) -> str:
-    headings: dict[Cell, list[str]] = {}
+    headings: dict[TableCell, list[str]] = {}
     for cell, column in zip(row, columns, strict=True):
         if cell.text and column not in headings.setdefault(cell, []):
             headings[cell].append(column)

@@ -8,7 +8,7 @@ from wherefrom.language.text import clean
 from wherefrom.limits import check_nesting, check_table
 from wherefrom.read.archive import Archive, Element, R
 from wherefrom.read.blocks import Block, Code, Heading, Item, Notes, line_of
-from wherefrom.read.cells import Cell, Row, cell_text
+from wherefrom.read.cells import Row, TableCell, cell_text
 from wherefrom.read.content import Content, real_title, says_something, sections, title_of
 from wherefrom.read.docx.changes import accept_changes
 from wherefrom.read.docx.numbering import ListPlace, Numbering, formatted
@@ -159,7 +159,7 @@ class _Walker:
     def _row(self, row: Element, above: Row, depth: int, *, styled: bool) -> Row:
         skipped = number(setting(row, "trPr", "gridBefore"), 0)
         check_table(skipped)
-        cells = [Cell("")] * skipped
+        cells = [TableCell("")] * skipped
         repeats = is_on(setting(row, "trPr", "tblHeader"))
         for element in _children(row, "tc"):
             if setting(element, "tcPr", "vMerge") not in (None, "restart") and len(cells) < len(above):
@@ -169,7 +169,7 @@ class _Walker:
             else:
                 pictures = (each.get("descr", "") for each in element.iter("{*}docPr"))  # such as a tick
                 text = cell_text(self._texts(element, depth)) or cell_text(pictures)
-                cell = Cell(text, header=repeats, bold=styled or self._is_bold(element))
+                cell = TableCell(text, header=repeats, bold=styled or self._is_bold(element))
             span = number(setting(element, "tcPr", "gridSpan"), 1)
             check_table(len(cells) + span)
             cells += [cell] * max(1, span)

@@ -10,7 +10,7 @@ from wherefrom.errors import InputError
 from wherefrom.language.text import clean, subscript, superscript
 from wherefrom.limits import check_nesting, too_deep
 from wherefrom.read.blocks import BULLET_MARKER, Block, Code, Heading, as_item, line_of
-from wherefrom.read.cells import Cell, cell_text, is_figure
+from wherefrom.read.cells import TableCell, cell_text, is_figure
 from wherefrom.read.html.emphasis import indent_of, is_bold
 from wherefrom.read.html.lists import markers_of
 from wherefrom.read.html.tables import SourceRow, grid_of, is_layout, rows_of
@@ -196,11 +196,11 @@ def _hanging_items(rows: list[SourceRow], depth: int) -> list[Block] | None:
     return [block for marker, cell in pairs for block in as_item(blocks_in(cell, depth + 2), marker)]
 
 
-def _cell(element: Element, depth: int) -> Cell:
+def _cell(element: Element, depth: int) -> TableCell:
     text = cell_text(_texts(element, depth))
     if not text and element.get("colspan") is None:  # such as a tick
         text = cell_text(image.get("alt", "") for image in element.iter("img"))
     in_head = next(element.iterancestors("thead", "table")).tag == "thead"
     is_header = in_head or element.tag == "th"
     indent = indent_of(element) if text and element.getprevious() is None else 0
-    return Cell(text, header=is_header, bold=not is_header and is_bold(element), indent=indent)
+    return TableCell(text, header=is_header, bold=not is_header and is_bold(element), indent=indent)

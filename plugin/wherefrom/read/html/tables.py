@@ -8,7 +8,7 @@ from itertools import groupby
 from lxml.etree import _Element as Element
 
 from wherefrom.limits import check_table
-from wherefrom.read.cells import Cell, Row
+from wherefrom.read.cells import Row, TableCell
 
 _GROUPS = ("thead", "tbody", "tfoot", "table")
 
@@ -42,14 +42,14 @@ def is_layout(table: Element, rows: list[SourceRow]) -> bool:
     return len(rows) == 1 or next(inner, None) is not None
 
 
-def grid_of(rows: list[SourceRow], read: Callable[[Element], Cell]) -> list[Row]:
+def grid_of(rows: list[SourceRow], read: Callable[[Element], TableCell]) -> list[Row]:
     """A merged cell ends with its group of rows, however many it claims."""
     groups = groupby(rows, key=lambda row: row.group)
     return [row for _, group in groups for row in _placed(list(group), read)]
 
 
-def _placed(rows: list[SourceRow], read: Callable[[Element], Cell]) -> list[Row]:
-    grid: list[dict[int, Cell]] = [{} for _ in rows]
+def _placed(rows: list[SourceRow], read: Callable[[Element], TableCell]) -> list[Row]:
+    grid: list[dict[int, TableCell]] = [{} for _ in rows]
     for top, row in enumerate(rows):
         left = 0
         for element in row.cells:
@@ -60,7 +60,7 @@ def _placed(rows: list[SourceRow], read: Callable[[Element], Cell]) -> list[Row]
             places = dict.fromkeys(range(left, right), read(element))
             for covered in grid[top : top + (_span(element, "rowspan") or len(rows))]:
                 covered.update(places)
-    blank = Cell("")
+    blank = TableCell("")
     return [[row.get(column, blank) for column in range(max(row, default=-1) + 1)] for row in grid]
 
 

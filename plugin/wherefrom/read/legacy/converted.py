@@ -10,7 +10,7 @@ from wherefrom.errors import InputError
 from wherefrom.language.text import clean
 from wherefrom.limits import check_nesting
 from wherefrom.read.blocks import BULLET_MARKER, Block, Code, Heading, Notes, as_item, line_of
-from wherefrom.read.cells import Cell, cell_text
+from wherefrom.read.cells import TableCell, cell_text
 from wherefrom.read.failures import damaged, encrypted
 from wherefrom.read.formulas import from_tex
 from wherefrom.read.numerals import numeral
@@ -114,7 +114,7 @@ class _Converter:
         if table.kind == "layout" or all(len(row) < 2 for row in table.grid):
             cells = (slot.cell for row in table.grid for slot in row if slot.cell)
             return [block for cell in cells for block in self._blocks(cell.blocks, depth)]
-        grid: list[list[Cell]] = []
+        grid: list[list[TableCell]] = []
         for row in table.grid:
             grid.append([])
             for slot in row:
@@ -122,7 +122,7 @@ class _Converter:
                     grid[-1].append(grid[slot.origin_row or 0][slot.origin_col or 0])
                     continue
                 text = cell_text(map(line_of, self._blocks(slot.cell.blocks, depth)))
-                grid[-1].append(Cell(text, bold=_is_bold(slot.cell.blocks)))
+                grid[-1].append(TableCell(text, bold=_is_bold(slot.cell.blocks)))
         return table_paragraphs(grid)
 
 

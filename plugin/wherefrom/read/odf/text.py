@@ -8,7 +8,7 @@ from wherefrom.language.text import clean, subscript, superscript
 from wherefrom.limits import check_nesting, check_table
 from wherefrom.read.archive import Archive, Element
 from wherefrom.read.blocks import BULLET_MARKER, Block, Code, Heading, Item, Notes, line_of
-from wherefrom.read.cells import Cell, cell_text
+from wherefrom.read.cells import TableCell, cell_text
 from wherefrom.read.formulas import from_mathml
 from wherefrom.read.numerals import numeral
 from wherefrom.read.odf.styles import DRAW, OFFICE, STYLE, TABLE, TEXT, Properties, StyleSheet, count, local
@@ -47,14 +47,14 @@ class TextWalker:
             extend_mending(found, self._element(each, depth + 1, look or {}))
         return found
 
-    def cell(self, element: Element, look: Properties, *, header: bool = False, depth: int = 0) -> Cell:
+    def cell(self, element: Element, look: Properties, *, header: bool = False, depth: int = 0) -> TableCell:
         text = cell_text(map(line_of, self.blocks(element, depth, look)))
         runs = [each for each in element.iter(f"{TEXT}p", f"{TEXT}span") if (each.text or "").strip()]
         looks = (
             {**look, **self._look(next(run.iterancestors(f"{TEXT}p"), run)), **self._look(run)}
             for run in runs
         )
-        return Cell(text, header, bold={each.get("font-weight") for each in looks} == {"bold"})
+        return TableCell(text, header, bold={each.get("font-weight") for each in looks} == {"bold"})
 
     def _look(self, element: Element) -> Properties:
         family = "text" if element.tag == f"{TEXT}span" else "paragraph"
@@ -202,7 +202,7 @@ class TextWalker:
         rows = [row for row in table.iter(f"{TABLE}table-row") if next(row.iterancestors(table.tag)) is table]
         if all(len(row) < 2 for row in rows):  # a frame around ordinary text
             return [block for row in rows for block in self.blocks(row, depth)]
-        places: dict[tuple[int, int], Cell] = {}
+        places: dict[tuple[int, int], TableCell] = {}
         for number, row in enumerate(rows):
             in_head, column = next(row.iterancestors()).tag == f"{TABLE}table-header-rows", 0
             for each in row:
@@ -217,7 +217,7 @@ class TextWalker:
                     }
                 column += repeats
         width = max((column for _, column in places), default=0) + 1
-        grid = [[places.get((y, x), Cell("")) for x in range(width)] for y in range(len(rows))]
+        grid = [[places.get((y, x), TableCell("")) for x in range(width)] for y in range(len(rows))]
         return list(table_paragraphs(grid, headed=table.get(f"{TABLE}use-first-row-styles") == "true"))
 
 

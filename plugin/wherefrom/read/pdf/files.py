@@ -17,8 +17,8 @@ from wherefrom.read.failures import NoText, damaged, encrypted, has_ocr, why_unr
 from wherefrom.read.pdf.lines import bands_of, flat
 from wherefrom.read.pdf.ocr import LONGEST_SIDE, recognised
 from wherefrom.read.pdf.pages import content_of
-from wherefrom.read.pdf.sheets import Sheet, read_sheet
-from wherefrom.read.pdf.words import Word
+from wherefrom.read.pdf.seen import SeenPage, see_page
+from wherefrom.read.pdf.words import PlacedWord
 
 _PDFIUM = threading.Lock()  # it is not safe to call from two threads, even on different files
 _NO_CHARACTER = re.compile("[\x00-\x1f\ue000-\uf8ff\ufffd]")
@@ -36,7 +36,7 @@ def read_pdf(data: bytes) -> Content:
                 )
             if document.get_formtype() != raw.FORMTYPE_NONE:
                 document.init_forms()
-            content = content_of(_sheets(document), _stated_title(document))
+            content = content_of(_views(document), _stated_title(document))
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise encrypted() from None
@@ -57,44 +57,44 @@ def read_image(data: bytes) -> Content:
     return content
 
 
-def _sheets(document: pdfium.PdfDocument) -> Iterator[Sheet]:
+def _views(document: pdfium.PdfDocument) -> Iterator[SeenPage]:
     for page in document:
         with closing(page):
-            sheet = read_sheet(page)
-            text = "".join(word.text for word in sheet.words)
+            view = see_page(page)
+            text = "".join(word.text for word in view.words)
             if len(_NO_CHARACTER.findall(text)) > len(text) * 0.3:
-                sheet = replace(sheet, words=[], is_scan=True)
-            elif sheet.has_pictures and len(sheet.words) < 5:  # no more than the page's number
-                sheet = replace(sheet, is_scan=True)
-            if sheet.is_scan and has_ocr():
+                view = replace(view, words=[], is_scan=True)
+            elif view.has_pictures and len(view.words) < 5:  # no more than the page's number
+                view = replace(view, is_scan=True)
+            if view.is_scan and has_ocr():
                 scale = LONGEST_SIDE / max(page.get_size())
-                sheet = _read_again(sheet, _seen(page.render(scale=scale).to_numpy(), scale))
-        yield sheet
+                view = _read_again(view, _seen(page.render(scale=scale).to_numpy(), scale))
+        yield view
 
 
-def _read_again(sheet: Sheet, seen: Sheet) -> Sheet:
+def _read_again(view: SeenPage, seen: SeenPage) -> SeenPage:
     """The page's own words are exact, so OCR adds only the lines that they do not cover."""
-    if abs(sheet.width - seen.width) > 2:  # they run another way, as a stamp's do
-        return seen if len(seen.words) > len(sheet.words) / 8 else sheet
-    added = [line for line in seen.words if _covered(line, sheet.words) < (line.right - line.left) / 2]
+    if abs(view.width - seen.width) > 2:  # they run another way, as a stamp's do
+        return seen if len(seen.words) > len(view.words) / 8 else view
+    added = [line for line in seen.words if _covered(line, view.words) < (line.right - line.left) / 2]
     if not added:
-        return replace(sheet, is_scan=len(sheet.words) < 15)  # it may be handwriting under a stamp
-    own = [word for word in sheet.words if not any(_covered(line, [word]) for line in added)]
-    return replace(sheet, words=own + added, is_scan=False, ocr=True)
+        return replace(view, is_scan=len(view.words) < 15)  # it may be handwriting under a stamp
+    own = [word for word in view.words if not any(_covered(line, [word]) for line in added)]
+    return replace(view, words=own + added, is_scan=False, ocr=True)
 
 
-def _covered(line: Word, words: list[Word]) -> float:
+def _covered(line: PlacedWord, words: list[PlacedWord]) -> float:
     level = (word for word in words if abs(word.y - line.y) < line.size * 0.6)
     return sum(max(0, min(word.right, line.right) - max(word.left, line.left)) for word in level)
 
 
-def _seen(pixels: Any, scale: float) -> Sheet:
+def _seen(pixels: Any, scale: float) -> SeenPage:
     words, turns = recognised(pixels, scale)
     height, width = (side / scale for side in pixels.shape[:2][:: -1 if turns % 2 else 1])
-    return Sheet(flat(bands_of(words)), width, height, ocr=True)
+    return SeenPage(flat(bands_of(words)), width, height, ocr=True)
 
 
-def _frames(data: bytes) -> Iterator[Sheet]:
+def _frames(data: bytes) -> Iterator[SeenPage]:
     """A fax is one TIFF of many pages."""
     import numpy as np
     from PIL import Image, ImageOps, ImageSequence
@@ -105,8 +105,8 @@ def _frames(data: bytes) -> Iterator[Sheet]:
                 upright = ImageOps.exif_transpose(frame).convert("RGBA")
                 upright.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
                 page = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)
-                sheet = _seen(np.asarray(page)[:, :, 2::-1], max(page.size) / _PAGE_LENGTH)
-                yield replace(sheet, is_scan=not sheet.words)
+                view = _seen(np.asarray(page)[:, :, 2::-1], max(page.size) / _PAGE_LENGTH)
+                yield replace(view, is_scan=not view.words)
     except Image.DecompressionBombError:
         raise InputError("the image has too many pixels; save it smaller") from None
     except (OSError, SyntaxError, ValueError):

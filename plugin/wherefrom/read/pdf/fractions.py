@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from wherefrom.read.formulas import fraction
 from wherefrom.read.pdf.rules import Rule
-from wherefrom.read.pdf.words import Word
+from wherefrom.read.pdf.words import PlacedWord
 
 _LONGEST_BAR = 120  # points
 
 
-def with_fractions(words: list[Word], rules: list[Rule]) -> list[Word]:
+def with_fractions(words: list[PlacedWord], rules: list[Rule]) -> list[PlacedWord]:
     for bar in [rule for rule in rules if rule.end - rule.start < _LONGEST_BAR][:300]:
         near = [word for word in words if abs(word.y - bar.at) < word.size * 1.4]
         stacked = [word for word in near if bar.start - 1 < word.left and word.right < bar.end + 1]

@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? ")
 _Type = tuple[int, int, bool, bool]  # sorts from the highest heading to the lowest
 
 
-class Outline:
+class HeadingLevels:
     def __init__(self, pages: Sequence[list[list[Line]]], body: float, title: str | None) -> None:
         """A page is its paragraphs, in which a table is an empty one."""
         paragraphs = [(page, lines) for page, each in enumerate(pages) for lines in each]

@@ -12,7 +12,7 @@ _BROKEN = re.compile(r"([^\W\d_]+)[-‐]$")
 _ALWAYS_HYPHENATED = {"self", "well", "non", "cross", "half", "third"}
 
 
-class Spelling:
+class Hyphenation:
     def __init__(self, lines: Iterable[str]) -> None:
         self._words: Counter[str] = Counter()
         self._pairs: Counter[tuple[str, str]] = Counter()

@@ -19,13 +19,13 @@ _GUTTER = 5  # points
 
 
 @dataclass(frozen=True)
-class Column:
+class TextColumn:
     lines: list[Line]
     left: float
     right: float
 
 
-Region = Column | Grid
+Region = TextColumn | Grid
 
 
 def arrange_around(tables: list[RuledTable], lines: list[Line], right: float) -> list[Region]:
@@ -50,13 +50,13 @@ def _insert(regions: list[Region], table: RuledTable) -> None:
     places = [
         (line.y > table.top, abs(line.y - table.top), position, index)
         for position, region in enumerate(regions)
-        if isinstance(region, Column)
+        if isinstance(region, TextColumn)
         for index, line in enumerate(region.lines)
         if line.left < table.right and table.left < line.right
     ]
     is_below, _, position, index = min(places, default=(False, 0, len(regions), 0))
     column = regions[position] if places else None
-    if isinstance(column, Column):
+    if isinstance(column, TextColumn):
         cut = index + (not is_below)
         halves = replace(column, lines=column.lines[:cut]), replace(column, lines=column.lines[cut:])
         regions[position : position + 1] = [halves[0], table.grid, halves[1]]
@@ -75,13 +75,13 @@ def arrange(lines: list[Line], right: float = 0) -> list[Region]:
         item = pending.pop()
         if not isinstance(item, list):
             last = regions[-1] if regions else None
-            if isinstance(item, Column) and isinstance(last, Column) and last.right == item.right:
+            if isinstance(item, TextColumn) and isinstance(last, TextColumn) and last.right == item.right:
                 last.lines.extend(item.lines)
             else:
                 regions.append(item)
         elif item:
             start, end, inner = _cut(item)
-            plain = Column([merged(band) for band in item[start:end]], left, right)
+            plain = TextColumn([merged(band) for band in item[start:end]], left, right)
             pending += [item[end:], *reversed(inner or [plain]), item[:start]]
     return regions
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from wherefrom.language.text import superscript
 from wherefrom.read.pdf.rules import Ruling
-from wherefrom.read.pdf.words import Placed, Word
+from wherefrom.read.pdf.words import Placed, PlacedWord
 from wherefrom.read.wrapping import BULLET, NUMBERED
 
 _NOTE_MARK = re.compile(r"[\d,–*†‡§]+|\[[\d,–]+\]")
@@ -31,9 +31,9 @@ Band = list[Line]
 _Placed = TypeVar("_Placed", bound=Placed)
 
 
-def lines_of(words: Iterable[Word], ruling: Ruling | None = None) -> list[Line]:
+def lines_of(words: Iterable[PlacedWord], ruling: Ruling | None = None) -> list[Line]:
     ruling = ruling or Ruling()
-    runs: list[list[Word]] = []
+    runs: list[list[PlacedWord]] = []
     for word in words:
         starts_line = len(runs) < 2 or runs[-2][-1].right > runs[-1][0].left
         joins = runs and (_follows(runs[-1], word) or (starts_line and _is_label(runs[-1], word)))
@@ -45,11 +45,11 @@ def lines_of(words: Iterable[Word], ruling: Ruling | None = None) -> list[Line]:
     return [line for order, run in enumerate(runs) if (line := _line(run, order, notes, ruling)).text]
 
 
-def _main(words: list[Word]) -> Word:
+def _main(words: list[PlacedWord]) -> PlacedWord:
     return sorted(words, key=lambda word: word.size)[-1 if len(words) < 4 else len(words) * 2 // 3]
 
 
-def _is_raised(word: Word, main: Word) -> bool:
+def _is_raised(word: PlacedWord, main: PlacedWord) -> bool:
     return word.size < main.size * 0.87 and word.y < main.y - main.size * 0.12
 
 
@@ -58,9 +58,9 @@ def _note_label(word: str) -> str:
     return re.sub(r"(?<=[\d*†‡])[A-Z][a-z]*$", "", word.rstrip(".)"))
 
 
-def _note_labels(runs: list[list[Word]]) -> dict[str, Word]:
+def _note_labels(runs: list[list[PlacedWord]]) -> dict[str, PlacedWord]:
     """The marks that are raised in the text and also begin a line further down, raised or in smaller type."""
-    marked: dict[str, Word] = {}
+    marked: dict[str, PlacedWord] = {}
     found = {}
     for run in sorted(runs, key=lambda run: run[0].y):
         main, label = _main(run), _note_label(run[0].text)
@@ -73,7 +73,7 @@ def _note_labels(runs: list[list[Word]]) -> dict[str, Word]:
     return found
 
 
-def _follows(run: list[Word], word: Word) -> bool:
+def _follows(run: list[PlacedWord], word: PlacedWord) -> bool:
     last = run[-1]
     size = max(last.size, word.size)
     if abs(word.y - last.y) > size * 0.6:
@@ -87,12 +87,12 @@ def _follows(run: list[Word], word: Word) -> bool:
     return -size < word.left - last.right < size * (0.5 if is_tabular else 0.8)
 
 
-def is_ring(word: Word) -> bool:
+def is_ring(word: PlacedWord) -> bool:
     """Word's second bullet is the letter o of Courier."""
     return word.text == "o" and word.monospaced
 
 
-def _is_label(run: list[Word], word: Word) -> bool:
+def _is_label(run: list[PlacedWord], word: PlacedWord) -> bool:
     """A bullet or a clause's number belongs with its text, however wide the tab after it."""
     label = f"{run[0].text} "
     return (
@@ -107,7 +107,7 @@ def _is_label(run: list[Word], word: Word) -> bool:
     )
 
 
-def _line(words: list[Word], order: int, notes: dict[str, Word], ruling: Ruling) -> Line:
+def _line(words: list[PlacedWord], order: int, notes: dict[str, PlacedWord], ruling: Ruling) -> Line:
     main = _main(words)
     text, noted, starts_note, spaced = "", "", False, False
     for before, word in zip([words[0], *words], words, strict=False):
@@ -148,7 +148,7 @@ def _line(words: list[Word], order: int, notes: dict[str, Word], ruling: Ruling)
     )
 
 
-def _is_spaced(before: Word, word: Word) -> bool:
+def _is_spaced(before: PlacedWord, word: PlacedWord) -> bool:
     """PDFium sees spaces in kerning and in the drop from a raised character, so its guesses are measured."""
     if word.space != "guessed":
         return word.space == "written"

@@ -10,7 +10,7 @@ import numpy as np
 
 from wherefrom.errors import InputError
 from wherefrom.language.text import clean
-from wherefrom.read.pdf.words import Word
+from wherefrom.read.pdf.words import PlacedWord
 
 LONGEST_SIDE = 2000  # in pixels, which is about 170 to the inch of a page
 
@@ -27,7 +27,7 @@ def _engine() -> Any:
     return RapidOCR(params={"Global.log_level": "critical", "Global.use_cls": False})
 
 
-def recognised(pixels: Any, scale: float) -> tuple[list[Word], int]:
+def recognised(pixels: Any, scale: float) -> tuple[list[PlacedWord], int]:
     """A word for each line, and the quarter turns that set the page upright. `scale` is pixels to a point."""
     best: tuple[float, int, list[Any]] = (0, 0, [])
     for turns in (0, 2, 1, 3):
@@ -55,7 +55,7 @@ def _height(box: Any) -> float:
     return math.dist(box[0], box[3])
 
 
-def _words(lines: list[tuple[Any, str]]) -> list[Word]:
+def _words(lines: list[tuple[Any, str]]) -> list[PlacedWord]:
     """A scan lies a little askew, and the boxes of one size of type differ by the letters in them."""
     if not lines:
         return []
@@ -68,5 +68,5 @@ def _words(lines: list[tuple[Any, str]]) -> list[Word]:
         size = round((_height(box) if _height(box) > usual * 1.35 else usual) * 0.8, 1)
         half = max(_width(box) - size * 0.4, size * 0.3) / 2
         x, y = x + y * slope, y - x * slope + size * 0.3
-        words.append(Word(text, x - half, x + half, y, size, False, False, "written"))
+        words.append(PlacedWord(text, x - half, x + half, y, size, False, False, "written"))
     return words

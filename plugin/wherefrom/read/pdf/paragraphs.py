@@ -9,12 +9,12 @@ from itertools import pairwise
 
 from wherefrom.model.text import Part
 from wherefrom.read.blocks import Block, Code, Heading, Item, Writer, line_of
-from wherefrom.read.cells import Cell, Row, cell_text, is_amount
+from wherefrom.read.cells import Row, TableCell, cell_text, is_amount
 from wherefrom.read.headers import leading_header
 from wherefrom.read.pdf.grids import Grid
-from wherefrom.read.pdf.headings import CAPTION, Outline
-from wherefrom.read.pdf.hyphens import Spelling
-from wherefrom.read.pdf.layout import Column, Region
+from wherefrom.read.pdf.headings import CAPTION, HeadingLevels
+from wherefrom.read.pdf.hyphens import Hyphenation
+from wherefrom.read.pdf.layout import Region, TextColumn
 from wherefrom.read.pdf.lines import Line, bands_of, is_right_to_left, merged
 from wherefrom.read.tables import table_paragraphs
 from wherefrom.read.typed import is_prose, listed
@@ -25,9 +25,9 @@ _ITEM_END = re.compile(r"([;,]|[;,] (and|or))$")
 
 
 @dataclass
-class _Paragraph:
+class _PageParagraph:
     lines: list[Line]
-    column: Column  # in which its last line stands
+    column: TextColumn  # in which its last line stands
     margin: float  # from which its indent is measured
 
     def has_no_room_for(self, line: Line) -> bool:
@@ -47,20 +47,20 @@ class _Paragraph:
 
 
 @dataclass
-class _Table:
+class _PageTable:
     rows: list[Row]
 
 
-_Item = _Paragraph | _Table
+_Item = _PageParagraph | _PageTable
 
 
 def page_parts(
-    pages: Sequence[list[Region]], spelling: Spelling, body: float, title: str | None
+    pages: Sequence[list[Region]], spelling: Hyphenation, body: float, title: str | None
 ) -> list[Part]:
     leading = _leading(pages)
     items = [_items(regions, leading, spelling) for regions in pages]
-    paragraphs = [[item.lines if isinstance(item, _Paragraph) else [] for item in page] for page in items]
-    outline = Outline(paragraphs, body, title)
+    paragraphs = [[item.lines if isinstance(item, _PageParagraph) else [] for item in page] for page in items]
+    outline = HeadingLevels(paragraphs, body, title)
     continued = [False, *(_carry_over(before, after, outline) for before, after in pairwise(items))]
     blocks = [[block for item in page for block in _blocks(item, spelling, outline)] for page in items]
     for number, (before, after) in enumerate(pairwise(blocks), 1):
@@ -74,7 +74,7 @@ def page_parts(
     ]
 
 
-def _mend_word(before: list[Block], after: list[Block], spelling: Spelling) -> bool:
+def _mend_word(before: list[Block], after: list[Block], spelling: Hyphenation) -> bool:
     """Moves the end of a broken word back to its page, and says whether the sentence still runs over."""
     last = before[-1]
     text = last if isinstance(last, str) else last.text
@@ -90,7 +90,7 @@ def _mend_word(before: list[Block], after: list[Block], spelling: Spelling) -> b
 def _leading(pages: Sequence[list[Region]]) -> dict[float, float]:
     """For each size of type, the usual step between two lines of one sentence."""
     steps: dict[float, Counter[float]] = defaultdict(Counter)
-    for column in (region for regions in pages for region in regions if isinstance(region, Column)):
+    for column in (region for regions in pages for region in regions if isinstance(region, TextColumn)):
         for line, after in pairwise(column.lines):
             if after.text[0].lower() == after.text[0] and after.text[0].isalpha() and len(line.text) > 20:
                 steps[line.size][round(after.y - line.y)] += not SENTENCE_END.search(line.text[-4:])
@@ -99,7 +99,7 @@ def _leading(pages: Sequence[list[Region]]) -> dict[float, float]:
     }
 
 
-def _items(regions: list[Region], leading: dict[float, float], spelling: Spelling) -> list[_Item]:
+def _items(regions: list[Region], leading: dict[float, float], spelling: Hyphenation) -> list[_Item]:
     items: list[_Item] = []
     for region in regions:
         if isinstance(region, Grid):
@@ -110,21 +110,21 @@ def _items(regions: list[Region], leading: dict[float, float], spelling: Spellin
             if not (current and _runs_on(current, line, leading.get(line.size, line.size * 1.35))):
                 current = _interrupted(items, line, region)
             if current is None:
-                items.append(current := _Paragraph([], region, region.left if region.left > 200 else 0))
+                items.append(current := _PageParagraph([], region, region.left if region.left > 200 else 0))
             current.lines.append(line)
             current.column = region
     return items
 
 
-def _table(grid: Grid, spelling: Spelling) -> _Table:
-    cells: dict[int, Cell] = {}
+def _table(grid: Grid, spelling: Hyphenation) -> _PageTable:
+    cells: dict[int, TableCell] = {}
     for lines in (lines for row in grid.rows for lines in row):
         if id(lines) not in cells:
             cells[id(lines)] = _cell(lines, spelling)
-    return _Table([[cells[id(lines)] for lines in row] for row in grid.rows])
+    return _PageTable([[cells[id(lines)] for lines in row] for row in grid.rows])
 
 
-def _cell(lines: list[Line], spelling: Spelling) -> Cell:
+def _cell(lines: list[Line], spelling: Hyphenation) -> TableCell:
     texts: list[str] = []
     for line in map(merged, bands_of(lines)):
         if not texts or (len(line.text) > 2 and line.text[0] not in "-+–" and BULLET.match(line.text)):
@@ -132,7 +132,7 @@ def _cell(lines: list[Line], spelling: Spelling) -> Cell:
         else:
             texts[-1] = spelling.join(texts[-1], line.noted)
     is_bold = bool(lines) and all(line.bold for line in lines)
-    return Cell(cell_text(texts), bold=is_bold, indent=lines[0].left if lines else 0)
+    return TableCell(cell_text(texts), bold=is_bold, indent=lines[0].left if lines else 0)
 
 
 def _same_type(line: Line, other: Line) -> bool:
@@ -145,7 +145,7 @@ def _starts_item(line: Line) -> bool:
     return line.starts_note or bool(BULLET.match(line.text))
 
 
-def _runs_on(paragraph: _Paragraph, line: Line, leading: float) -> bool:
+def _runs_on(paragraph: _PageParagraph, line: Line, leading: float) -> bool:
     """Whether a line belongs to the paragraph right above it."""
     last = paragraph.lines[-1]
     step = line.y - last.y
@@ -181,13 +181,13 @@ def _runs_on(paragraph: _Paragraph, line: Line, leading: float) -> bool:
     return full and (shift < line.size * 0.6 or bool(hangs))
 
 
-def _interrupted(items: list[_Item], line: Line, column: Column | None) -> _Paragraph | None:
+def _interrupted(items: list[_Item], line: Line, column: TextColumn | None) -> _PageParagraph | None:
     """The paragraph whose sentence this line takes up, after a column's end, notes, a table or a caption."""
     if _starts_item(line) or CAPTION.match(line.text) or line.monospaced:
         return None
     lower = line.text[0].islower() and not NUMBERED.match(line.text)
     for item in reversed(items[-40:]):
-        if isinstance(item, _Table) or CAPTION.match(item.lines[0].text):
+        if isinstance(item, _PageTable) or CAPTION.match(item.lines[0].text):
             continue
         last = item.lines[-1]
         if last.monospaced:
@@ -217,7 +217,11 @@ def _carry_header(before: list[_Item], after: list[_Item]) -> None:
     ends = [item for item in before if not _is_aside(item)][-1:] + [
         item for item in after if not _is_aside(item)
     ][:1]
-    if len(ends) == 2 and isinstance(first := ends[0], _Table) and isinstance(rest := ends[1], _Table):
+    if (
+        len(ends) == 2
+        and isinstance(first := ends[0], _PageTable)
+        and isinstance(rest := ends[1], _PageTable)
+    ):
         header, row = leading_header(first.rows), rest.rows[0]
         said = {cell.text for each in header for cell in each}
         has_own = any(cell.bold and not is_amount(cell.text) for cell in row[1:]) or row[-1].text in said - {
@@ -229,15 +233,15 @@ def _carry_header(before: list[_Item], after: list[_Item]) -> None:
 
 def _is_aside(item: _Item) -> bool:
     """A footnote, or a running header that is kept."""
-    return len(item.rows[0]) == 1 if isinstance(item, _Table) else item.lines[0].starts_note
+    return len(item.rows[0]) == 1 if isinstance(item, _PageTable) else item.lines[0].starts_note
 
 
-def _carry_over(before: list[_Item], after: list[_Item], outline: Outline) -> bool:
+def _carry_over(before: list[_Item], after: list[_Item], outline: HeadingLevels) -> bool:
     """Brings the halves of a sentence to the page break, and a table's header to the rest of its rows."""
     _carry_header(before, after)
     passed: list[Line] = []
     for item in after:
-        if isinstance(item, _Table) or CAPTION.match(item.lines[0].text):
+        if isinstance(item, _PageTable) or CAPTION.match(item.lines[0].text):
             continue
         if outline.level(item.lines):
             return False
@@ -254,8 +258,8 @@ def _carry_over(before: list[_Item], after: list[_Item], outline: Outline) -> bo
     return False
 
 
-def _blocks(item: _Item, spelling: Spelling, outline: Outline) -> list[Block]:
-    if isinstance(item, _Table):
+def _blocks(item: _Item, spelling: Hyphenation, outline: HeadingLevels) -> list[Block]:
+    if isinstance(item, _PageTable):
         return list(table_paragraphs(item.rows))
     first = item.lines[0]
     if all(line.monospaced for line in item.lines) and not is_prose(code := _code(item.lines)):

@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 
 from wherefrom.read.pdf.graphics import Graphics
 from wherefrom.read.pdf.rules import Rule
-from wherefrom.read.pdf.words import Glyphs, Stretch, Word
+from wherefrom.read.pdf.words import Glyphs, PlacedWord, Stretch
 
 _LEAST_CONTRAST = 8  # of 255
 _LARGEST_SIDE = 2500  # in pixels
@@ -74,7 +74,7 @@ class Sight:
         return bitmap.to_numpy().copy(), scale
 
 
-def with_strikes(stretches: list[Stretch], rules: list[Rule], glyphs: Glyphs) -> list[Word]:
+def with_strikes(stretches: list[Stretch], rules: list[Rule], glyphs: Glyphs) -> list[PlacedWord]:
     """The words, with what is struck out marked. It keeps its place, so that its line stays whole."""
     struck: dict[int, list[Rule]] = defaultdict(list)
     words = [each.word for each in stretches]
@@ -98,18 +98,18 @@ def with_strikes(stretches: list[Stretch], rules: list[Rule], glyphs: Glyphs) ->
     ]
 
 
-def _shared(word: Word, rule: Rule) -> float:
+def _shared(word: PlacedWord, rule: Rule) -> float:
     return min(word.right, rule.end) - max(word.left, rule.start)
 
 
-def _cut(stretch: Stretch, rules: list[Rule], glyphs: Glyphs) -> list[Word]:
+def _cut(stretch: Stretch, rules: list[Rule], glyphs: Glyphs) -> list[PlacedWord]:
     """A struck 45 may be followed by 60 in one word."""
 
     def is_struck(index: int) -> bool:
         letter = glyphs.stretch(index, index + 1, stretch.style, "none").word
         return any(rule.start <= (letter.left + letter.right) / 2 <= rule.end for rule in rules)
 
-    found: list[Word] = []
+    found: list[PlacedWord] = []
     for struck, run in groupby(range(stretch.start, stretch.end), is_struck):
         indexes = list(run)
         piece = glyphs.stretch(

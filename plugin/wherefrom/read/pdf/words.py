@@ -46,7 +46,7 @@ class Placed:
 
 
 @dataclass(frozen=True, slots=True)
-class Word(Placed):
+class PlacedWord(Placed):
     space: Space  # before it
     struck: bool = False
 
@@ -66,7 +66,7 @@ class GlyphStyle:
 class Stretch(NamedTuple):
     """A word, and the glyphs that it is made of."""
 
-    word: Word
+    word: PlacedWord
     start: int
     end: int
     style: GlyphStyle
@@ -173,7 +173,7 @@ class Glyphs:
             text = _LOOSE_ACCENT.sub(lambda found: self._accented(start + found.start(), found[0]), text)
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         baseline = self.turned(x.value, y.value, turns)[1]
-        word = Word(
+        word = PlacedWord(
             text.translate(_PRESENTATION_FORMS),
             left,
             right,

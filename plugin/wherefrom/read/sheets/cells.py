@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wherefrom.language.text import subscript, superscript
-from wherefrom.read.cells import Cell, cell_text
+from wherefrom.read.cells import TableCell, cell_text
 from wherefrom.read.sheets.display import displayed
 from wherefrom.read.sheets.rows import Worksheet
 from wherefrom.read.symbols import as_drawn
@@ -46,6 +46,6 @@ def fill(sheet: Worksheet, values: Iterable[Placed], *, from_1904: bool) -> None
         spaces = 0 if isinstance(value, float) else len(text) - len(text.lstrip(" "))
         if any(run.strip() for run, _ in runs):
             lines = paragraphs(text) if "\n" in text else [text]
-            sheet.cells[place] = Cell(
+            sheet.cells[place] = TableCell(
                 cell_text(lines), bold=style.font.bold, indent=9 * style.indent + 3 * spaces
             )

@@ -8,13 +8,13 @@ from wherefrom.language.text import clean
 from wherefrom.limits import check_table
 from wherefrom.model.text import Part
 from wherefrom.read.blocks import Writer
-from wherefrom.read.cells import Cell, Row, filled, has_figures, is_amount
+from wherefrom.read.cells import Row, TableCell, filled, has_figures, is_amount
 from wherefrom.read.content import Content, real_title
 from wherefrom.read.headers import rows_above_header, with_whole_header
 from wherefrom.read.tables import numbered_paragraphs
 
-_BLANK = Cell("")
-_Rows = dict[int, dict[int, Cell]]
+_BLANK = TableCell("")
+_Rows = dict[int, dict[int, TableCell]]
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Worksheet:
 
     name: str
     hidden: bool = False
-    cells: dict[tuple[int, int], Cell] = field(default_factory=dict)  # those that hold something
+    cells: dict[tuple[int, int], TableCell] = field(default_factory=dict)  # those that hold something
     merged: list[tuple[range, range]] = field(default_factory=list)
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
@@ -86,7 +86,7 @@ def _tables(rows: _Rows) -> Iterator[_Rows]:
     yield from filter(None, (table, titles))
 
 
-def _begins_table(rows: list[list[Cell]], before: _Rows) -> bool:
+def _begins_table(rows: list[list[TableCell]], before: _Rows) -> bool:
     first, width = rows[0], max(map(len, before.values()))
     if len(rows) < 2 or any(is_amount(cell.text) for cell in first):
         return False

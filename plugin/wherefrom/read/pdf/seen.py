@@ -10,7 +10,7 @@ from wherefrom.read.pdf.fractions import with_fractions
 from wherefrom.read.pdf.graphics import Box, Cover, read_graphics
 from wherefrom.read.pdf.rules import Rule, Ruling, ruling_of
 from wherefrom.read.pdf.sight import Sight, with_strikes
-from wherefrom.read.pdf.words import Glyphs, Stretch, Word
+from wherefrom.read.pdf.words import Glyphs, PlacedWord, Stretch
 from wherefrom.read.symbols import CHECKED, UNCHECKED
 
 _SCAN = 0.4  # of the page, which a scan covers at least
@@ -19,18 +19,18 @@ _STAMP = 120  # words, which is more than a stamp or a footer adds to a scan
 
 
 @dataclass(frozen=True)
-class Sheet:
-    words: list[Word]  # in the order in which the file draws them
+class SeenPage:
+    words: list[PlacedWord]  # in the order in which the file draws them
     width: float
     height: float
-    sideways: list[list[Word]] = field(default_factory=list)  # in another direction, inside the margins
+    sideways: list[list[PlacedWord]] = field(default_factory=list)  # in another direction, inside the margins
     ruling: Ruling = field(default_factory=Ruling)
     has_pictures: bool = False
     is_scan: bool = False  # whose words, if it has any, are not those of the picture
     ocr: bool = False
 
 
-def read_sheet(page: pdfium.PdfPage) -> Sheet:
+def see_page(page: pdfium.PdfPage) -> SeenPage:
     glyphs, graphics, annotations = Glyphs(page), read_graphics(page), read_annotations(page)
     graphics.covers += [Cover(box, order=1 << 30, is_dark=False) for box in annotations.boxes]
     by_direction: dict[int, list[Stretch]] = defaultdict(list)
@@ -68,7 +68,7 @@ def read_sheet(page: pdfium.PdfPage) -> Sheet:
     inner = [each.box for each in seen if 0.12 < each.word.y / height < 0.88] if pictured else []
     is_backdrop = sum(any(_holds(picture, box) for picture in graphics.pictures) for box in inner) > _LINE
     is_scan = (pictured or graphics.curves > 400) and len(words) < _STAMP and not (layer or is_backdrop)
-    return Sheet(words, *glyphs.size(main), sideways, ruling, bool(graphics.pictures), is_scan, ocr=layer)
+    return SeenPage(words, *glyphs.size(main), sideways, ruling, bool(graphics.pictures), is_scan, ocr=layer)
 
 
 def _area(box: Box) -> float:
@@ -79,7 +79,7 @@ def _holds(outer: Box, box: Box) -> bool:
     return outer[0] < box[0] < outer[2] and outer[1] < box[1] < outer[3]
 
 
-def _add_value(words: list[Word], text: str, box: Box) -> None:
+def _add_value(words: list[PlacedWord], text: str, box: Box) -> None:
     """Puts a field's value among the words, as if it were printed beside its label."""
     left, top, right, bottom = box
     middle = min((top + bottom) / 2, top + 9)
@@ -104,4 +104,4 @@ def _add_value(words: list[Word], text: str, box: Box) -> None:
         if after is not None:
             position, baseline, size = after, words[after].y, words[after].size
     right = min(right, max(left, box[0]) + len(text) * size / 2)
-    words.insert(position, Word(text, left, right, baseline, size, False, False, "written"))
+    words.insert(position, PlacedWord(text, left, right, baseline, size, False, False, "written"))
