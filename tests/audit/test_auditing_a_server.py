@@ -93,9 +93,8 @@ def test_a_server_follows_a_folder_seals_extractions_and_is_repaired(connect, se
         ("?s <urn:example:afloat> ?o", "?s <urn:example:afloat> 7"),
         ("?e tg:charOffset ?o", "?e tg:charOffset 7"),
     ):
-        app.store.endpoint.update(
-            f"{PROLOGUE} DELETE {{ GRAPH ?g {{ {old} }} }} INSERT {{ GRAPH ?g {{ {new} }} }} WHERE {{ GRAPH ?g {{ {old} }} }}"
-        )
+        was, now = (f"{{ GRAPH ?g {{ {pattern} }} }}" for pattern in (old, new))
+        app.store.endpoint.update(f"{PROLOGUE} DELETE {was} INSERT {now} WHERE {was}")
     assert len(app.ingest(folder).repaired + app.load(ships).repaired) == 3
     (folder / "secret.txt").unlink()
     (folder / "public.md").rename(folder / "leeds.md")

@@ -43,7 +43,7 @@ def trimming(store: Store, trace: Trace) -> str | None:
         return None
     count = sum(candidate.triple is None for candidate in trace.candidates or ())
     what = (
-        f"{count:,} retrieved edge(s) that were not selected"
+        f"{count:,} of the edges that were retrieved but not selected"
         if count
         else "the names of sources that gave nothing to the answer"
     )
