@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wherefrom.retrieve.text.arrays import Array, firsts
-from wherefrom.retrieve.text.weights import Features
+from wherefrom.index.arrays import Array, firsts
+from wherefrom.retrieve.text.route_weights import Features
 
 _STEPS = 8
 

@@ -1,4 +1,4 @@
-"""One question: retrieve, select, answer, and record each step before announcing it."""
+"""One question: retrieve, score, select, answer, and record each step before announcing it."""
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
@@ -8,13 +8,24 @@ from pyoxigraph import NamedNode
 
 from wherefrom.errors import WherefromError
 from wherefrom.model.calls import ModelError
-from wherefrom.model.edges import Answer, Answerer, Question, Selection, Selector
-from wherefrom.model.trace import ANSWERED, FAILED, INTERRUPTED, NO_EVIDENCE, Error, QuestionError, Trace
+from wherefrom.model.edges import Answer, Answerer, Question, Retrieval, Selection, Selector
+from wherefrom.model.trace import (
+    ANSWERED,
+    FAILED,
+    INTERRUPTED,
+    NO_EVIDENCE,
+    UNCERTAIN,
+    Error,
+    QuestionError,
+    Trace,
+)
+from wherefrom.select.picks import nothing
 from wherefrom.trace.messages import GraphRagResponse
 from wherefrom.trace.recorder import Recorder
 
 if TYPE_CHECKING:
     from wherefrom.retrieve import Retriever
+    from wherefrom.score import Scorer
 
 Messages = Generator[GraphRagResponse, None, Trace]
 T = TypeVar("T")
@@ -25,6 +36,7 @@ _NOTHING = Answer("The store holds no evidence that answers this question.")
 @dataclass(frozen=True)
 class Pipeline:
     retriever: "Retriever"
+    score: "Scorer"
     select: Selector
     answer: Answerer
     explain_collection: str
@@ -34,7 +46,9 @@ class Pipeline:
     ) -> Messages:
         """Yields the messages and returns the trace. What stops it before the session begins is raised."""
         collection = self.retriever.collection
-        embedder = self.retriever.embedder_name()
+        embedder, has_text = self.retriever.prepare()
+        if has_text:
+            self.score.prepare()
         record = Recorder(collection.store, self.explain_collection)
         with collection.store.running(str(record.iris.uuid)):
             begun = record.session(question, collection.name, embedder, replay_of)
@@ -54,21 +68,21 @@ class Pipeline:
         )
         return replace(record.trace(), status=FAILED, error=error)
 
+    def retrieve(self, question: Question) -> Retrieval:
+        return self.score.with_candidates(question, self.retriever(question, self.score))
+
     def _steps(self, question: Question, record: Recorder, streaming: bool) -> Messages:
-        retrieval = self.retriever(question)
+        retrieval = self.retrieve(question)
         yield record.retrieval(retrieval)
 
-        selection = self.select(question, retrieval) if retrieval.candidates else Selection()
+        selection = self.select(question, retrieval) if retrieval.chains else nothing(retrieval)
         yield record.selection(retrieval, selection)
 
         answer, sent = _NOTHING, False
-        if selection.edges:
+        if not selection.is_empty:
             pieces = self.answer(question, retrieval, selection)
             answer, sent = ((yield from _as_chunks(pieces)) if streaming else result_of(pieces)), streaming
-            # The things to be counted or compared are not the answer to "how many" or "which is the most".
-            values = () if retrieval.unworked else retrieval.values_in(selection)
-            answer = replace(answer, values=tuple(value.label for value in values))
-        yield record.answer(answer, ANSWERED if selection.edges else NO_EVIDENCE)
+        yield record.answer(answer, status_of(selection, answer))
 
         trace = record.trace()
         yield GraphRagResponse(
@@ -81,6 +95,10 @@ class Pipeline:
             **trace.usage,
         )
         return trace
+
+
+def status_of(selection: Selection, answer: Answer) -> str:
+    return NO_EVIDENCE if selection.is_empty else UNCERTAIN if selection.why or answer.why else ANSWERED
 
 
 def _as_chunks(pieces: Generator[str, None, Answer]) -> Generator[GraphRagResponse, None, Answer]:

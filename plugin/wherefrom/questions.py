@@ -18,6 +18,8 @@ class QuestionLine:
     question: str
     answers: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()  # the IRIs or paths of the documents that hold the answer
+    kind: str = ""
+    is_unanswerable: bool = False  # its `answers` is an empty list
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,10 @@ def _parsed(number: int, line: str) -> QuestionLine:
     if not isinstance(question, str):
         raise InputError('it has no "question" key that holds text')
     answers = _texts(record.get("answers", record.get("answer")))
-    return QuestionLine(number, askable(question), answers, _texts(record.get("sources")))
+    sources, kind = _texts(record.get("sources")), str(record.get("kind") or "")
+    return QuestionLine(
+        number, askable(question), answers, sources, kind, record.get("answers") == [] and not sources
+    )
 
 
 def _texts(value: object) -> tuple[str, ...]:

@@ -1,10 +1,9 @@
-"""Small invented corpora, and ways to ask them without writing a trace."""
+"""Small invented corpora, and ways to ask them."""
 
 import json
 
-from wherefrom.answer.sentences import sentences_answer
+
 from wherefrom.model.edges import Limits, Question
-from wherefrom.select.local import select_locally
 
 COMPANIES = {
     "Kite Ferry": "The Kite Ferry is a passenger boat. It was built by Orrin Yards in 1998.",
@@ -64,11 +63,16 @@ def iri(title):
 
 
 def retrieve(app, text, **limits):
-    return app.retriever("default")(Question(text, Limits(**limits)))
+    return app.pipeline("default").retrieve(Question(text, Limits(**limits)))
 
 
 def answer(app, text, **limits):
-    """None if the question is refused."""
-    question, retrieval = Question(text, Limits(**limits)), retrieve(app, text, **limits)
-    selection = select_locally(question, retrieval)
-    return sentences_answer(question, retrieval, selection).text if selection.edges else None
+    """The text of an answer that must be confirmed."""
+    trace = app.ask(text, **limits)
+    assert trace.status == "answered", (trace.confidence, trace.answer)
+    return trace.answer
+
+
+def shown(app, text, **limits):
+    """The text, confirmed or not."""
+    return app.ask(text, **limits).answer

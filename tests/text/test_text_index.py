@@ -10,9 +10,9 @@ from passages import COMPANIES, iri, retrieve, write_lines
 
 from wherefrom import Wherefrom
 from wherefrom.errors import NotFoundError
+from wherefrom.index.text import indexes, names
 from wherefrom.language import words
 from wherefrom.model.edges import Question
-from wherefrom.retrieve.text import indexes, names
 
 QUESTIONS = [
     "Who owns the company that built the Kite Ferry?",
@@ -23,10 +23,7 @@ QUESTIONS = [
 
 def results(app):
     return [
-        [
-            (each.edge.labels, each.score, each.reason, each.place)
-            for each in retrieve(app, question).candidates
-        ]
+        [(each.edge.labels, each.score, each.reason) for each in retrieve(app, question).candidates]
         for question in QUESTIONS
     ]
 
@@ -59,7 +56,7 @@ def test_results_do_not_depend_on_the_order_or_history_of_ingest(tmp_path):
         assert results(piecemeal) == results(once)
 
 
-@pytest.mark.parametrize("damage", ["deleted", "emptied", "cut", "garbled"])
+@pytest.mark.parametrize("damage", ["deleted", "emptied", "cut", "garbled", "zeroed"])
 def test_a_lost_or_damaged_cache_changes_no_result(store, damage):
     with opened(store) as app:
         before = results(app)
@@ -68,9 +65,9 @@ def test_a_lost_or_damaged_cache_changes_no_result(store, damage):
     shutil.rmtree(store / "cache")
     if damage != "deleted":
         file.parent.mkdir()
-        file.write_bytes(
-            {"emptied": b"", "cut": content[: len(content) // 2], "garbled": b"[1]\n\xff"}[damage]
-        )
+        half = content[: len(content) // 2]
+        zeroed = half + bytes(4096) + content[len(half) + 4096 :]
+        file.write_bytes({"emptied": b"", "cut": half, "garbled": b"[1]\n\xff", "zeroed": zeroed}[damage])
     with opened(store) as app:
         assert results(app) == before
     assert file.read_bytes() == content
@@ -117,7 +114,7 @@ def test_retrieval_takes_two_queries(store):
     with opened(store) as app:
         collection, text = app.collection(), app.retriever("default").text
         state, before = collection.state(), app.store.requests
-        assert text(Question(QUESTIONS[0]), state, None).candidates
+        assert text(Question(QUESTIONS[0]), state, None).chains
         assert app.store.requests - before == 2
 
 

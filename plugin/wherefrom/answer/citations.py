@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from wherefrom.inference.chat.jsonl import excerpt
 from wherefrom.language.sentences import sentences
 
-UNSUPPORTED = "[unsupported]"
+UNSUPPORTED, UNVERIFIED = "[unsupported]", "[unverified]"
 
 # Atomic, or a long list that is never closed would take exponential time.
 _ITEM = r"(?>(?:(?:edges?|ids?|sources?)[ :_-]*)?[#^]?(?:[0-9a-f]{8}\b|-?\d+(?:\.\d+)?)(?:†[\w-]*)?)"
@@ -41,7 +41,9 @@ class Citations:
 
     edges: int
     allowed: Callable[[str], bool] = lambda _: True
+    follows: Callable[[str, list[int]], bool] = lambda *_: True  # from the edges that it cites
     text: str = ""
+    supported: int = 0  # sentences
     cited: list[int] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
     unsupported: list[str] = field(default_factory=list)
@@ -84,10 +86,11 @@ class Citations:
             return ""
         numbers = [int(number) for number in _PLAIN.findall(sentence)]
         self.cited = sorted({*self.cited, *numbers})
-        if numbers:
+        if numbers and self.follows(" ".join(words.split()), numbers):
+            self.supported += 1
             return sentence
         self.unsupported.append(sentence)
-        return f"{sentence} {UNSUPPORTED}"
+        return f"{sentence} {UNVERIFIED if numbers else UNSUPPORTED}"
 
     def _valid(self, citation: re.Match[str]) -> str:
         numbers: list[int] = []

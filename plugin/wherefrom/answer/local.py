@@ -1,35 +1,57 @@
-"""The local answer is the evidence itself: a graph's values, or sentences as they were written."""
+"""The local answer: the value where there is one, and then the evidence as it was written."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
-from itertools import takewhile
 
-from wherefrom.answer.sentences import sentences_answer
+from wherefrom.answer.citations import disarmed
+from wherefrom.answer.quotes import quoted
 from wherefrom.answer.values import values_answer
 from wherefrom.model.edges import Answer, Question, Retrieval, Selection
 
-_PARTIAL = "Partial list (more matches than were followed): "
+_PARTIAL = "Partial list (more matches than were followed):"
 
 
 def answer_locally(
     question: Question, retrieval: Retrieval, selection: Selection
 ) -> Generator[str, None, Answer]:
-    quoted = Selection(tuple(takewhile(lambda chosen: chosen.edge.quotes, selection.edges)))
-    if not retrieval.values_in(selection):
-        notice = _PARTIAL if retrieval.cut else ""
-        room = question.limits.max_words - len(notice.split())
-        answer = sentences_answer(_within(question, room), retrieval, selection)
-        answer = replace(answer, text=notice + answer.text)
-    elif not quoted.edges:
-        answer = values_answer(question, retrieval, selection)
-    else:  # the values go first, or a reader would have to find them among the quotes
-        words = question.limits.max_words
-        quotes = sentences_answer(_within(question, words // 2), retrieval, quoted)
-        values = values_answer(_within(question, words - len(quotes.text.split())), retrieval, selection)
-        answer = Answer(f"{values.text} {quotes.text}", quotes.cited + values.cited)
+    answer = from_evidence(question, retrieval, selection)
     yield answer.text
     return answer
 
 
-def _within(question: Question, words: int) -> Question:
-    return replace(question, limits=replace(question.limits, max_words=max(words, 1)))
+def from_evidence(question: Question, retrieval: Retrieval, selection: Selection) -> Answer:
+    numbers = {chosen.edge.triple: number for number, chosen in enumerate(selection.edges, 1)}
+    lines = [f"Not confirmed: {disarmed(selection.why)}. The closest evidence:"] if selection.why else []
+    cited: set[int] = set()
+    values: list[str] = []
+    quotes = quoted(selection.chains, numbers, titled=bool(selection.why))
+    complete = all(chain.complete for chain in selection.chains)
+    for chain in selection.chains:
+        if chain.values and not chain.wording:
+            room = max(
+                question.limits.max_words - len(quotes.text.split()), question.limits.max_words // 2, 1
+            )
+            within = replace(question, limits=replace(question.limits, max_words=room))
+            found = Retrieval(values=chain.values, cut=not chain.complete, unworked=chain.unworked)
+            said = values_answer(within, found, selection)
+            lines.append(said.text)
+            cited.update(said.cited)
+            # The things to be counted or compared are not the answer to "how many" or "which is the most".
+            values += () if chain.unworked else (value.label for value in found.values_in(selection))
+        elif not chain.complete and chain.facts:
+            lines.append(_PARTIAL)
+    for value in (value for chain in selection.chains if chain.wording for value in chain.values):
+        if not values:
+            lines.append(f"{disarmed(value.label)} [{numbers[value.path[0]]}]")
+            values.append(value.label)
+    return Answer(
+        "\n".join([*lines, *filter(None, [quotes.text]), *slips_note(retrieval)]),
+        tuple(sorted({*cited, *quotes.cited})),
+        () if selection.why else tuple(dict.fromkeys(values)),
+        complete=complete,
+    )
+
+
+def slips_note(retrieval: Retrieval) -> Iterator[str]:
+    if retrieval.slips:
+        yield "(Read " + ", ".join(f"“{typed}” as “{meant}”" for typed, meant in retrieval.slips) + ".)"

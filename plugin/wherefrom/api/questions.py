@@ -28,6 +28,7 @@ from wherefrom.trace.sessions import SessionSummary, list_sessions
 if TYPE_CHECKING:
     from wherefrom.audit.why_not import WhyNot
     from wherefrom.evaluation import Evaluation
+    from wherefrom.score import Scorer
 
 _CLOCK = re.compile(r"(?<=\d[Tt _])[\d:.,]+")
 _TICK = timedelta(microseconds=1)
@@ -72,7 +73,7 @@ class Questions(Base):
         from wherefrom.audit.why_not import why_not
 
         trace = self.explain(session)
-        return why_not(self.retriever(trace.collection), trace, fact)
+        return why_not(self.retriever(trace.collection), self._scorer, trace, fact)
 
     def replay(self, session: str) -> Comparison:
         """Asks again, from today's versions, as a new trace that names the old one."""
@@ -114,7 +115,13 @@ class Questions(Base):
 
     def pipeline(self, collection: str, explain_collection: str | None = None) -> Pipeline:
         traces = explain_collection or self.settings.explain_collection
-        return Pipeline(self.retriever(collection), self._selector, self._answerer, traces)
+        return Pipeline(self.retriever(collection), self._scorer, self._selector, self._answerer, traces)
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        from wherefrom.score import Scorer
+
+        return Scorer(self.settings)
 
     @cached_property
     def _selector(self) -> Selector:
@@ -129,8 +136,9 @@ class Questions(Base):
         if not self.settings.uses_llm(self.settings.answerer):
             return answer_locally
         from wherefrom.answer.llm import LlmAnswerer
+        from wherefrom.inference.cross_encoders import Checker
 
-        return LlmAnswerer(self._model)
+        return LlmAnswerer(self._model, Checker.chosen(self.settings))
 
 
 def _moment(time: datetime | str | None) -> datetime | None:

@@ -36,10 +36,10 @@ class Sources(Base):
         """Stores documents. A file or chunk that fails is in the report's `failures`, and stops no other.
 
         Unless told to `keep_missing`, it follows files that moved and retires those that were deleted."""
+        from wherefrom.index.text.fresh import FreshPassages
         from wherefrom.ingest.documents import ingest
         from wherefrom.ingest.missing_extractions import missing_extractions
         from wherefrom.ingest.reading import FileSet
-        from wherefrom.retrieve.text.fresh import FreshPassages
 
         extractors, target = self._extractors(prompts, ontology, schema), self._writable(collection)
         files = FileSet(

@@ -43,6 +43,7 @@ def sources_of(collection: Collection, chunks: Iterable[NamedNode]) -> dict[Name
                 sha256=row["sha256"].value,
                 page=number(row["page"]),
                 section=text(row["heading"]),
+                ocr=row["ocr"] is not None,
                 chunk_index=int(row["index"].value),
             ),
         )

@@ -41,6 +41,7 @@ def _limit(*flags: str, meaning: str) -> Callable[[Any], Any]:
 @_limit("-p", "--max-path-length", meaning="Hops in a chain. Default: 4.")
 @_limit("--edge-limit", meaning="Selected edges. Default: 25.")
 @_limit("--max-words", meaning="Words in a local answer. Default: 120.")
+@_limit("--max-rows", meaning="Rows in a graph's table. Default: 1,000.")
 @with_app(*ASKING)
 def ask(
     app: Wherefrom,
@@ -81,6 +82,8 @@ def _ask(app: Wherefrom, question: str, form: str, explainable: bool, options: d
     elif form == "text" and not explainable and not trace.error:
         if cited := layout.references(trace):
             say(f"\n{cited}")
+        if verdict := layout.verdict(trace):
+            note(f"\n{verdict}")
         note(f"\nSee why: wherefrom explain {trace.session}")
     return trace
 
@@ -104,7 +107,8 @@ def _batch(app: Wherefrom, path: Path, explainable: bool, options: dict[str, Any
     for line in read_questions(path):
         if isinstance(line, BadLine):
             error = {"type": "input", "message": str(line)}
-            empty = {"answer": "", "values": [], "edges": [], "sources": [], "ranking": []}
+            empty: dict[str, Any] = {"answer": "", "values": [], "edges": [], "sources": [], "ranking": []}
+            empty |= dict.fromkeys(("confidence", "why", "table", "query", "complete"))
             say_json({"session": None, "question": None, "status": "failed", **empty, "error": error})
             problem: str | None = str(line)
         else:
@@ -117,7 +121,7 @@ def _batch(app: Wherefrom, path: Path, explainable: bool, options: dict[str, Any
 
 
 @click.command()
-@with_app("embedder")
+@with_app("embedder", "ranker", "reader")
 def demo(app: Wherefrom) -> None:
     """Ingest the bundled example into a scratch store, and answer a question about it, explained."""
     with app.example() as (scratch, question):

@@ -13,6 +13,12 @@ from wherefrom.cli.output import note, one_line, plural, progress_bars, say, say
 if TYPE_CHECKING:
     from wherefrom.api import Wherefrom
 
+_BY_KIND = ("right", "precision", "found", "declined", "words")
+
+
+def _figure(name: str, mean: float) -> str:
+    return f"{mean:.0f}" if name == "words" else f"{mean:.1%}"
+
 
 @click.command("eval")
 @click.argument("file")
@@ -33,10 +39,17 @@ def evaluate(app: Wherefrom, file: str, misses: bool, as_json: bool) -> int:
         return int(bool(failed))
     for each in result.misses if misses else ():
         say(f"{each.trace.session}  {one_line(each.line.question)}")
-        say(f"    wanted: {one_line('; '.join(each.line.answers or each.line.sources))}")
+        say(f"    wanted: {one_line('; '.join(each.line.answers or each.line.sources)) or 'no answer'}")
         say(f"    got:    {one_line(each.trace.answer)}")
     seconds = median(each.seconds for each in result.questions)
     say(f"{plural(len(result.questions), 'question')}, {seconds * 1000:,.0f} ms each (median)")
     for name, (mean, count) in result.measures.items():
-        say(f"{mean:7.1%}  of {count:<5} {MEASURES[name]}")
+        say(f"{_figure(name, mean):>7}  of {count:<5} {MEASURES[name]}")
+    if kinds := result.by_kind:
+        width = max(len(one_line(kind)) for kind in ("kind", *kinds))
+        say(f"\n{'kind':<{width}}  questions" + "".join(f"{name:>11}" for name in _BY_KIND))
+        for kind, part in kinds.items():
+            figures = {name: _figure(name, mean) for name, (mean, _) in part.measures.items()}
+            cells = "".join(f"{figures.get(name, ''):>11}" for name in _BY_KIND)
+            say(f"{one_line(kind):<{width}}  {len(part.questions):>9}{cells}")
     return int(bool(failed))

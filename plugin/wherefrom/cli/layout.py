@@ -21,6 +21,9 @@ STEPS = ("session", "retrieval", "selection", "answer")
 def step(name: str, trace: Trace, marks: Marks | None = None) -> str:
     lines = [f"[{name}] {getattr(trace.iris, name).value}"]
     if name == "selection":
+        if trace.computation:
+            lines.append(f"    Read as: {one_line(trace.computation.reading)}")
+            lines += (f"      {one_line(line)}" for line in trace.computation.query.strip().split("\n"))
         lines.append(f"    Selected {len(trace.edges)} edge(s)")
         lines += (
             line for index, chosen in enumerate(trace.edges) for line in _edge(index, chosen, marks or {})
@@ -49,8 +52,17 @@ def references(trace: Trace) -> str:
 
 
 def _place(item: Evidence) -> str:
-    within = f"page {item.page}" if item.page is not None else item.section or item.graph
-    return f"{item.title}, {within}" if within and within != item.title else item.title
+    page = item.page is not None and f"page {item.page}"
+    parts = item.title, page, item.section, item.clause, item.graph, item.ocr and "read by OCR"
+    return ", ".join(dict.fromkeys(part for part in parts if part))
+
+
+def verdict(trace: Trace) -> str:
+    """What the answer's own text does not say of how sure it is."""
+    sure = "" if trace.confidence is None or not trace.edges else f" (confidence {trace.confidence:.2f})"
+    if not trace.edges and trace.why:
+        return f"Cause: {one_line(trace.why)}."
+    return f"Status: {trace.status}{sure}" if sure or trace.why else ""
 
 
 def stored(trace: Trace, marks: Marks) -> str:
@@ -65,6 +77,9 @@ def stored(trace: Trace, marks: Marks) -> str:
     about += [f"Model: {one_line(trace.usage['model'])}"] if "model" in trace.usage else []
     about += [f"Redacted: {_time(trace.redacted)}"] if trace.redacted else []
     about.append(f"Status: {trace.status}" + (f" ({one_line(trace.error.message)})" if trace.error else ""))
+    about += [f"Why: {one_line(trace.why)}"] if trace.why else []
+    about += [f"Confidence: {trace.confidence:.2f}"] if trace.confidence is not None else []
+    about += [f"Used: {one_line(str(method))}" for method in trace.methods]
     reached = zip(STEPS[1:], (trace.candidates, trace.selection, trace.synthesis), strict=True)
     blocks = [step("session", trace) + "".join(f"    {line}\n" for line in about)]
     made_up = {

@@ -1,6 +1,6 @@
 """Cuts a document into chunks of whole sentences, at places that its content decides.
 
-Each gap between sentences has a rank: paragraph ends first, then by a hash of the next sentence. Gaps are
+Gaps between sentences are ranked: headings, paragraph ends, then by a hash of the next sentence. They are
 tried in that order, and one is cut while the text around it is too long. No cut depends on an offset, so an
 edit moves only the cuts near it, and a new version of a long document reuses nearly every chunk.
 """
@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from zlib import crc32
 
-from wherefrom.language.sentences import sentences, trimmed
+from wherefrom.language.layout import blocks
+from wherefrom.language.sentences import sentences_of, trimmed
 from wherefrom.model.text import Chunk, Document, Span
 
 # Sizes are in Latin characters. The embedder reads 256 tokens, which is about 1,200 of them.
@@ -23,6 +24,7 @@ LONGEST_SENTENCE = 2000
 _OTHER_SCRIPTS = re.compile("[\u0370-\u1dff]")
 _IDEOGRAPHS = re.compile("[\u2e80-\ud7ff\uf900-\ufaff\U00020000-\U0003ffff]")
 _PARAGRAPH_END = re.compile(r"[\n\r]\s*\n|\r\r|\u2029")
+_HEADING = re.compile("#{1,6} ")
 _PAUSES = tuple(map(re.compile, (r"[;:]\s|[；：]", r"[,،]\s|[，、]", r"\s")))
 
 
@@ -31,7 +33,7 @@ def chunks(document: Document) -> list[Chunk]:
     runs_on = [part.continued for part in document.parts[1:]] + [False]
     found = []
     for index, part in enumerate(document.parts):
-        whole = sentences(part.text)
+        whole = list(_with_marks(part.text))
         pieces = [piece for sentence in whole for piece in _pieces(part.text, sentence)]
         starts = {sentence.start for sentence in whole[part.continued :]}
         ends = {sentence.end for sentence in whole[: len(whole) - runs_on[index]]}
@@ -40,6 +42,17 @@ def chunks(document: Document) -> list[Chunk]:
             text = part.text[start:end]
             found.append(Chunk(index, start, text, title, part.heading, start not in starts, end not in ends))
     return found
+
+
+def _with_marks(text: str) -> Iterator[Span]:
+    """The sentences, each block's first and last with the marks of its layout, so that a chunk has those."""
+    for block in blocks(text):
+        found = sentences_of(text, block)
+        end = trimmed(text, block.span.start, block.span.end).end
+        for place, span in enumerate(found, 1):
+            yield Span(
+                block.span.start if place == 1 else span.start, end if place == len(found) else span.end
+            )
 
 
 def _size(text: str) -> int:
@@ -75,11 +88,12 @@ def _cuts(text: str, pieces: list[Span]) -> list[int]:
     edges = [*(piece.start for piece in pieces), pieces[-1].end]
     sizes = [0, *accumulate(_size(text[start:end]) for start, end in pairwise(edges))]
 
-    def rank(gap: int) -> tuple[bool, int]:
+    def rank(gap: int) -> tuple[bool, bool, int]:
         ends_paragraph = _PARAGRAPH_END.search(text, pieces[gap - 1].end, pieces[gap].start)
         # What a colon introduces is often the rule's conditions.
-        binds = text[pieces[gap - 1].end - 1] in ":："
-        return binds or not ends_paragraph, crc32(pieces[gap].of(text).encode())
+        binds = text[pieces[gap - 1].end - 1] in ":：" or text.startswith("[^", pieces[gap].start)
+        heads = [bool(_HEADING.match(text, pieces[place].start)) for place in (gap - 1, gap)]
+        return binds or heads[0] or not ends_paragraph, not heads[1], crc32(pieces[gap].of(text).encode())
 
     cuts = [0, len(pieces)]
     gaps = sorted(range(1, len(pieces)), key=rank) if sizes[-1] > LONGEST else []

@@ -26,7 +26,7 @@ class LocalExtractor:
     """Gives each sentence a statement edge, links to the names in it, and what it clearly claims."""
 
     name = "local"
-    fingerprint = "1"  # raise it when a change to the rules changes the facts
+    fingerprint = "2"  # raise it when a change to the rules changes the facts
 
     def extract(self, chunk: Chunk) -> Extraction:
         labels: dict[NamedNode, str] = {}

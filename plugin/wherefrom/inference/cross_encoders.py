@@ -1,4 +1,4 @@
-"""Models that read two texts together: the ranker, the reader and the checker."""
+"""Models that read two texts together: the ranker, the judge, the reader and the checker."""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from wherefrom.inference.encoder import SAFETENSORS, Encoder, on_all_cores
 from wherefrom.inference.model_files import DEFAULTS, NONE, ModelFiles
 from wherefrom.model.text import Span
+from wherefrom.settings import Settings
 
 _MOST_TOKENS = 320
 _LONGEST_ANSWER = 30  # words and marks
@@ -53,6 +54,12 @@ class Ranker(_CrossEncoder):
             return float(logits[-1] - logits[0] if len(logits) > 1 else logits[0])
 
         return on_all_cores(score, texts)
+
+
+class Judge(Ranker):
+    """Its scores are the log odds that a text holds the answer, and is not merely about the subject."""
+
+    role = "judge"
 
 
 @dataclass(frozen=True)
@@ -107,6 +114,11 @@ class Checker(_CrossEncoder):
         if not labels.keys() >= {"entailment", "contradiction"}:
             raise self.files.error(f"the checker {name} is not an entailment model")
         self._places = labels["entailment"], labels["contradiction"]
+
+    @classmethod
+    def chosen(cls, settings: Settings) -> Self | None:
+        """By default there is none where the reader is turned off, as it is on a machine with no network."""
+        return cls.load(settings.checker or NONE * (settings.reader.lower() == NONE))
 
     def chances(self, premise: str, claim: str) -> tuple[float, float]:
         """That the claim follows from the premise, and that it contradicts it."""

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import sentencex
 
+from wherefrom.language.layout import NOTE_MARK, Block, Kind, blocks
 from wherefrom.model.text import Span
 
 # The opening of a sentence that limits the one before it.
@@ -16,8 +17,8 @@ TAKES_BACK = re.compile(
 
 _WINDOW = 4000  # sentencex takes quadratic time over a paragraph's quotation marks
 _LONGEST_QUOTATION = 400
+_LONGEST_ROW = 700
 _OPENING_QUOTE = re.compile(r"[“‘«「]|(?<!\S)[\"']+(?=\w)")
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r\r|\u2029")
 _ODD_SPACE = re.compile(r"[^\S ]")
 # "2.", "(b).", "IV." or an Arabic initial: the label of what follows, not a sentence.
 _LABEL = re.compile(r"[\W\d]*(?:[A-Za-z\u0621-\u064a]|[IVXivx]{1,5})?\W*")
@@ -27,17 +28,25 @@ _ARABIC_INITIAL = re.compile(r"\s[\u0621-\u064a]\.$")
 
 
 def sentences(text: str) -> list[Span]:
-    """In order, without outer whitespace. A blank line ends a sentence; a single line break does not."""
+    """In order, without outer whitespace or the marks of the layout. A blank line ends a sentence; a single
+    line break does not."""
+    return [span for block in blocks(text) for span in sentences_of(text, block)]
+
+
+def sentences_of(text: str, block: Block) -> list[Span]:
+    """Code, a heading and a table's row are each one sentence, whatever stops they have."""
+    whole = trimmed(text, block.body.start, block.body.end)
+    if block.kind in (Kind.CODE, Kind.HEADING) or (
+        block.kind == Kind.ROW and len(whole.of(text)) < _LONGEST_ROW
+    ):
+        return [whole] if whole.start < whole.end else []
     found: list[Span] = []
-    start = 0
-    for end in [*(gap.start() for gap in _BLANK_LINE.finditer(text)), len(text)]:
-        piece = ""
-        for span in _proposed(text, Span(start, end)):
-            before, piece = piece, span.of(text)
-            if before and _runs_on(before, piece, found[-1].end - found[-1].start == len(before)):
-                span = Span(found.pop().start, span.end)
-            found.append(span)
-        start = end
+    piece = ""
+    for span in _proposed(text, whole):
+        before, piece = piece, span.of(text)
+        if before and _runs_on(before, piece, found[-1].end - found[-1].start == len(before)):
+            span = Span(found.pop().start, span.end)
+        found.append(span)
     return found
 
 
@@ -62,7 +71,9 @@ def _proposed(text: str, paragraph: Span) -> Iterator[Span]:
 
 
 def _split(text: str, span: Span, read_as: str) -> Iterator[Span]:
-    starts = (span.start + offset for offset in _starts(plainly_spaced(read_as)))
+    # A footnote's mark is read as spaces, which stay with the sentence before them.
+    read_as = NOTE_MARK.sub(lambda mark: " " * len(mark[0]), plainly_spaced(read_as))
+    starts = (span.start + len(read_as) - len(read_as[offset:].lstrip()) for offset in _starts(read_as))
     pieces = (trimmed(text, *ends) for ends in pairwise([span.start, *starts, span.end]))
     return (piece for piece in pieces if piece.start < piece.end)
 

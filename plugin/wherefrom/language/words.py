@@ -29,8 +29,9 @@ _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 )
 _VOWEL_SIGNS = "\u0900-\u0963\u0966-\u0dff"  # of Indic scripts, which `\w` leaves out
-_WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]+|[{_VOWEL_SIGNS}]+)+")
-_ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
+_NUMBER = ("", r"[0-9]+(?:\.[0-9]+)+|")  # by whether it is dotted
+_WORD = [re.compile(rf"{each}[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]+|[{_VOWEL_SIGNS}]+)+") for each in _NUMBER]
+_ASCII_WORD = [re.compile(rf"{each}[A-Za-z0-9]+") for each in _NUMBER]
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _IS_ARABIC = re.compile("[\u0621-\u064a]")
 _ACCENTS = re.compile("[\u00ad\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670]")
@@ -62,13 +63,14 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
 
-def written_words(text: str) -> list[str]:
-    """The words with their case and accents. Where a script has no spaces, each two neighbours are a word."""
+def written_words(text: str, *, dotted: bool = False) -> list[str]:
+    """The words with their case and accents. Where a script has no spaces, each two neighbours are a word.
+    With `dotted`, "2.4" is one word, and so is not "4.2"."""
     text = _THOUSANDS.sub("", text)
     if text.isascii():
-        return _ASCII_WORD.findall(text)
+        return _ASCII_WORD[dotted].findall(text)
     found: list[str] = []
-    for word in _WORD.findall(_ACCENTS.sub("", unicodedata.normalize("NFKC", text))):
+    for word in _WORD[dotted].findall(_ACCENTS.sub("", unicodedata.normalize("NFKC", text))):
         if len(word) > 2 and _IS_UNSPACED.match(word):
             found += (word[start : start + 2] for start in range(len(word) - 1))
         else:
@@ -78,14 +80,6 @@ def written_words(text: str) -> list[str]:
 
 def is_unspaced(word: str) -> bool:
     return bool(_IS_UNSPACED.match(word))
-
-
-def is_foreign(text: str) -> bool:
-    """Whether it is plainly not English: by its script, or by its little words."""
-    found = tokens(text)
-    english = sum(word in _ENGLISH for word in found)
-    others = sum(word in _OTHERS or word[0] > "\u024f" for word in found)
-    return others > 2 * english + (len(found) > 2)
 
 
 def tokens(text: str) -> list[str]:

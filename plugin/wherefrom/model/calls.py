@@ -10,7 +10,7 @@ from wherefrom.errors import WherefromError
 class Method:
     """A model that scored or checked a step on this machine."""
 
-    kind: str  # embedder, ranker, reader, scorer or checker
+    kind: str  # embedder, ranker, judge, reader, scorer or checker
     model: str
     digest: str  # the SHA-256 of its weights
 

@@ -3,13 +3,17 @@
 from collections.abc import Generator
 from dataclasses import dataclass, field, fields
 from datetime import datetime
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from pyoxigraph import NamedNode, Triple
 
 from wherefrom.errors import UsageError, require_unicode
 from wherefrom.model.calls import Method, Work
 from wherefrom.model.text import Span
+
+if TYPE_CHECKING:
+    from wherefrom.model.chains import Chain
+    from wherefrom.model.plan import Computation
 
 LONGEST_QUESTION = 10_000
 RANKED_DOCUMENTS = 10  # in a trace's `ranking`
@@ -23,6 +27,7 @@ class Limits:
     max_path_length: int = 4  # hops in a chain
     edge_limit: int = 25  # selected edges
     max_words: int = 120  # of a local answer
+    max_rows: int = 1000  # of a graph's table
 
     def __post_init__(self) -> None:
         for limit in fields(self):
@@ -70,6 +75,8 @@ class Evidence:
     span: Span | None = None  # in the chunk's text
     quote: str | None = None
     graph: str | None = None  # the named graph in the loaded file or at the endpoint
+    clause: str | None = None  # the headings within its page, and its number: "Fees › 8.1 › (a)"
+    ocr: bool = False
 
     @property
     def source_chain(self) -> str:
@@ -77,6 +84,8 @@ class Evidence:
             self.chunk_index is not None and f"Chunk {self.chunk_index}",
             self.page is not None and f"Page {self.page}",
             self.section,
+            self.clause,
+            self.ocr and "read by OCR",
             self.graph and f"Graph {self.graph}",
             self.title,
         )
@@ -117,6 +126,10 @@ class Retrieval:
     cut: bool = False  # the graph holds more values than these
     unworked: str | None = None  # what the question wants done with the values, such as a count, and was not
     methods: tuple[Method, ...] = ()  # the models that found and scored the candidates
+    chains: tuple["Chain", ...] = ()  # best first, once they are scored
+    ranking: tuple[NamedNode, ...] = ()  # the best documents
+    slips: tuple[tuple[str, str], ...] = ()  # words of the question, each with what it was read as
+    why: str | None = None  # there is no chain, if so
 
     def values_in(self, selection: "Selection") -> tuple[Value, ...]:
         """The values whose whole path was selected."""
@@ -136,6 +149,13 @@ class Selection:
     work: Work = field(default_factory=Work)
     confidence: float | None = None  # that the answer is right, where it is calibrated
     why: str | None = None  # what keeps the question from being answered
+    chains: tuple["Chain", ...] = ()  # that the edges are of; a trace does not keep these
+    computation: "Computation | None" = None
+
+    @property
+    def is_empty(self) -> bool:
+        """A count of zero has no edge, and is an answer all the same."""
+        return not (self.edges or self.computation)
 
 
 @dataclass(frozen=True)
@@ -146,6 +166,7 @@ class Answer:
     unsupported: tuple[str, ...] = ()  # sentences with no valid citation
     work: Work = field(default_factory=Work)
     complete: bool | None = True  # whether no limit cut its list; None in a trace that does not say
+    why: str | None = None  # set if the answerer, and not the selector, finds that the evidence does not tell
 
 
 class Selector(Protocol):

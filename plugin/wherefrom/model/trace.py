@@ -10,6 +10,7 @@ from wherefrom.errors import WherefromError
 from wherefrom.iris import TraceIris
 from wherefrom.model.calls import Method, ModelCall, total
 from wherefrom.model.edges import Answer, Evidence, Question, Selected, Selection
+from wherefrom.model.plan import Computation
 
 ANSWERED, UNCERTAIN, NO_EVIDENCE = "answered", "uncertain", "no-evidence"
 FAILED, INTERRUPTED, RUNNING = "failed", "interrupted", "running"
@@ -83,6 +84,10 @@ class Trace:
         return self.selection.why if self.selection else None
 
     @property
+    def computation(self) -> Computation | None:
+        return self.selection.computation if self.selection else None
+
+    @property
     def complete(self) -> bool | None:
         return self.synthesis.complete if self.synthesis else None
 
@@ -113,6 +118,7 @@ class Trace:
 
     def to_json(self) -> dict[str, Any]:
         """Made of what the trace pinned and nothing else, so that it is the same whenever it is read."""
+        worked = self.computation
         return {
             "session": self.session,
             "question": self.question.text,
@@ -121,8 +127,9 @@ class Trace:
             "confidence": self.confidence,
             "why": self.why,
             "values": list(self.values),
-            "table": None,
-            "query": None,
+            "table": worked.table.to_json() if worked and worked.table else None,
+            "query": worked.query if worked else None,
+            "reading": worked.reading if worked else None,
             "complete": self.complete,
             "edges": [self._edge_json(index, chosen) for index, chosen in enumerate(self.edges)],
             "sources": self.sources,
@@ -160,6 +167,8 @@ def _evidence_json(item: Evidence) -> dict[str, Any]:
         "page": item.page,
         "quote": item.quote,
         "section": item.section,
+        "clause": item.clause,
+        "ocr": item.ocr,
         "graph": item.graph,
         "version": item.version.value,
         "sha256": item.sha256,

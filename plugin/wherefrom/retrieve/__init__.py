@@ -1,15 +1,19 @@
-"""Finds the candidate edges for a question, in text and in graphs."""
+"""Proposes the chains that could answer a question, from text and from graphs."""
 
-from functools import partial
+from collections.abc import Callable
+from dataclasses import replace
 
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.errors import NotFoundError
-from wherefrom.model.edges import Question, Retrieval
+from wherefrom.index.text.fresh import FreshPassages
+from wherefrom.model.chains import Chain
+from wherefrom.model.edges import Question, Retrieval, Selected
+from wherefrom.retrieve.crossing import Retrieve, joined
 from wherefrom.retrieve.graph import GraphRetriever
 from wherefrom.retrieve.graph.fresh import FreshGraphs
-from wherefrom.retrieve.join import Retrieve, join
 from wherefrom.retrieve.text import TextRetriever
-from wherefrom.retrieve.text.fresh import FreshPassages
+
+Score = Callable[[Retrieval], Retrieval]
 
 
 class Retriever:
@@ -21,8 +25,9 @@ class Retriever:
         self.graph = GraphRetriever(collection)
         self._last = State(None, None)
 
-    def embedder_name(self) -> str:
-        """Loads the embedder, so that a question that cannot be asked at all leaves no session."""
+    def prepare(self) -> tuple[str, bool]:
+        """Loads the embedder, so that a question that cannot be asked at all leaves no session. Returns its
+        name, and whether the collection has text."""
         # Once a collection has an embedder it keeps it, so the last question's state saves a query.
         state = self._last if self._last.embedder else self.collection.state()
         if state.revision is None:
@@ -31,7 +36,7 @@ class Retriever:
             )
         name = self.collection.embedder_name(state)
         self.collection.load_embedder(name)
-        return name
+        return name, state.embedder is not None
 
     def warm(self, graphs: FreshGraphs | None = None, passages: FreshPassages | None = None) -> None:
         """Builds the indexes' files now, so that the first question does not have to."""
@@ -41,18 +46,41 @@ class Retriever:
                 self.graph.warm(state, graphs)
                 self.text.warm(state, passages)  # last: saving it waits for the store to finish compacting
 
-    def __call__(self, question: Question) -> Retrieval:
+    def __call__(self, question: Question, score: Score = lambda found: found) -> Retrieval:
+        """`score` is needed here because a crossing from text to graph starts from the best chains."""
         with self.collection.store.reading():
-            return join(question, *self._sides())
+            return joined(question, *self._sides(score))
 
-    def separately(self, question: Question) -> list[Retrieval]:
+    def separately(self, question: Question, score: Score) -> list[Retrieval]:
         """What the graphs give, and what the text does."""
         with self.collection.store.reading():
-            return [side(question) for side in self._sides()]
+            return [side(question) for side in self._sides(score)]
 
-    def _sides(self) -> tuple[Retrieve, Retrieve]:
+    def _sides(self, score: Score) -> tuple[Retrieve, Retrieve]:
         state = self._last = self.collection.state()
         model = self.collection.load_embedder(self.collection.embedder_name(state))
-        return partial(self.graph, state=state, embedder=model), partial(
-            self.text, state=state, embedder=model
+        return (
+            lambda question: score(_as_chain(self.graph(question, state, model))),
+            lambda question: score(self.text(question, state, model)),
         )
+
+
+def _as_chain(found: Retrieval) -> Retrieval:
+    """The graph retriever gives one reading, and no probability."""
+    if not found.candidates:
+        return found
+    placed = sorted(
+        (each for each in found.candidates if each.place is not None), key=lambda each: each.place or 0
+    )
+    chain = Chain(
+        facts=tuple(Selected(each.edge, each.reason) for each in placed),
+        beside=tuple(each.edge for each in found.candidates if each.place is None),
+        values=found.values,
+        complete=not found.cut,
+        unworked=found.unworked,
+        doubt=None if placed else found.candidates[0].reason.rpartition("question: ")[2].rstrip("."),
+        share=1.0,
+        confidence=0.9 if placed else 0.0,
+        is_calibrated=False,
+    )
+    return replace(found, chains=(chain,))

@@ -1,14 +1,15 @@
 """Has a model select edges by id, with a reason for each."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wherefrom.inference.chat import knowledge
 from wherefrom.inference.chat.errors import ContextError, ReplyError
 from wherefrom.inference.chat.jsonl import Record, excerpt
 from wherefrom.inference.chat.model import Model, WorkLog
 from wherefrom.inference.chat.prompts import Request
-from wherefrom.model.edges import Edge, Question, Retrieval, Selected, Selection
+from wherefrom.model.edges import Question, Retrieval, Selection
+from wherefrom.select.offers import Offer, in_reading_order, offers_of, taken
 
 _PROMPT = "kg-edge-selection"
 
@@ -18,8 +19,18 @@ class LlmSelector:
     model: Model
 
     def __call__(self, question: Question, retrieval: Retrieval) -> Selection:
-        edges = knowledge.by_id(candidate.edge for candidate in retrieval.candidates)
-        return _Rounds(self.model, question, edges, self.model.budget).select()
+        offers = offers_of(retrieval)
+        rounds = _Rounds(self.model, question, offers, self.model.budget)
+        reasons = rounds.select()
+        selection = taken(
+            [(offers[name], reason) for name, reason in reasons.items()], retrieval, question.limits
+        )
+        calls = (
+            *(call for chain in retrieval.chains[:1] for call in chain.work.calls),
+            *rounds.log.work.calls,
+        )
+        why = "the model found that no candidate answers the question" if selection.is_empty else None
+        return replace(selection, work=replace(rounds.log.work, calls=calls), why=why)
 
 
 @dataclass
@@ -28,13 +39,14 @@ class _Rounds:
 
     model: Model
     question: Question
-    edges: Mapping[str, Edge]
+    offers: Mapping[str, Offer]
     budget: int
     reasons: dict[str, str] = field(default_factory=dict)
     log: WorkLog = field(default_factory=WorkLog)
 
-    def select(self) -> Selection:
-        waiting, limit = list(self.edges), self.question.limits.edge_limit
+    def select(self) -> dict[str, str]:
+        """The ids that the model chose, each with its reason."""
+        waiting, limit = list(self.offers), self.question.limits.edge_limit
         failure: ContextError | ReplyError | None = None
         while waiting and len(self.reasons) < limit:
             carried = self._carried()
@@ -70,9 +82,7 @@ class _Rounds:
             )
         if names[limit:]:
             self.log.dropped.append(f"past the edge limit: {', '.join(names[limit:])}")
-        return Selection(
-            tuple(Selected(self.edges[n], self.reasons[n]) for n in names[:limit]), self.log.work
-        )
+        return {name: self.reasons[name] for name in names[:limit]}
 
     def _carried(self) -> list[str]:
         """The first edges selected so far, shown again so that a chain can go on in this batch."""
@@ -82,7 +92,7 @@ class _Rounds:
         return names[: knowledge.fitting(names, self._request, bare + (self.budget - bare) // 4)]
 
     def _request(self, names: Sequence[str]) -> Request:
-        shown = [knowledge.shown(name, self.edges[name]) for name in names]
+        shown = [{"id": name, **self.offers[name].shown} for name in in_reading_order(names, self.offers)]
         return self.model.prompts.render(_PROMPT, {"query": self.question.text, "knowledge": shown})
 
     def _ask(self, offered: Sequence[str]) -> None:

@@ -1,9 +1,77 @@
-"""The local selector: the edges of the chains that retrieval scored best, in chain order."""
+"""The local selector: picks the best chains, and decides whether they answer the question."""
 
-from wherefrom.model.edges import Question, Retrieval, Selected, Selection
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from wherefrom.model.chains import Chain
+from wherefrom.model.edges import Limits, Question, Retrieval, Selection
+from wherefrom.select.picks import closest, nothing, selection_of, size_of
+
+# Probabilities that the answer is right.
+ANSWERED_FROM = 0.6
+CLOSE_FROM = 0.01
+_RIVAL = 0.4  # of the best chain's share, from which another is worth its words
+_MOST_NAMED = 4  # words, in a cause
 
 
 def select_locally(question: Question, retrieval: Retrieval) -> Selection:
-    placed = [candidate for candidate in retrieval.candidates if candidate.place is not None]
-    placed.sort(key=lambda candidate: candidate.place or 0)
-    return Selection(tuple(Selected(each.edge, each.reason) for each in placed[: question.limits.edge_limit]))
+    if not retrieval.chains:
+        return nothing(retrieval)
+    best = retrieval.chains[0]
+    confidence = round(best.confidence, 3) if best.is_calibrated else None
+    if best.confidence >= ANSWERED_FROM and not best.doubt:
+        return replace(selection_of(answering(retrieval.chains, question.limits)), confidence=confidence)
+    shown = closest(retrieval.chains, question.limits) if best.confidence >= CLOSE_FROM else ()
+    return replace(selection_of(shown), confidence=confidence, why=_cause(retrieval.chains, bool(shown)))
+
+
+def answering(chains: Sequence[Chain], limits: Limits) -> list[Chain]:
+    """The best chain, whatever its length, and those that belong beside it while there is room."""
+    picked = [_within(chains[0], limits)]
+    for chain in _companions(chains):
+        words, edges = size_of([*picked, chain])
+        if words <= limits.max_words and edges <= limits.edge_limit:
+            picked.append(chain if not chain.wording else replace(chain, values=()))
+    return picked
+
+
+def _within(chain: Chain, limits: Limits) -> Chain:
+    """Without its first steps, if those do not fit."""
+    while chain.wording and len(chain.units) > 1:
+        words, edges = size_of([chain])
+        if words <= limits.max_words and edges <= limits.edge_limit:
+            break
+        chain = replace(chain, units=chain.units[1:])
+    return chain
+
+
+def _companions(chains: Sequence[Chain]) -> Iterator[Chain]:
+    best, *others = (chain for chain in chains if not chain.doubt)
+    # Text and graph may disagree, and then neither may hide the other.
+    yield from [
+        each
+        for each in others
+        if bool(each.wording) != bool(best.wording) and each.confidence >= ANSWERED_FROM
+    ][:1]
+    alike = [each for each in others if best.wording and each.wording]
+    branches = {best.branch, None}
+    for chain in alike:
+        if chain.branch not in branches:
+            branches.add(chain.branch)
+            yield chain
+    if len(branches) == len({best.branch, None}):
+        yield from [each for each in alike[:1] if each.share >= _RIVAL * best.share]
+
+
+def _cause(chains: Sequence[Chain], is_close: bool) -> str:
+    best = chains[0]
+    if best.doubt:
+        return best.doubt
+    if best.unmatched:
+        words = ", ".join(f"“{word}”" for word in best.unmatched[:_MOST_NAMED])
+        return (
+            f"nothing in the closest text matches {words}{' and more' * (len(best.unmatched) > _MOST_NAMED)}"
+        )
+    if is_close and chains[1:] and chains[1].share >= _RIVAL * best.share:
+        return "several passages fit about equally well"
+    return "the closest text has the question's words, but may not say what is asked"

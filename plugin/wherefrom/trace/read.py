@@ -15,6 +15,7 @@ from wherefrom.model.trace import INTERRUPTED, REDACTED, REDACTED_NODE, RUNNING,
 from wherefrom.store import Store
 from wherefrom.store.describe import Description, moment, now
 from wherefrom.store.graphs import Graphs
+from wherefrom.trace.plan import read_computation
 from wherefrom.trace.steps import LIMITS
 from wherefrom.trace.work import read_methods, read_work
 from wherefrom.vocab import DC, PROV, RDF, RDFS, TG, WF
@@ -66,11 +67,12 @@ def parse_trace(iris: TraceIris, quads: Sequence[Quad]) -> Trace:
     assert isinstance(graph, NamedNode)
     error_type = found.text(session, WF.errorType)
     ranking = found.text(iris.retrieval, WF.ranking) or ""
+    limits = {name: found.number(session, term) for name, term in LIMITS.items()}
     return Trace(
         iris=iris,
         question=Question(
             text=found.one(session, TG.query).value,
-            limits=Limits(**{name: int(found.one(session, term).value) for name, term in LIMITS.items()}),
+            limits=Limits(**{name: value for name, value in limits.items() if value is not None}),
             as_of=moment(found.one(session, WF.asOf)),
             documents=tuple(found.all(session, WF.onlyDocument)),
         ),
@@ -135,6 +137,7 @@ def _selection(found: Description, iris: TraceIris) -> Selection:
         read_work(found, iris.selection),
         None if confidence is None else float(confidence),
         found.text(iris.selection, WF.why),
+        computation=read_computation(found, iris),
     )
 
 
@@ -153,6 +156,8 @@ def _evidence(found: Description, citation: NamedNode) -> Evidence:
         span=None if start is None or quote is None else Span(start, start + len(quote)),
         quote=quote,
         graph=found.text(citation, WF.citedGraph),
+        clause=found.text(citation, WF.citedClause),
+        ocr=found.one(citation, WF.citedOcr) is not None,
     )
 
 

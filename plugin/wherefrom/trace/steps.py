@@ -6,12 +6,13 @@ from pyoxigraph import NamedNode, Quad, Triple
 
 from wherefrom.iris import TraceIris
 from wherefrom.model.calls import Work
-from wherefrom.model.edges import RANKED_DOCUMENTS, Answer, Evidence, Question, Retrieval, Selection
+from wherefrom.model.edges import Answer, Evidence, Question, Retrieval, Selection
 from wherefrom.model.trace import Error
 from wherefrom.store.describe import describe, now
 from wherefrom.store.dialect import canonical
 from wherefrom.store.graphs import Graphs
 from wherefrom.trace.digest import new_salt
+from wherefrom.trace.plan import computation_quads
 from wherefrom.trace.sentences import cited_sentences
 from wherefrom.trace.work import method_quads, work_quads
 from wherefrom.version import __version__
@@ -24,6 +25,7 @@ LIMITS = {
     "max_path_length": WF.maxPathLength,
     "edge_limit": WF.edgeLimit,
     "max_words": WF.maxWords,
+    "max_rows": WF.maxRows,
 }
 
 
@@ -54,8 +56,6 @@ class Steps:
     def retrieval(self, retrieval: Retrieval) -> list[Quad]:
         graph = self.graphs.traces
         nodes = [self.iris.own("candidate", rank) for rank in range(1, len(retrieval.candidates) + 1)]
-        evidence = (item for candidate in retrieval.candidates for item in candidate.edge.evidence)
-        ranking = list(dict.fromkeys(item.document.value for item in evidence))[:RANKED_DOCUMENTS]
         quads = describe(
             graph,
             self.iris.retrieval,
@@ -64,7 +64,7 @@ class Steps:
             (PROV.wasGeneratedBy, self.iris.session),
             (TG.edgeCount, len(nodes)),
             (WF.candidate, nodes),
-            (WF.ranking, " ".join(ranking) or None),
+            (WF.ranking, " ".join(document.value for document in retrieval.ranking) or None),
         )
         for rank, (node, candidate) in enumerate(zip(nodes, retrieval.candidates, strict=True), 1):
             edge = candidate.edge
@@ -108,6 +108,7 @@ class Steps:
             )
             for position, (node, item) in enumerate(zip(citations, edge.evidence, strict=True), 1):
                 quads += self._citation(node, position, item)
+        quads += computation_quads(self.iris, self.graphs, selection.computation)
         return quads + self._work(self.iris.selection, selection.work)
 
     def _citation(self, node: NamedNode, position: int, item: Evidence) -> list[Quad]:
@@ -125,6 +126,8 @@ class Steps:
             (WF.citedSha256, item.sha256),
             (WF.citedPage, item.page),
             (WF.citedSection, item.section),
+            (WF.citedClause, item.clause),
+            (WF.citedOcr, item.ocr or None),
             (WF.citedChunk, item.chunk_index),
             (WF.citedOffset, item.span.start if item.span else None),
             (WF.citedGraph, NamedNode(item.graph) if item.graph else None),
@@ -153,6 +156,7 @@ class Steps:
             quads += describe(graph, self.iris.answer, (WF.sentence, node))
             quads += describe(graph, node, (WF.position, position), (WF.cites, edges))
             quads += describe(content, node, (TG.content, sentence))
+        quads += describe(content, self.iris.selection, (WF.why, answer.why))
         unsupported = list(set(answer.unsupported))
         quads += describe(
             content, self.iris.answer_text, (TG.content, answer.text), (WF.unsupported, unsupported)

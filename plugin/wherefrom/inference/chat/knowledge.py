@@ -2,6 +2,7 @@
 
 import hashlib
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -17,24 +18,29 @@ def edge_id(subject: str, predicate: str, obj: str) -> str:
     return hashlib.sha256(f"{subject}|{predicate}|{obj}".encode()).hexdigest()[:8]
 
 
-def by_id(edges: Iterable[Edge]) -> dict[str, Edge]:
+def ids(labels: Iterable[Iterable[str]]) -> list[str]:
     """Namesakes have the same labels, so the second gets the suffix `-2`, and so on."""
-    found: dict[str, Edge] = {}
-    for edge in edges:
-        name = base = edge_id(*edge.labels)
-        clashes = 1
-        while name in found:
-            clashes += 1
-            name = f"{base}-{clashes}"
-        found[name] = edge
+    uses: Counter[str] = Counter()
+    found = []
+    for name in (edge_id(*each) for each in labels):
+        uses[name] += 1
+        found.append(f"{name}-{uses[name]}" if uses[name] > 1 else name)
     return found
 
 
-def shown(name: str | int, edge: Edge, clean: Callable[[str], str] = str) -> dict[str, object]:
+def shown(edge: Edge, clean: Callable[[str], str] = str) -> dict[str, object]:
     subject, predicate, obj = map(clean, edge.labels)
+    found: dict[str, object] = {"s": subject, "p": predicate, "o": obj}
     # A statement's quote is its object.
-    quotes = [clean(quote) for quote in edge.quotes if quote.split() != edge.labels[2].split()][:_MOST_QUOTES]
-    return {"id": name, "s": subject, "p": predicate, "o": obj, **({"quotes": quotes} if quotes else {})}
+    if quotes := [clean(quote) for quote in edge.quotes if quote.split() != edge.labels[2].split()]:
+        found["quotes"] = quotes[:_MOST_QUOTES]
+    return found | ({"source": clean(source_of(edge))} if edge.quotes else {})
+
+
+def source_of(edge: Edge) -> str:
+    """The document and the headings that a quote stands under."""
+    item = edge.evidence[0]
+    return " › ".join(dict.fromkeys(filter(None, (item.title, item.section, item.clause))))
 
 
 def fitting(items: Sequence[T], render: Callable[[Sequence[T]], Request], budget: int) -> int:

@@ -1,4 +1,4 @@
-"""Retrieval over text. docs/retrieval-text.md describes the steps."""
+"""Retrieval over text: find routes through chunks, and propose each of their sentences as a chain."""
 
 from wherefrom.retrieve.text.retriever import TextRetriever
 

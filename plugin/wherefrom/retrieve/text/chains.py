@@ -1,203 +1,229 @@
-"""Grows chains of chunks a step at a time, keeping the likeliest few.
+"""Turns proposals into chains: their edges, the reason for each, and their wording for the models."""
 
-A step goes to a chunk that shares a name with one already in the chain, or to one that the question finds by
-itself. So a question that names two things gets one chain with two branches.
-"""
-
+import re
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 
-import numpy as np
+from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.edges import Source, edges_at, spelled_labels
+from wherefrom.errors import StoreError
+from wherefrom.index.arrays import Array
+from wherefrom.index.text.names import keys_of
+from wherefrom.language.closed_classes import ENGLISH, number_of, status_mark
+from wherefrom.language.layout import BODY, NOTE_MARK, Kind
+from wherefrom.model.chains import Chain, Piece, Unit, Wording
+from wherefrom.model.edges import Edge
+from wherefrom.model.text import Span
+from wherefrom.retrieve.text.doubts import Doubts
+from wherefrom.retrieve.text.outline import Outline, Sentence, ancestors
+from wherefrom.retrieve.text.parsed import ParsedQuestion
+from wherefrom.retrieve.text.proposals import Proposal
+from wherefrom.retrieve.text.reasons import Reasons
+from wherefrom.retrieve.text.routes import Routes, RouteStep
+from wherefrom.retrieve.text.signs import Signs
+from wherefrom.retrieve.text.units import Draft, Need, clause_of, headings
+from wherefrom.vocab import WF
 
-from wherefrom.model.edges import Limits
-from wherefrom.retrieve.text.arrays import Array, best, best_of_each
-from wherefrom.retrieve.text.asked import Asked
-from wherefrom.retrieve.text.index import Index
-from wherefrom.retrieve.text.links import links_from
-from wherefrom.retrieve.text.passages import Role
-from wherefrom.retrieve.text.steps import Anchoring, Steps, steps_to
-from wherefrom.retrieve.text.weights import Features, Weights, score, softmax
-
-_BEAM = 4
-_LINK_MERIT = 0.1
-_BESIDE = 3  # chunks of one document that are this near mostly say the same
-_ROUGH = 8  # about what the full score gives for a cosine, or for words, of 1
-_NEGLIGIBLE = 0.06  # a chain that is less likely is not grown further
-
-
-@dataclass(frozen=True)
-class Step:
-    row: int
-    chance: float  # given the steps before it
-    source: int | None = None  # the chunk that it was reached from
-    key: int | None = None  # the name that the two share, as a position in Index.keys
-    place: int | None = None  # the word of the source at which that name is written
-
-
-@dataclass(frozen=True)
-class Chain:
-    steps: tuple[Step, ...]
-    chance: float
-    uncovered: Array  # from 0 to 1 for each term of the question
-    unnamed: Array  # from 0 to 1 for each name of the question
-
-    @property
-    def rows(self) -> list[int]:
-        return [step.row for step in self.steps]
+_FILE_NAME = re.compile(r"(\S+|.+)\.(?:[a-z]{2,4}|jsonl|markdown)", re.IGNORECASE)
+_LONGEST_HEAD = 200  # characters of a title, and of the headings under it
 
 
-@dataclass(frozen=True)
-class Found:
-    chains: list[Chain]  # that have ended, likeliest first
-    chances: dict[int, float]  # that each chunk is in the right chain, likeliest first
-    ends: dict[int, float]  # that each chunk ends a branch of the right chain
-    likeliest: dict[int, tuple[Step, ...]]  # the steps of the best chain that has each chunk
+class ChainMaker:
+    def __init__(
+        self,
+        collection: Collection,
+        asked: ParsedQuestion,
+        found: Routes,
+        outline: Outline,
+        sources: Mapping[int, Source],
+        is_respelt: bool,
+    ) -> None:
+        self._collection, self._asked, self._found = collection, asked, found
+        self._outline, self._sources = outline, sources
+        self._reasons = Reasons(asked, found, outline, sources)
+        self._signs = Signs(asked, found, outline, is_respelt)
+        self._doubts = Doubts(asked, {_title(source) for source in sources.values()})
+        self._edges: dict[object, list[Edge]] = defaultdict(list)  # by chunk and span
+        self._head = cache(self._head_of)
+        self._bridges: dict[int, tuple[Unit, ...]] = {}
 
-    @classmethod
-    def of(
-        cls, chains: list[Chain], chances: dict[int, float], reached: dict[int, tuple[Step, ...]]
-    ) -> "Found":
-        chains = sorted(chains, key=lambda chain: -chain.chance)
-        ends = dict(chances)
-        for chain in chains:
-            for source in {step.source for step in chain.steps if step.source is not None}:
-                ends[source] = max(ends[source] - chain.chance, 0)
-        ranked = dict(sorted(chances.items(), key=lambda item: (-item[1], item[0])))
-        return cls(
-            chains, ranked, ends, reached | (dict.fromkeys(chains[0].rows, chains[0].steps) if chains else {})
-        )
-
-    def path_to(self, row: int) -> list[Step]:
-        """The links that lead to a chunk, from one that the question found by itself."""
-        steps = {step.row: step for step in self.likeliest[row]}
-        path = [steps[row]]
-        while path[0].source is not None:
-            path.insert(0, steps[path[0].source])
-        return path
-
-    def arrival(self, index: Index, row: int) -> tuple[Role, int]:
-        """What the name that led to a chunk is to it, and the sentence that has it, or else 0."""
-        key = self.path_to(row)[-1].key
-        return (key is not None and index.name_in(row, key)) or (Role.MENTION, 0)
-
-
-class Search:
-    def __init__(self, asked: Asked, limits: Limits, weights: Weights) -> None:
-        self.asked, self.limits, self.weights = asked, limits, weights
-        self.anchoring = Anchoring(asked)
-        rough = asked.bm25 + asked.cosine.clip(0)
-        named = np.maximum(self.anchoring.about, self.anchoring.singles_out).max(axis=1, initial=0)
-        rough[self.anchoring.rows] += (named + self.anchoring.introduces)[:-1]
-        rows = best(rough, limits.entity_limit)
-        self.starts = steps_to(asked, self.anchoring, rows[rough[rows] > 0])
-        self.empty = Chain((), 1.0, np.ones(len(asked.terms)), np.ones(len(asked.anchors)))
-        self._linked: dict[int, Steps] = {}
-
-    def run(self) -> Found:
-        chances: dict[int, float] = defaultdict(float)
-        reached: dict[int, tuple[float, tuple[Step, ...]]] = {}
-        beam, ended = [self.empty], []
-        for _ in range(self.limits.max_path_length):
-            grown: dict[frozenset[int], tuple[float, Chain, Steps, int, Step]] = {}
-            sums: dict[frozenset[int], float] = defaultdict(float)
-            for chain in beam:
-                stop, options = self._options(chain)
-                if chain.steps:
-                    ended.append(Chain(chain.steps, chain.chance * stop, chain.uncovered, chain.unnamed))
-                for steps, place, step in options:
-                    chance, rows = chain.chance * step.chance, frozenset((*chain.rows, step.row))
-                    chances[step.row] += chance
-                    sums[rows] += chance
-                    # A link from a likely chain explains a chunk better than a faint match of its own.
-                    merit = chance + _LINK_MERIT * chain.chance * (step.source is not None)
-                    if step.row not in reached or merit > reached[step.row][0]:
-                        reached[step.row] = merit, (*chain.steps, step)
-                    if rows not in grown or chance > grown[rows][0]:
-                        grown[rows] = chance, chain, steps, place, step
-            kept = sorted(sums, key=lambda rows: -sums[rows])[:_BEAM]
-            least = _NEGLIGIBLE * (1 if ended else max(sums.values(), default=1))
-            beam = [self.extended(*grown[rows][1:], sums[rows]) for rows in kept if sums[rows] >= least]
-        return Found.of([*ended, *beam], chances, {row: steps for row, (_, steps) in reached.items()})
-
-    def extended(self, chain: Chain, steps: Steps, place: int, step: Step, chance: float) -> Chain:
-        covered = np.maximum(steps.together[place], 0.7 * steps.present[place])
-        named = (np.minimum(2 * steps.about[place], 1)[:, None] * self.anchoring.overlap).max(
-            axis=0, initial=0
-        )
-        return Chain(
-            (*chain.steps, step), chance, chain.uncovered * (1 - covered), chain.unnamed * (1 - named)
-        )
-
-    def offers(self, chain: Chain) -> list[tuple[Steps, Features]]:
-        """Every step that may follow, with the features that depend on the chain."""
-        weight = self.asked.weight * chain.uncovered
-        offers = []
-        for steps in (self.starts, *map(self._steps_from, chain.rows)):
-            features = {
-                "new_terms": steps.present @ weight,
-                "new_in_head": steps.head @ weight,
-                "new_together": steps.together @ weight,
-                "about_name": (steps.about * chain.unnamed).max(axis=1, initial=0),
-                "rare_name": (steps.singles_out * chain.unnamed).max(axis=1, initial=0),
-                "mentions_name": (steps.mentions * chain.unnamed).max(axis=1, initial=0),
-            }
-            if chain.steps:
-                document = self.asked.index.document
-                beside = abs(steps.rows[:, None] - chain.rows) <= _BESIDE
-                features["beside_chain"] = (
-                    beside & (document[steps.rows, None] == document[chain.rows])
-                ).any(axis=1)
-            if steps.source is not None:
-                ones = np.ones(len(steps.rows))
-                features["second_branch"] = ones * any(step.source == steps.source for step in chain.steps)
-                features["onward"] = ones * (chain.steps[chain.rows.index(steps.source)].source is not None)
-                features["link_left"] = ones * (weight.sum() / max(self.asked.weight.sum(), 1e-9))
-            offers.append((steps, features))
-        return offers
-
-    def ending(self, chain: Chain) -> Features:
-        weight = self.asked.weight
-        features = {
-            "end": 1,
-            "end_first": len(chain.steps) == 1,
-            "end_left": weight @ chain.uncovered,
-            "end_absent": float(self.asked.rarity @ (self.asked.counts == 0)) > 0,
-            "end_length": np.log(len(self.asked.terms) + 1),
-            "end_clauses": self.asked.clauses / len(chain.steps),
-        }
-        return {name: np.array([value], float) for name, value in features.items()}
-
-    def _options(self, chain: Chain) -> tuple[float, list[tuple[Steps, int, Step]]]:
-        """The chance that the chain ends here, and its likeliest next steps."""
-        weights = self.weights.later if chain.steps else self.weights.first
-        offers = self.offers(chain)
-        rows = np.concatenate([steps.rows for steps, _ in offers])
-        scores = np.concatenate([score(steps.features | features, weights) for steps, features in offers])
-        sizes = [len(steps.rows) for steps, _ in offers]
-        offer = np.arange(len(offers)).repeat(sizes)
-        chosen = best_of_each(rows, scores)
-        chosen = chosen[(rows[chosen, None] != np.array(chain.rows)).all(axis=1)]
-        ending = score(self.ending(chain), weights) if chain.steps else np.array([-1e9])
-        chances = softmax(np.concatenate((scores[chosen], ending)).round(6))
-        options = []
-        for rank in best(chances[:-1], 10 if chain.steps else 30).tolist():
-            number = offer[chosen[rank]]
-            steps, place = offers[number][0], int(chosen[rank]) - sum(sizes[:number])
-            link = (int(steps.links.keys[place]), int(steps.links.places[place])) if steps.links else ()
-            options.append(
-                (steps, place, Step(int(steps.rows[place]), float(chances[rank]), steps.source, *link))
+    def of(self, proposed: Iterable[Proposal]) -> tuple[Chain, ...]:
+        """A text that a document repeats under one heading is proposed once."""
+        distinct: dict[object, Proposal] = {}
+        for each in proposed:
+            texts = tuple(sentence.text for sentence in each.draft.sentences)
+            key = (
+                each.draft.core.text,
+                texts,
+                self._head(each.draft.core),
+                self._asked.index.document[each.row],
             )
-        return float(chances[-1]), options
+            distinct.setdefault(key, each)
+        self._fetch(list(distinct.values()))
+        return tuple(map(self._chain, distinct.values()))
 
-    def _steps_from(self, source: int) -> Steps:
-        if source not in self._linked:
-            asked, weights = self.asked, self.weights.later
-            links = links_from(asked, source)
-            scores = score(links.features, weights)
-            chosen = best_of_each(links.rows, scores)
-            rows = links.rows[chosen]
-            beyond = (asked.weight * (asked.strength[:, source] == 0)) @ asked.strength[:, rows]
-            rough = scores[chosen] + _ROUGH * (asked.cosine[rows] + beyond)
-            links = links.take(chosen[best(rough.round(6), self.limits.triple_limit)])
-            self._linked[source] = steps_to(asked, self.anchoring, links.rows, source, links)
-        return self._linked[source]
+    def _chain(self, proposal: Proposal) -> Chain:
+        draft, row = proposal.draft, proposal.row
+        if proposal.bridges and row not in self._bridges:
+            links = zip(proposal.bridges, proposal.path, proposal.path[1:], strict=False)
+            self._bridges[row] = tuple(self._unit(bridge, step, onward) for bridge, step, onward in links)
+        unit, head = self._unit(draft, proposal.path[-1]), self._head(draft.core)
+        before = "".join(
+            f"{self._head(each.core)} {_laid_out(each.sentences)[0]} " for each in proposal.bridges
+        )
+        shown = _wording(self._asked, f"{before}{head} ", draft)
+        own = self._edges[draft.core.row, draft.core.span.start]
+        lacks = ~self._asked.terms_in(shown.text)
+        subject = self._subject(draft.core)
+        if subject.any() and not (proposal.bridges or subject.all()):
+            unnamed = (
+                self._asked.without(subject),
+                f"{self._path(draft.core)}: {shown.text[len(head) + 1 :]}".lstrip(": "),
+            )
+            shown = replace(shown, unnamed=unnamed)
+        doubts = self._doubts.about(draft, head, shown.text, self._numbers(draft.core))
+        return Chain(
+            units=(*(self._bridges[row] if proposal.bridges else ()), unit),
+            features=self._signs.of(proposal, head, shown.text, subject, self._numbers(draft.core))
+            | dict.fromkeys(doubts, 1.0),
+            wording=shown,
+            beside=tuple(
+                each
+                for each in own
+                if each.triple != unit.edge.triple and each.triple.predicate != WF.mentions
+            ),
+            branch=self._found.branch_of(row),
+            complete=not draft.is_cut,
+            doubt=next(iter(doubts.values()), None),
+            unmatched=tuple(self._asked.spelled(lacks)),
+        )
+
+    def _subject(self, sentence: Sentence) -> Array:
+        return self._asked.subject_of(sentence.row, sentence.text)
+
+    def _headings(self, sentence: Sentence) -> list[str]:
+        return [*(self._sources[sentence.row].origin.section or "").split(" › "), *headings(sentence)]
+
+    def _numbers(self, sentence: Sentence) -> set[str | None]:
+        """Of the sections, clauses and items that it is in, if the question gives any."""
+        if not self._asked.divisions:
+            return set()
+        markers = (each.marker for each in (sentence.paragraph, *ancestors(sentence.paragraph)))
+        return {number_of(label) for label in (*self._headings(sentence), *markers)} - {None}
+
+    def _path(self, sentence: Sentence) -> str:
+        *upper, parent, own = ["", *self._headings(sentence)]
+        telling = [each for each in upper if self._asked.terms_in(each).any() or status_mark(each)]
+        return " › ".join(filter(None, (*telling, parent, own)))[-_LONGEST_HEAD:]
+
+    def _head_of(self, sentence: Sentence) -> str:
+        title, path = _title(self._sources[sentence.row])[:_LONGEST_HEAD], self._path(sentence)
+        subject = self._asked.spelled(self._subject(sentence) & ~self._asked.terms_in(f"{title} {path}"))
+        return " › ".join(dict.fromkeys(filter(None, (" ".join(subject), title, path)))) + ":"
+
+    def _unit(self, draft: Draft, step: RouteStep, onward: RouteStep | None = None) -> Unit:
+        sentences, core = draft.sentences, draft.core
+        top = min(max(each.paragraph.level, BODY + 1) for each in sentences)
+        pieces = []
+        for before, sentence in zip([None, *sentences], sentences, strict=False):
+            need = draft.needs[sentence]
+            edge = self._stating(sentence, onward if need == Need.CORE else None)
+            edge = replace(
+                edge, evidence=(replace(edge.evidence[0], clause=clause_of(sentence)), *edge.evidence[1:])
+            )
+            reason = need.value or self._reasons.of(sentence, step, onward)
+            pieces.append(
+                Piece(edge, reason, _opening(before, sentence, top), sentence.paragraph.kind == Kind.CODE)
+            )
+        origin = self._sources[core.row].origin
+        path = self._headings(core)
+        # A heading that the question has a word of may be what makes the text apply.
+        shown = [each for each in path[:-1] if self._asked.terms_in(each).any() or not sentences[0].is_ended]
+        shown = [each for each in (*shown[-1:], path[-1]) if each and each != origin.title]
+        if core.paragraph.marker not in ("", "•") and core.paragraph.kind == Kind.ITEM:
+            shown += [core.paragraph.marker] * (core.paragraph.sentences[0] not in draft.needs)
+        return Unit(tuple(pieces), sentences.index(core), " › ".join(shown), draft.omitted, draft.is_cut)
+
+    def _fetch(self, proposed: Sequence[Proposal]) -> None:
+        spans: dict[int, list[Span]] = defaultdict(list)
+        for draft in (draft for each in proposed for draft in (each.draft, *each.bridges)):
+            for sentence in draft.needs:
+                spans[sentence.row].append(sentence.span)
+        stretches = {self._sources[row]: Span(min(own).start, max(own).end) for row, own in spans.items()}
+        linking = {self._sources[bridge.core.row] for each in proposed for bridge in each.bridges}
+        rows = {source.chunk: row for row, source in self._sources.items()}
+        labels = spelled_labels(self._collection)
+        for edge in edges_at(self._collection, stretches, labels, with_mentions=linking):
+            for item in edge.evidence:
+                assert item.span and item.found_in
+                # The same words elsewhere in one document may stand under another heading.
+                others = (each for each in edge.evidence if each.version != item.version)
+                self._edges[rows[item.found_in], item.span.start].append(
+                    replace(edge, evidence=(item, *others))
+                )
+
+    def _stating(self, sentence: Sentence, onward: RouteStep | None) -> Edge:
+        """The edge of a sentence that best shows what it is wanted for: the link, or else what is asked."""
+        edges = self._edges[sentence.row, sentence.span.start]
+        stated = next((each for each in edges if each.triple.predicate == WF.statement), None)
+        if stated is None:
+            raise StoreError("a stored document has lost some of its edges; `wherefrom verify` says more")
+        if len(edges) == 1:
+            return stated
+        others = [
+            each for each in edges if each is not stated and each.evidence[0].span == stated.evidence[0].span
+        ]
+        claims = sorted(others, key=lambda each: (each.triple.predicate == WF.mentions, each.labels))
+        return next(self._telling(claims, sentence, onward), stated)
+
+    def _telling(self, claims: list[Edge], sentence: Sentence, onward: RouteStep | None) -> Iterator[Edge]:
+        asked = self._asked
+        if onward:
+            link = int(asked.index.keys[onward.key])
+            yield from (each for each in claims if any(key == link for key, _, _ in keys_of(each.labels[2])))
+        elif (wanted := asked.terms_in(sentence.text)).any():
+            claims = [each for each in claims if each.triple.predicate != WF.mentions]
+            yield from (each for each in claims if asked.terms_in(each.labels[1]).any())
+            yield from (each for each in claims if asked.terms_in(" ".join(each.labels))[wanted].all())
+
+
+def _title(source: Source) -> str:
+    """A file's name is read as words, since it may be all that says whose document it is."""
+    name = _FILE_NAME.fullmatch(source.origin.title)
+    return re.sub(r"[-_]+", " ", name[1]) if name else source.origin.title
+
+
+def _opening(before: Sentence | None, sentence: Sentence, top: int) -> str:
+    paragraph = sentence.paragraph
+    if before and before.paragraph is paragraph:
+        is_next = sentence.head or before.row != sentence.row or before.number + 1 == sentence.number
+        return " " if is_next else " … "
+    if paragraph.kind == Kind.NOTE:
+        return f"\nNote {paragraph.marker}: "
+    if paragraph.level <= BODY or paragraph.kind == Kind.CODE:
+        return "\n" if before else " "
+    indent = "\n" + "  " * (paragraph.level - top)
+    return indent + "• " if paragraph.marker == "•" else indent
+
+
+def _laid_out(sentences: Sequence[Sentence]) -> tuple[str, dict[Sentence, Span]]:
+    """As running text, which is what the models were trained on."""
+    text, spans = "", {}
+    for sentence in sentences:
+        said = " ".join(NOTE_MARK.sub("", sentence.text).split())
+        spans[sentence] = Span(len(text), len(text) + len(said))
+        is_open = (
+            sentence.is_ended or sentence.introduces or sentence is not (sentence.head or sentence).whole[-1]
+        )
+        text += said + (" " if is_open else ". ")
+    return text.rstrip(), spans
+
+
+def _wording(asked: ParsedQuestion, before: str, draft: Draft) -> Wording:
+    text, spans = _laid_out(draft.sentences)
+    listed = (each for each, need in draft.needs.items() if draft.is_list and need == Need.ITEM)
+    own = [spans[each] for each in (*draft.core.whole, *listed)]
+    core = Span(len(before) + min(own).start, len(before) + max(own).end)
+    return Wording(asked.text, before + text, core, asked.language == ENGLISH)

@@ -4,22 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wherefrom.retrieve.text.arrays import Array, best_of_each, find, ranges
-from wherefrom.retrieve.text.asked import Asked
-from wherefrom.retrieve.text.index import Index
-from wherefrom.retrieve.text.names import Form, phrases
-from wherefrom.retrieve.text.passages import Role
-from wherefrom.retrieve.text.weights import Features
+from wherefrom.index.arrays import Array, best_of_each, find, ranges
+from wherefrom.index.text.index import TextIndex
+from wherefrom.index.text.names import NameForm, phrases
+from wherefrom.index.text.passages import Role
+from wherefrom.retrieve.text.parsed import ParsedQuestion
+from wherefrom.retrieve.text.route_weights import Features
 
 _MOST_POSTINGS = 300  # of one name; those that are about it come first
 _LONGEST_PHRASE = 7
-_UNMARKED = len(Form)  # the form of a phrase that the extractor did not take for a name
+_UNMARKED = len(NameForm)  # the form of a phrase that the extractor did not take for a name
 
 
 @dataclass(frozen=True)
 class Links:
     rows: Array
-    keys: Array  # positions in Index.keys
+    keys: Array  # positions in TextIndex.keys
     places: Array  # the word of the source at which the name is written
     features: Features
 
@@ -39,7 +39,7 @@ class _Names:
     length: Array  # in words, or 0 for a form that is not written
 
 
-def links_from(asked: Asked, source: int) -> Links:
+def links_from(asked: ParsedQuestion, source: int) -> Links:
     index, passages = asked.index, asked.index.passages
     words = slice(*passages.word_starts[source : source + 2])
     near, beside = _context(asked, passages.word_term[words], passages.word_sentence[words])
@@ -63,16 +63,16 @@ def links_from(asked: Asked, source: int) -> Links:
         "rivals": subject * np.log(np.maximum(index.key_rivals[keys], 1)),
         "to_topic": (role == Role.TOPIC) | (role == Role.CONTEXT),
         "from_subject": names.role[name] >= Role.CONTEXT,
-        "to_short": form == Form.SHORT,
-        "from_short": ours == Form.SHORT,
-        "one_word": (form == Form.WORD) | (ours == Form.WORD),
-        "part": (form == Form.PART) | (ours == Form.PART),
+        "to_short": form == NameForm.SHORT,
+        "from_short": ours == NameForm.SHORT,
+        "one_word": (form == NameForm.WORD) | (ours == NameForm.WORD),
+        "part": (form == NameForm.PART) | (ours == NameForm.PART),
         "plain_word": (ours == _UNMARKED) & ~phrase,
         "phrase": phrase,
         "nested": _nested(index, names)[name],
         "qualified": qualified & subject,
         "lower_case": ~capital,
-        "term_of_art": phrase & ~capital & (form == Form.FULL),
+        "term_of_art": phrase & ~capital & (form == NameForm.FULL),
         "plainness": index.key_plainness[keys],
         "in_question": (keys[:, None] == np.array([anchor.key for anchor in asked.anchors])).any(axis=1),
         "near_question": near[places],
@@ -82,7 +82,7 @@ def links_from(asked: Asked, source: int) -> Links:
     return Links(rows, keys, places, features)
 
 
-def _names_of(index: Index, row: int, nearness: Array) -> _Names:
+def _names_of(index: TextIndex, row: int, nearness: Array) -> _Names:
     """Any phrase may be what another chunk is about: a term of art, or a name without capitals."""
     passages = index.passages
     names = slice(*passages.name_starts[row : row + 2])
@@ -105,14 +105,18 @@ def _names_of(index: Index, row: int, nearness: Array) -> _Names:
 
 def _meet(ours: Array, theirs: Array, role: Array) -> Array:
     """Whether two forms with one key may be one name. Two shortened ones may not."""
-    in_full = (ours == Form.FULL) | ((theirs == Form.FULL) & ((ours != _UNMARKED) | (role > Role.MENTION)))
-    return np.asarray(in_full | ((ours >= Form.PART) & (theirs != Form.WORD) & (role == Role.SUBJECT)))
+    in_full = (ours == NameForm.FULL) | (
+        (theirs == NameForm.FULL) & ((ours != _UNMARKED) | (role > Role.MENTION))
+    )
+    return np.asarray(
+        in_full | ((ours >= NameForm.PART) & (theirs != NameForm.WORD) & (role == Role.SUBJECT))
+    )
 
 
-def _nested(index: Index, names: _Names) -> Array:
+def _nested(index: TextIndex, names: _Names) -> Array:
     """True of "Perth" in "Perth, Ontario", if a chunk is about the whole of that."""
     first = index.key_starts[names.key]
-    whole = (index.key_role[first] == Role.SUBJECT) & (index.key_form[first] == Form.FULL)
+    whole = (index.key_role[first] == Role.SUBJECT) & (index.key_form[first] == NameForm.FULL)
     start, end = names.place, names.place + names.length
     inside = (start[whole, None] <= start) & (end <= end[whole, None])
     return np.asarray((inside & (names.length[whole, None] > names.length) & (names.length > 0)).any(axis=0))
@@ -122,11 +126,11 @@ def _qualifiers(names: _Names) -> Array:
     """The name that is written straight after each, or -1. A chunk that has both is no mere namesake."""
     end = names.place + names.length
     starting = np.full(int(end.max(initial=0)) + 1, -1)
-    starting[names.place[names.form == Form.FULL]] = np.flatnonzero(names.form == Form.FULL)
+    starting[names.place[names.form == NameForm.FULL]] = np.flatnonzero(names.form == NameForm.FULL)
     return np.where(names.length > 0, starting[end], -1)
 
 
-def _context(asked: Asked, terms: Array, sentences: Array) -> tuple[Array, Array]:
+def _context(asked: ParsedQuestion, terms: Array, sentences: Array) -> tuple[Array, Array]:
     """For each word of a chunk: how closely it follows a word of the question, as a name follows "made by";
     and how much of the question its sentence has. The question's own names do not count for the first."""
     term = find(asked.terms, terms)

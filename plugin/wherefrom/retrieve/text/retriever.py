@@ -1,26 +1,27 @@
-"""Finds chains of chunks, scores their sentences, and fetches those sentences' edges."""
+"""Finds the chunks worth reading, and proposes a chain for each sentence of theirs that could answer."""
 
-import numpy as np
+from collections.abc import Iterable
 
 from wherefrom.catalog.collection import Collection, State
-from wherefrom.catalog.edges import Source, edges_at, sources_of, spelled_labels
+from wherefrom.catalog.edges import Source, sources_of
 from wherefrom.errors import StoreError
+from wherefrom.index.arrays import best
+from wherefrom.index.text.fresh import FreshPassages
+from wherefrom.index.text.index import TextIndex
+from wherefrom.index.text.indexes import Indexes
 from wherefrom.inference.embedder import Embedder
+from wherefrom.language.closed_classes import without_courtesies
 from wherefrom.model.edges import RANKED_DOCUMENTS, Question, Retrieval
-from wherefrom.retrieve.text import weights
-from wherefrom.retrieve.text.asked import Asked
-from wherefrom.retrieve.text.candidates import Candidates, offered, stretches
-from wherefrom.retrieve.text.chains import Found, Search
-from wherefrom.retrieve.text.fresh import FreshPassages
-from wherefrom.retrieve.text.index import Index
-from wherefrom.retrieve.text.indexes import Indexes
-from wherefrom.retrieve.text.meaning import reconsidered, understands
-from wherefrom.retrieve.text.reading import Reading, runs_into
-from wherefrom.retrieve.text.reasons import Reasons
-from wherefrom.retrieve.text.sentences import sentences_of
-from wherefrom.retrieve.text.support import has_anything_in_common, refusal_of
+from wherefrom.retrieve.text import route_weights
+from wherefrom.retrieve.text.chains import ChainMaker
+from wherefrom.retrieve.text.outline import Outline, context_rows
+from wherefrom.retrieve.text.parsed import ParsedQuestion
+from wherefrom.retrieve.text.proposals import proposals
+from wherefrom.retrieve.text.routes import Routes, RouteSearch
+from wherefrom.retrieve.text.spelling import respelt
 
-_CHUNKS = 8  # after these, a chunk is read only if its document is new
+_BY_ROUTE, _NEAREST = 8, 18  # chunks: the likeliest to be on the route, and the nearest in one step
+_FAINTEST = 0.12  # the cosine of unrelated texts is seldom above it
 
 
 class TextRetriever:
@@ -36,40 +37,36 @@ class TextRetriever:
 
     def __call__(self, question: Question, state: State, embedder: Embedder | None) -> Retrieval:
         index = self._indexes.scoped(question, state) if question.scoped else self._indexes.current(state)
-        if not (embedder and index.passages.vector.size and understands(embedder, question.text)):
-            embedder = None
-        asked = Asked(question.text, index, embedder.embed_one(question.text) if embedder else None)
-        if not has_anything_in_common(asked):
+        if not len(index.terms):
             return Retrieval()
+        text, slips = respelt(without_courtesies(question.text), index, embedder)
+        asked = ParsedQuestion(text, index, embedder)
+        if not (asked.counts.any() or asked.cosine.max() >= _FAINTEST):
+            return Retrieval(why="no document has any of the question's words")
 
-        fitted = weights.FITTED[weights.WITH_VECTORS if embedder else weights.WORDS_ONLY]
-        found = Search(asked, question.limits, fitted).run()
-        rows = worth_reading(index, found)
-        sources = self._sources(index, [*rows, *(other for row in rows for other in runs_into(index, row))])
-        if not sources.keys() >= set(rows):
+        mode = route_weights.WITH_VECTORS if asked.embedder else route_weights.WORDS_ONLY
+        found = RouteSearch(asked, question.limits, route_weights.FITTED[mode]).run()
+        rows = _worth_reading(asked, found, question.limits.entity_limit)
+        paths = {row: found.path_to(row) for row in rows}
+        read = {step.row for path in paths.values() for step in path}
+        around = {other for row in read for other in context_rows(index, row)}
+        leaders = _first_of_each_document(index, found)
+        sources = self._sources(index, {*around, *leaders})
+        if len(sources) < len({*around, *leaders}):
             return self._again(question, state, embedder)
 
-        scored = sentences_of(asked, found, {row: sources[row] for row in rows})
-        chances = weights.softmax(weights.score(scored.features, fitted.sentence))
-        cosines = np.zeros(len(chances))
-        if embedder:
-            chances, cosines = reconsidered(chances, scored, found, embedder, asked)
-        refusal = refusal_of(asked, found.chains[0], float(cosines.max()))
-        reading = Reading(asked, found, scored, sources, question.limits)
-        picks = [] if refusal else reading.picks(chances)
+        outline = Outline(index, {row: sources[row] for row in around})
+        proposed = proposals(asked, found, paths, outline, sources, question.limits)
+        chains = ChainMaker(self.collection, asked, found, outline, sources, bool(slips)).of(proposed)
+        return Retrieval(
+            chains=chains,
+            ranking=tuple(sources[row].origin.document for row in leaders),
+            slips=tuple(slips.items()),
+            methods=(asked.embedder.method,) if asked.embedder else (),
+        )
 
-        sentences = offered(found, scored, chances, picks)
-        linking = {pick.sentence.text for pick in picks if pick.leads_to}
-        bridges = {sources[each.row] for each in sentences if each.text in linking}  # in any document
-        labels = spelled_labels(self.collection)
-        edges = edges_at(self.collection, stretches(sentences, sources), labels, with_mentions=bridges)
-        reasons = Reasons(asked, found, scored, cosines, sources, refusal)
-        candidates = Candidates(asked, found, sources, edges, reasons)
-        limit = question.limits.max_subgraph_size
-        return Retrieval(candidates.of(sentences, picks, limit))
-
-    def _sources(self, index: Index, rows: list[int]) -> dict[int, Source]:
-        chunks = {row: index.chunk(row) for row in rows}
+    def _sources(self, index: TextIndex, rows: Iterable[int]) -> dict[int, Source]:
+        chunks = {row: index.chunk(row) for row in sorted(rows)}
         found = sources_of(self.collection, chunks.values())
         return {row: found[chunk] for row, chunk in chunks.items() if chunk in found}
 
@@ -80,13 +77,14 @@ class TextRetriever:
         return self(question, now, embedder)
 
 
-def worth_reading(index: Index, found: Found) -> list[int]:
-    rows: list[int] = []
-    documents: set[np.int32] = set()
+def _worth_reading(asked: ParsedQuestion, found: Routes, starts: int) -> list[int]:
+    near = asked.nearness
+    others = (row for row in best(near, min(_NEAREST, starts)).tolist() if near[row] > 0 and starts > 1)
+    return list(dict.fromkeys([*list(found.chances)[:_BY_ROUTE], *others]))
+
+
+def _first_of_each_document(index: TextIndex, found: Routes) -> list[int]:
+    leaders: dict[int, int] = {}
     for row in found.chances:
-        if len(rows) < _CHUNKS or (
-            index.document[row] not in documents and len(documents) < RANKED_DOCUMENTS
-        ):
-            rows.append(row)
-            documents.add(index.document[row])
-    return rows
+        leaders.setdefault(int(index.document[row]), row)
+    return list(leaders.values())[:RANKED_DOCUMENTS]

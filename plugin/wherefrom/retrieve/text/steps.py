@@ -1,27 +1,25 @@
-"""The chunks that may come next in a chain, and how well each fits the question."""
+"""The chunks that may come next in a route, and how well each fits the question."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from wherefrom.retrieve.text.arrays import Array, find, firsts, members, ranges
-from wherefrom.retrieve.text.asked import Asked
+from wherefrom.index.arrays import Array, find, firsts, members, ranges
+from wherefrom.index.text.passages import Role
 from wherefrom.retrieve.text.links import Links
-from wherefrom.retrieve.text.names import word
-from wherefrom.retrieve.text.passages import Role
-from wherefrom.retrieve.text.weights import Features
+from wherefrom.retrieve.text.parsed import ParsedQuestion
+from wherefrom.retrieve.text.route_weights import Features
 
 _OPENING_WORDS = 6  # stand for the title of a chunk that has none
 _MOST_POSTINGS = 2000
-_DEFINING = np.array([word(each).form for each in ("is", "are", "was", "means", "refers")])
 _ABOUT = np.array([0, 0.25, 0.6, 1])  # by Role
-_EXACT = np.array([1, 0.7, 0.3, 0.5])  # by Form
+_EXACT = np.array([1, 0.7, 0.3, 0.5])  # by NameForm
 
 
 class Anchoring:
     """Which chunks are about, or mention, each name of the question."""
 
-    def __init__(self, asked: Asked) -> None:
+    def __init__(self, asked: ParsedQuestion) -> None:
         index = asked.index
         keys = np.array([anchor.key for anchor in asked.anchors], np.int64)
         counts = index.key_starts[keys + 1] - index.key_starts[keys]
@@ -33,11 +31,13 @@ class Anchoring:
         self.about, self.mentions, self.singles_out = np.zeros((3, len(self.rows) + 1, len(keys)))
         self.singles_out[place, anchor] = exact * (sureness / counts)[anchor]
         self.introduces = np.zeros(len(self.rows) + 1)
-        if asked.wants_definition and len(keys):
+        if len(keys):
             # A document says what a thing is where it first names it, or makes it a sentence's topic.
+            # That counts as far as the thing is all that the question has.
             own = np.unique(place[anchor == 0])
-            self.introduces[own[firsts(index.document[self.rows[own]])]] = 1
-            self.introduces[place[(anchor == 0) & (role == Role.TOPIC)]] = 1
+            only = float(asked.anchors[0].terms @ asked.rarity / max(asked.rarity.sum(), 1e-9)) ** 4
+            self.introduces[own[firsts(index.document[self.rows[own]])]] = only
+            self.introduces[place[(anchor == 0) & (role == Role.TOPIC)]] = only
         self.about[place, anchor] = (
             _ABOUT[role] * exact * (sureness / np.maximum(index.key_rivals[keys], 1) ** 0.25)[anchor]
         )
@@ -47,7 +47,7 @@ class Anchoring:
 
 
 @dataclass(frozen=True)
-class Steps:
+class NextSteps:
     """A row for each chunk, and a column for each term or name of the question."""
 
     rows: Array
@@ -57,14 +57,18 @@ class Steps:
     about: Array
     mentions: Array
     singles_out: Array  # has a name that few other chunks have
-    features: Features  # those that do not depend on the chain so far
+    features: Features  # those that do not depend on the route so far
     source: int | None = None
     links: Links | None = None
 
 
 def steps_to(
-    asked: Asked, anchoring: Anchoring, rows: Array, source: int | None = None, links: Links | None = None
-) -> Steps:
+    asked: ParsedQuestion,
+    anchoring: Anchoring,
+    rows: Array,
+    source: int | None = None,
+    links: Links | None = None,
+) -> NextSteps:
     passages, count = asked.index.passages, len(asked.terms)
     weight = asked.weight if source is None else asked.weight * (asked.strength[:, source] == 0)
     words, owner = members(passages.word_starts, rows)
@@ -93,19 +97,15 @@ def steps_to(
     features = {
         "bm25": asked.bm25[rows],
         "cosine": asked.cosine[rows],
+        "bm25_within": asked.bm25_within[rows] - asked.bm25[rows],
+        "cosine_within": asked.cosine_within[rows] - asked.cosine[rows],
         "opens": passages.number[rows] == 1,
     }
     if links:
         features |= links.features
     place = find(anchoring.rows, rows)
-    if asked.wants_definition:
-        features["introduces"] = anchoring.introduces[place]
-        verb = passages.word_form[np.minimum(words + 1, len(passages.word_form) - 1)]
-        defining = (
-            (term == asked.term_of_word[-1]) & (sentence > 0) & (verb[:, None] == _DEFINING).any(axis=1)
-        )
-        features["defines"] = np.bincount(owner[defining], minlength=len(rows)) > 0
-    return Steps(
+    features["introduces"] = anchoring.introduces[place]
+    return NextSteps(
         rows,
         present,
         head,

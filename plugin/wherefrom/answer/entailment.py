@@ -1,0 +1,40 @@
+"""Checks that a model's sentence follows from the quotes that it cites."""
+
+import re
+from dataclasses import dataclass
+
+from wherefrom.inference.chat.knowledge import source_of
+from wherefrom.inference.cross_encoders import Checker
+from wherefrom.language.closed_classes import ENGLISH, language_of
+from wherefrom.model.edges import Selection
+
+FOLLOWS_FROM = 0.1  # the checker's probability; benchmarks/entailment.py measures what each value catches
+_VERDICT = re.compile(r"(?i)^\W*(?:yes|no)\b\W*")
+
+
+@dataclass(frozen=True)
+class Entailment:
+    checker: Checker
+    selection: Selection
+
+    def __call__(self, sentence: str, numbers: list[int]) -> bool:
+        """A quote is read with the rest of its unit. What the checker cannot read, it passes."""
+        cited = {self.selection.edges[number - 1].edge.triple for number in numbers}
+        for unit in (unit for chain in self.selection.chains for unit in chain.units):
+            if any(piece.edge.triple in cited for piece in unit.pieces):
+                cited = cited | {piece.edge.triple for piece in unit.pieces}
+        edges = [each.edge for each in self.selection.edges if each.edge.triple in cited]
+        if not all(edge.quotes for edge in edges):
+            return True
+        premise = " ".join(
+            dict.fromkeys(text for edge in edges for text in (source_of(edge) + ".", edge.quotes[0]))
+        )
+        return chance_of(self.checker, premise, sentence) >= FOLLOWS_FROM
+
+
+def chance_of(checker: Checker, premise: str, sentence: str) -> float:
+    """A leading "No," answers the question, which the checker does not see."""
+    claim = _VERDICT.sub("", sentence)
+    if len(claim.split()) < 3 or not language_of(premise) == language_of(claim) == ENGLISH:
+        return 1.0
+    return checker.chances(premise, claim)[0]

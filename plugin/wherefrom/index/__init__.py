@@ -1,0 +1,1 @@
+"""Caches of what the store holds, for finding things quickly. Deleting one changes no result."""

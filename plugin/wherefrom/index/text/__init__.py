@@ -1,0 +1,1 @@
+"""The index of a collection's text: its words, names, vectors and structure."""

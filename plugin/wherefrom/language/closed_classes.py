@@ -1,0 +1,88 @@
+"""The closed classes of words in closed_classes.toml, and what is told by them."""
+
+import re
+import tomllib
+from pathlib import Path
+
+from wherefrom.language.words import fold, tokens
+
+_FILE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+_LANGUAGES = {name: frozenset(fold(listed).split()) for name, listed in _FILE["languages"].items()}
+
+ENGLISH = "en"
+QUESTION_WORDS, DEGREES, AUXILIARIES, SUBORDINATORS, ANAPHORS, CARDINALS, ORDINALS = (
+    tuple[str, ...](_FILE[name])
+    for name in (
+        "question_words",
+        "degrees",
+        "auxiliaries",
+        "subordinators",
+        "anaphors",
+        "cardinals",
+        "ordinals",
+    )
+)
+
+
+def _any_of(name: str) -> str:
+    return rf"\b(?:{'|'.join(_FILE[name])})\b"
+
+
+_COURTESY = re.compile(
+    rf"(?i)^\W*{_any_of('greetings')}(?: [\w.'’-]+){{0,3}}? ?(?:[,!:;.\n]| [-–—])\s*"
+    rf"|(?<=[?.,!])\s+{_any_of('thanks')}(?:,? \w+){{0,2}}\W*$"
+)
+_NEGATOR = re.compile(rf"(?i){_any_of('negators')}|n['’]t\b")
+_DIVISION = re.compile(rf"(?i)(?:{_any_of('divisions')}\.? ?(?:no\.? ?)?|§ ?)(\d+(?:\.\d+)*[a-z]?)\b")
+_STATUS_MARK = re.compile(
+    rf"(?i)(?<!not ){_any_of('status_marks')}|[(\[]{_any_of('status_labels')}[^()\[\]]*[)\]]"
+    rf"|(?:^|[-–—:›] ){_any_of('status_labels')}(?:$|:| [-–—›])"
+)
+
+
+def language_of(text: str) -> str:
+    """A language's code, or "" for another script. Text that gives no sign is taken for English."""
+    found = tokens(text)
+    counts = {name: sum(word in listed for word in found) for name, listed in _LANGUAGES.items()}
+    counts[""] = sum(word[0] > "\u024f" for word in found)
+    other = max(counts, key=counts.__getitem__)
+    # A name may have foreign words in it: "Who directed La Vie de Bohème?"
+    return (
+        other if counts[other] > 2 * counts[ENGLISH] + (len(found) > 2 and not counts[ENGLISH]) else ENGLISH
+    )
+
+
+def function_words(language: str) -> frozenset[str]:
+    return _LANGUAGES.get(language, frozenset())
+
+
+def without_courtesies(message: str) -> str:
+    """
+    >>> without_courtesies("Hi Bob, what is the rate? Thanks, Ann")
+    'what is the rate?'
+    """
+    return _COURTESY.sub("", message).strip() or message
+
+
+def divisions_in(text: str) -> list[tuple[str, str]]:
+    """
+    >>> divisions_in("Does Section 2.4 beat rule 8?")
+    [('Section 2.4', '2.4'), ('rule 8', '8')]
+    """
+    return [(found[0], found[1].lower()) for found in _DIVISION.finditer(text)]
+
+
+def number_of(label: str) -> str | None:
+    """The number with which a heading or an item opens, as in "2.4 Dues", "8." and "Article 3"."""
+    found = _DIVISION.match(label) or re.match(r"\(?(\d{1,3}(?:\.\d+)*[a-z]?)(?:[.):]?\s|[.)]?$)", label)
+    return found[1].lower() if found else None
+
+
+def is_negated(text: str) -> bool:
+    return bool(_NEGATOR.search(text))
+
+
+def status_mark(heading: str) -> str | None:
+    """The words by which a title or heading says that its text is not in force."""
+    found = _STATUS_MARK.search(heading)
+    return found[0].strip(" -–—:›()[]") if found else None

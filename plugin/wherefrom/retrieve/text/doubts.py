@@ -1,0 +1,115 @@
+"""The causes for which a sentence cannot be the answer, however well it reads."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from wherefrom.index.arrays import best, find, members
+from wherefrom.index.text.names import NameForm, index_words, keys_of
+from wherefrom.language.closed_classes import divisions_in, status_mark
+from wherefrom.language.layout import Kind
+from wherefrom.language.names import mentions
+from wherefrom.language.sentences import plainly_spaced
+from wherefrom.retrieve.text.parsed import ParsedQuestion
+from wherefrom.retrieve.text.units import Draft
+
+_MOST_CHUNKS = 40  # in which a name's words are looked for side by side
+_SLACK = 2  # other words that may stand among a name's
+_CODE = re.compile(r"(?<![\w.])(?:[A-Za-z]{1,4}-?)?\d+(?:[.,]\d+)*")
+_INITIALS = re.compile("[A-Z]{2,4}s?")
+
+
+@lru_cache(maxsize=256)
+def codes_in(text: str) -> frozenset[str]:
+    """Its numbers and identifiers, each in one spelling.
+
+    >>> sorted(codes_in("E-4110 costs 1,200 under 2.4"))
+    ['1200', '2.4', '4110', 'e4110']
+    """
+    whole = {re.sub("[-,]", "", found).lower() for found in _CODE.findall(text)}
+    return frozenset(whole | {code.lstrip("abcdefghijklmnopqrstuvwxyz") for code in whole})
+
+
+class Doubts:
+    def __init__(self, asked: ParsedQuestion, titles: Iterable[str]) -> None:
+        self._asked, self._codes = asked, codes_in(asked.text) - asked.divisions
+        self._unknown = _unknown_name(asked, titles)
+
+    def about(self, draft: Draft, head: str, shown: str, numbers: set[str | None]) -> dict[str, str]:
+        """Each cause, by its name as a sign. `head` is its title and headings, `shown` all of its chain,
+        and `numbers` those of the sections and clauses that it is in."""
+        found = {"unknown_name": f"no document mentions “{self._unknown}”"} if self._unknown else {}
+        if code := self._mistaken_code(draft, shown):
+            found["other_number"] = f"the closest text is about another number than {code.upper()}"
+        elif (
+            (wanted := self._asked.divisions)
+            and wanted.isdisjoint(numbers)
+            and not self._cites(wanted, shown)
+        ):
+            found["other_number"] = f"the closest text is not in a section or clause numbered {min(wanted)}"
+        if (mark := status_mark(head.removesuffix(":"))) and not self._asks_for(mark, head):
+            found["out_of_force"] = f"the closest text is marked “{mark}”"
+        return found
+
+    def _cites(self, wanted: set[str], shown: str) -> bool:
+        """Text about a statute's "section 341" is not itself in a section 341."""
+        return any(number in wanted for _, number in divisions_in(shown))
+
+    def _asks_for(self, mark: str, head: str) -> bool:
+        is_dated = any(len(code) >= 4 for code in self._codes & codes_in(head))
+        return bool(is_dated or self._asked.terms_in(mark).any() or status_mark(self._asked.text))
+
+    def _mistaken_code(self, draft: Draft, shown: str) -> str | None:
+        """One of the question's, where the text has another of the same shape in its place. A short number
+        is as often an amount to be compared, so it counts only against a row."""
+        if not self._codes:
+            return None
+        own = codes_in(shown)
+        for code in sorted(self._codes - own, key=lambda each: (-len(each), each)):
+            is_absent = not (self._asked.counts[self._asked.terms_in(code)] > 0).all()
+            is_identifier = draft.core.paragraph.kind == Kind.ROW or not code.isdigit()
+            is_replaced = any(_shape(code) == _shape(other) for other in own - self._codes)
+            if (is_absent and is_identifier) or (is_replaced and len(code) > 2):
+                return code
+        return None
+
+
+def _shape(code: str) -> str:
+    return re.sub("[a-z]", "a", re.sub(r"\d+" if "." in code else r"\d", "0", code))
+
+
+def _unknown_name(asked: ParsedQuestion, titles: Iterable[str]) -> str | None:
+    """A name in the question that the store never mentions. Initials are as often an everyday word."""
+    if not asked.cased:
+        return None
+    text, titled = plainly_spaced(asked.text), asked.terms_in(" ".join(titles))
+    for span in mentions(text):
+        name = span.of(text)
+        if (
+            (span.start > 0 or " " in name)
+            and not _INITIALS.fullmatch(name)
+            and not _is_known(asked, name, titled)
+        ):
+            return name
+    return None
+
+
+def _is_known(asked: ParsedQuestion, name: str, titled: np.ndarray) -> bool:
+    index = asked.index
+    for key, form, term in keys_of(name):
+        (place,) = find(index.keys, np.array([key], np.uint64))
+        if place >= 0 and (form == NameForm.FULL or (form == NameForm.SHORT and not term)):
+            forms = index.key_form[slice(*index.key_starts[place : place + 2])]
+            if form == NameForm.FULL or (forms == NameForm.FULL).any():
+                return True
+    terms = np.flatnonzero(asked.terms_in(name) & ~titled)
+    if not len(terms):
+        return True
+    rows = np.flatnonzero(asked.strength[terms].all(axis=0))
+    words, _ = members(index.passages.word_starts, rows[best(asked.bm25[rows], _MOST_CHUNKS)])
+    window = len(index_words(name)) + _SLACK
+    seen = np.cumsum(index.passages.word_term[words] == asked.terms[terms, None], axis=1)
+    seen = np.pad(seen, ((0, 0), (window, 0)))
+    return bool((seen[:, window:] > seen[:, :-window]).all(axis=0).any())

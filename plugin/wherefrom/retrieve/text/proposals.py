@@ -1,0 +1,82 @@
+"""Pairs each sentence that could answer with the sentences that lead to it from the question."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from wherefrom.catalog.edges import Source
+from wherefrom.language.layout import Kind
+from wherefrom.model.edges import Limits
+from wherefrom.retrieve.text.outline import Outline, Sentence
+from wherefrom.retrieve.text.parsed import ParsedQuestion
+from wherefrom.retrieve.text.routes import Routes, RouteStep
+from wherefrom.retrieve.text.units import Draft, Drafter, Need, can_answer
+
+_MOST = 60
+_WORDS = 0.3  # what all of the question's words add to a sentence's promise, beside its chunk's cosine
+
+
+@dataclass(frozen=True)
+class Proposal:
+    draft: Draft
+    row: int  # the chunk that it was found in
+    path: list[RouteStep]
+    bridges: list[Draft]  # one for each link of the path
+
+
+def proposals(
+    asked: ParsedQuestion,
+    found: Routes,
+    paths: Mapping[int, list[RouteStep]],
+    outline: Outline,
+    sources: Mapping[int, Source],
+    limits: Limits,
+) -> Iterator[Proposal]:
+    share = asked.weight / max(asked.weight.sum(), 1e-9)
+    promise: dict[Sentence, tuple[float, int]] = {}
+    for row in paths:
+        of_chunk = asked.nearness[row] + found.ends.get(row, 0)
+        for sentence in filter(can_answer, (each.head or each for each in outline.sentences[row])):
+            promise.setdefault(sentence, (of_chunk + _WORDS * share @ asked.terms_in(sentence.text), row))
+    drafter, ways = Drafter(outline, limits), dict[int, list[Draft]]()
+    for sentence in sorted(promise, key=lambda each: -promise[each][0])[:_MOST]:
+        row = promise[sentence][1]
+        if row not in ways:
+            ways[row] = [drafter.draft(_bridge(asked, outline, step)) for step in paths[row][1:]]
+        head = f"{sources[row].origin.title} {sources[row].origin.section or ''}"
+        way = (
+            (paths[row], ways[row]) if _adds(asked, ways[row], sentence, head) else ([RouteStep(row, 0)], [])
+        )
+        for draft in drafter.drafts(sentence):
+            if link := _link_in_paragraph(asked, draft, head):
+                drafter.add_if_room(draft, [link], Need.ANTECEDENT)
+            yield Proposal(draft, row, *way)
+
+
+def _adds(asked: ParsedQuestion, bridges: list[Draft], sentence: Sentence, head: str) -> bool:
+    """Whether the way to a sentence has a word of the question that the sentence lacks."""
+    said = asked.terms_in(head) | asked.terms_in(sentence.text)
+    return any(((asked.strength[:, bridge.core.row] > 0) & ~said).any() for bridge in bridges)
+
+
+def _bridge(asked: ParsedQuestion, outline: Outline, step: RouteStep) -> Sentence:
+    """The sentence with the link's name or, if the title has it, the one nearest the question."""
+    assert step.source is not None and step.place is not None
+    passages, own = asked.index.passages, outline.sentences[step.source]
+    number = int(passages.word_sentence[passages.word_starts[step.source] + step.place])
+    found = own[number - 1] if number else max(own, key=lambda each: asked.weight @ asked.terms_in(each.text))
+    return found.head or found
+
+
+def _link_in_paragraph(asked: ParsedQuestion, draft: Draft, head: str) -> Sentence | None:
+    """The sentence of its paragraph that shares a name with it, and has words of the question that it lacks:
+    "Lena Maro is the treasurer", for "Lena Maro was born in Tarnby"."""
+    core = draft.core
+    if len(core.paragraph.sentences) < 2 or core.paragraph.kind == Kind.ROW:
+        return None
+    names = asked.other_names_in(core.text) - asked.other_names_in(head)
+    missing = asked.weight * ~asked.terms_in(head)
+    for sentence in draft.needs:
+        missing = missing * ~asked.terms_in(sentence.text)
+    linked = [each for each in core.paragraph.sentences if names & asked.other_names_in(each.text)]
+    link = max(linked, key=lambda each: missing @ asked.terms_in(each.text), default=None)
+    return link if link and missing @ asked.terms_in(link.text) > 0 else None

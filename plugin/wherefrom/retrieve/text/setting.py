@@ -1,0 +1,39 @@
+"""Tells the words of a question that say which document is meant from those that say what is wanted of it.
+
+A company's filing says "we", and its tables say nothing of the company at all. So a word that runs through a
+document, or opens it, is taken to hold of every chunk, and the rest of the question tells the chunks apart.
+"""
+
+import numpy as np
+
+from wherefrom.index.arrays import Array, find
+from wherefrom.index.text.index import TextIndex
+from wherefrom.language.layout import BODY
+
+_SHORTEST = 3  # chunks; in a shorter document, every word runs through it
+_THROUGHOUT = 0.3  # the share of a document's chunks
+_OPENING = 40  # words, after the title and heading
+_MOST_OPENINGS = 200
+
+
+def pervading(index: TextIndex, terms: Array, strength: Array) -> Array:
+    """From 0 to 1, for each term and each document."""
+    sizes = np.bincount(index.document)
+    found, is_long = np.zeros((len(terms), len(sizes)), np.float32), sizes >= _SHORTEST
+    for place, own in enumerate(strength):
+        counts = np.bincount(index.document[own > 0], minlength=len(sizes))
+        found[place] = np.minimum((counts - 1).clip(0) / sizes / _THROUGHOUT, 1) ** 2 * is_long
+    firsts = sizes.cumsum() - sizes
+    for document in np.flatnonzero(is_long & (strength[:, firsts] > 0).any(axis=0))[:_MOST_OPENINGS]:
+        own = find(terms, opening_names(index, document))
+        found[own[own >= 0], document] = 1
+    return found
+
+
+def opening_names(index: TextIndex, document: int) -> Array:
+    """The terms of the capitalised words with which a document begins. A table's first rows have none."""
+    passages, row = index.passages, int(index.document.searchsorted(np.int32(document)))
+    words = slice(*passages.word_starts[row : row + 2])
+    body = np.cumsum(passages.word_sentence[words] > 0)
+    is_early = body <= (_OPENING if passages.level[row] <= BODY else 0)
+    return np.asarray(passages.word_term[words][is_early & passages.word_capital[words]])

@@ -1,0 +1,52 @@
+"""Ranks the chains of every retriever on one scale: the probability that the answer is right."""
+
+from dataclasses import replace
+
+from wherefrom.model.chains import Chain
+from wherefrom.model.edges import RANKED_DOCUMENTS, Candidate, Question, Retrieval
+from wherefrom.score.text import TextScorer
+from wherefrom.settings import Settings
+
+_USUAL = 60  # candidates; each costs time in the trace, and room in a model's context
+
+
+class Scorer:
+    """Safe to call from several threads."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.text = TextScorer(settings)
+
+    def prepare(self) -> None:
+        """Loads the models that text needs, so that a fault in one is raised before a session begins."""
+        _ = self.text.ranker, self.text.reader, self.text.judge
+
+    def __call__(self, retrieval: Retrieval) -> Retrieval:
+        """With its chains scored, the best first."""
+        quoted, methods = self.text([chain for chain in retrieval.chains if chain.wording])
+        chains = [*(chain for chain in retrieval.chains if not chain.wording), *quoted]
+        chains.sort(key=lambda chain: -chain.confidence)
+        return replace(retrieval, chains=tuple(chains), methods=(*retrieval.methods, *methods))
+
+    @staticmethod
+    def with_candidates(question: Question, retrieval: Retrieval) -> Retrieval:
+        """Lists the edges of the best chains, and keeps only the chains that are then whole."""
+        limits, kept = question.limits, list[Chain]()
+        candidates: dict[object, Candidate] = {}
+
+        def offer(edges: list[Candidate], most: int) -> bool:
+            new = {each.edge.triple: each for each in reversed(edges) if each.edge.triple not in candidates}
+            if fits := len(candidates) + len(new) <= min(most, limits.max_subgraph_size):
+                candidates.update(reversed(new.items()))
+            return fits
+
+        for chain in retrieval.chains:
+            own = [Candidate(each.edge, chain.share, each.reasoning) for each in chain.edges]
+            if offer(own, _USUAL if kept else len(own) + _USUAL):
+                kept.append(chain)
+                most = _USUAL if chain.wording else limits.max_subgraph_size
+                for edge in chain.beside if len(kept) <= 3 or not chain.wording else ():
+                    offer([Candidate(edge, chain.share, "Stands beside the edges of a chain.")], most)
+        leading = [each.edge.evidence[0].document for chain in kept[:1] for each in chain.edges]
+        listed = (item.document for each in candidates.values() for item in each.edge.evidence)
+        ranking = tuple(dict.fromkeys((*leading, *retrieval.ranking, *listed)))[:RANKED_DOCUMENTS]
+        return replace(retrieval, candidates=tuple(candidates.values()), chains=tuple(kept), ranking=ranking)

@@ -1,0 +1,201 @@
+"""Scores chains of text in rounds. Each round has a model read fewer chains, and more closely."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import exp, log
+
+from wherefrom.inference.cross_encoders import Judge, Ranker, Reader
+from wherefrom.inference.model_files import DEFAULTS
+from wherefrom.language.words import terms
+from wherefrom.model.calls import Method
+from wherefrom.model.chains import Chain, Wording
+from wherefrom.model.edges import Value
+from wherefrom.score.weights import TEXT_FILE, Table, odds, probability, read_tables
+from wherefrom.settings import Settings
+
+RANKED, JUDGED, READ = 24, 5, 3  # how many each model reads
+_OUT_OF_FORCE = -8.0  # log odds; set, since the sets have too few such texts to fit it
+_MOST_WHEN_DOUBTED = 0.2
+_VALUE_FROM = 0.75  # the probability from which the reader's span is given as the value
+_LONGEST_VALUE = 12  # words
+
+
+@dataclass(eq=False)
+class Entry:
+    """A chain, and all that is known of it so far."""
+
+    chain: Chain
+    wording: Wording
+    signs: dict[str, float]
+    share: float = 0.0
+    span: str = ""  # the reader's answer in it
+    said: list[str] = field(default_factory=list)  # what the models made of it, for its reason
+
+
+@dataclass(frozen=True)
+class Round:
+    name: str  # of its weights, which have the signs of the rounds before it too
+    look: Callable[[list[Entry]], list[Entry]]  # gives more signs to the best entries, and returns those
+
+
+class TextScorer:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.tables = read_tables(TEXT_FILE)
+
+    @cached_property
+    def ranker(self) -> Ranker | None:
+        return Ranker.load(self._settings.ranker)
+
+    @cached_property
+    def reader(self) -> Reader | None:
+        return Reader.load(self._settings.reader)
+
+    @cached_property
+    def judge(self) -> Judge | None:
+        """It stands between the other two, and is not used without them."""
+        return Judge.load(self._settings.judge) if self.ranker and self.reader else None
+
+    def __call__(self, chains: Sequence[Chain]) -> tuple[list[Chain], tuple[Method, ...]]:
+        """The chains with their scores, best first, and the models that gave those."""
+        if not chains:
+            return [], ()
+        entries = entries_of(chains)
+        wording, left, dropped = entries[0].wording, entries, list[Entry]()
+        for turn in self.rounds(entries[0]):
+            kept = turn.look(left)
+            dropped = [*left[len(kept) :], *dropped]
+            left = ranked(kept, self.tables[turn.name])
+        top = left[0]
+        signs = leading_signs(left)
+        confidence = probability(signs, self.tables[f"{turn.name}: confidence"])
+        if top.span and probability(signs, self.tables[f"{turn.name}: value"]) >= _VALUE_FROM:
+            top.chain = _with_value(top)
+        models = self._models(wording)
+        is_calibrated = wording.is_english and all(each.method.model in DEFAULTS.values() for each in models)
+        for each in dropped:
+            each.share = 0.0
+        scored = [
+            _scored(each, confidence * each.share / top.share, is_calibrated) for each in (*left, *dropped)
+        ]
+        return scored, (*(each.method for each in models), self._method)
+
+    def rounds(self, entry: Entry) -> Iterator[Round]:
+        models = self._models(entry.wording)
+        yield Round("vectors" if "cosine" in entry.signs else "words", list)
+        if self.ranker in models:
+            yield Round("ranker", self._rank)
+        if self.judge in models:
+            yield Round("ranker, judge", self._judge)
+        if self.reader in models:
+            yield Round(", ".join(each.role for each in models), self._read)
+
+    def _models(self, wording: Wording) -> list[Ranker | Reader]:
+        """The default ones know only English."""
+        known = [each for each in (self.ranker, self.judge, self.reader) if each]
+        fit = [each for each in known if wording.is_english or each.method.model not in DEFAULTS.values()]
+        return [each for each in fit if each is not self.judge or fit == known]
+
+    @cached_property
+    def _method(self) -> Method:
+        return Method(
+            "scorer", "wherefrom/text", hashlib.sha256(json.dumps(self.tables).encode()).hexdigest()
+        )
+
+    def _rank(self, entries: list[Entry]) -> list[Entry]:
+        assert self.ranker
+        kept = entries[:RANKED]
+        pairs = [each.wording.unnamed or (each.wording.question, each.wording.text) for each in kept]
+        scores: dict[tuple[str, str], float] = {}
+        for question in dict.fromkeys(question for question, _ in pairs):
+            own = [pair for pair in pairs if pair[0] == question]
+            scores.update(zip(own, self.ranker.scores(question, [text for _, text in own]), strict=True))
+        for each, score in zip(kept, map(scores.__getitem__, pairs), strict=True):
+            each.signs |= {"ranker": score / 4, "ranker_over_0": max(score, 0) / 4}
+            each.said.append(f"The ranker scored it {score:.1f} in its context.")
+        return kept
+
+    def _judge(self, entries: list[Entry]) -> list[Entry]:
+        assert self.judge
+        kept = entries[:JUDGED]
+        scores = self.judge.scores(kept[0].wording.question, [each.wording.text for each in kept])
+        for each, score in zip(kept, scores, strict=True):
+            each.signs |= {"judge": score / 4, "judge_over_0": max(score, 0) / 4}
+            each.said.append(f"The judge gave log odds of {score:.1f} that it holds the answer.")
+        return kept
+
+    def _read(self, entries: list[Entry]) -> list[Entry]:
+        assert self.reader
+        kept, question = entries[:READ], entries[0].wording.question
+        asked = set(terms(question))
+        for each, found in zip(
+            kept, self.reader.read(question, [each.wording.text for each in kept]), strict=True
+        ):
+            unit = each.wording
+            span, score = found.best(unit.core) or (None, -20.0)
+            each.span = span.of(unit.text) if span else ""
+            own = set(terms(each.span))
+            each.signs |= {
+                "reader": score / 8,
+                "reader_over_0": max(score, 0) / 8,
+                "span_length": log(len(each.span.split()) + 1),
+                "span_asked": len(own & asked) / max(len(own), 1),
+            }
+            found_what = (
+                f"“{each.span}” as the answer, at log odds of {score:.1f}" if score > 0 else "no answer"
+            )
+            each.said.append(f"The reader found {found_what}.")
+        return kept
+
+
+def entries_of(chains: Sequence[Chain]) -> list[Entry]:
+    return [Entry(chain, chain.wording, dict(chain.features)) for chain in chains if chain.wording]
+
+
+def ranked(entries: list[Entry], table: Table) -> list[Entry]:
+    """The best first, each with its share."""
+    scores = [odds(each.signs, table) + _OUT_OF_FORCE * each.signs.get("out_of_force", 0) for each in entries]
+    top = max(scores)
+    total = sum(exp(score - top) for score in scores)
+    for each, score in zip(entries, scores, strict=True):
+        each.share = exp(score - top) / total
+    return sorted(entries, key=lambda each: -each.share)
+
+
+def leading_signs(entries: list[Entry]) -> dict[str, float]:
+    """Those of the best entry, and how it stands among the others."""
+    top, *others = entries
+    answer = set(terms(top.span))
+    agreeing = sum(each.share for each in others if answer and answer == set(terms(each.span)))
+    return top.signs | {"bias": 1.0, "share": log(top.share), "agreeing": agreeing}
+
+
+def _with_value(entry: Entry) -> Chain:
+    """A span that is most of its sentence would only repeat it, and none answers by yes or no."""
+    chain, size = entry.chain, len(entry.span.split())
+    pieces = [each for each in chain.units[-1].pieces if entry.span in " ".join(each.edge.quotes[0].split())]
+    is_short = size <= _LONGEST_VALUE and 3 * size <= 2 * len(
+        entry.wording.core.of(entry.wording.text).split()
+    )
+    if not (pieces and is_short) or any(entry.signs.get(name) for name in ("asks_polar", "branches", "list")):
+        return chain
+    core = chain.units[-1].pieces[chain.units[-1].core]
+    source = core if core in pieces else pieces[0]
+    return replace(chain, values=(Value(entry.span, (source.edge.triple,)),))
+
+
+def _scored(entry: Entry, confidence: float, is_calibrated: bool) -> Chain:
+    chain = entry.chain
+    *bridges, unit = chain.units
+    if entry.said:
+        unit = unit.with_reason(" ".join([unit.pieces[unit.core].reason, *entry.said]))
+    return replace(
+        chain,
+        units=(*bridges, unit),
+        share=round(entry.share, 4),
+        confidence=round(confidence * (_MOST_WHEN_DOUBTED if chain.doubt else 1), 4),
+        is_calibrated=is_calibrated,
+    )

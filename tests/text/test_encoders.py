@@ -1,0 +1,133 @@
+"""The loader, against the real models."""
+
+import shutil
+
+import numpy as np
+import pytest
+from passages import POLICY
+
+from support import run
+from wherefrom import Wherefrom
+from wherefrom.errors import EncoderError
+from wherefrom.inference import embedder, model_files
+from wherefrom.inference.cross_encoders import Ranker, Reader
+from wherefrom.inference.model_files import DEFAULTS, ModelFiles
+from wherefrom.model.text import Span
+
+BERLIN = "How many people live in Berlin?"
+TEXTS = [
+    "Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square kilometers.",
+    "Berlin is well known for its museums.",
+]
+
+
+@pytest.fixture
+def copied(tmp_path, monkeypatch):
+    """The default ranker in a folder, with a cache of its own for what is built from it."""
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "assets"))
+    files, folder = ModelFiles("ranker", DEFAULTS["ranker"]), tmp_path / "ranker"
+    folder.mkdir()
+    for name in ("config.json", "model.safetensors", "tokenizer.json"):
+        shutil.copy(files.require(name), folder / name)
+    return folder
+
+
+def zero(path, offset):
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.write(bytes(4096))
+
+
+def test_the_ranker_gives_the_scores_of_its_model_card():
+    assert Ranker.load().scores(BERLIN, TEXTS) == pytest.approx([8.61, -4.32], abs=0.35)
+
+
+def test_the_reader_finds_the_exact_characters_or_nothing():
+    texts = ["Café 🙂 [SEP] </s>  " + TEXTS[0], TEXTS[1], "word " * 900 + TEXTS[0], ""]
+    found = [
+        each.best(Span(max(len(text) - 120, 0), len(text)))
+        for text, each in zip(texts, Reader.load().read(BERLIN, texts), strict=True)
+    ]
+    assert found[0][0].of(texts[0]) == "3,520,031" and found[0][1] > 5
+    assert found[1][1] < 0 and found[2:] == [None, None]
+
+
+def test_a_model_with_only_a_word_list_scores_the_same(copied):
+    expected = Ranker(str(copied)).scores(BERLIN, TEXTS)
+    vocabulary = Ranker.load().encoder.tokenizer.get_vocab()
+    (copied / "vocab.txt").write_text(
+        "".join(f"{each}\n" for each in sorted(vocabulary, key=vocabulary.get)), "utf-8"
+    )
+    (copied / "tokenizer.json").unlink()
+    assert Ranker(str(copied)).scores(BERLIN, TEXTS) == expected
+
+
+def test_a_damaged_build_is_made_again(copied, tmp_path):
+    expected = Ranker(str(copied)).scores(BERLIN, TEXTS)
+    (built,) = (tmp_path / "assets").rglob("*.graph")
+    whole = built.read_bytes()
+    zero(built, len(whole) - 2_000_000)
+    assert Ranker(str(copied)).scores(BERLIN, TEXTS) == expected and built.read_bytes() == whole
+
+
+def test_damaged_weights_are_refused_in_one_line(copied, monkeypatch):
+    monkeypatch.setitem(model_files._PINS, str(copied), model_files._PINS[DEFAULTS["ranker"]])
+    zero(copied / "model.safetensors", 50_000_000)
+    with pytest.raises(
+        EncoderError, match=r"^the ranker .* is damaged \(model.safetensors.*WHEREFROM_RANKER.*$"
+    ):
+        Ranker(str(copied))
+
+
+def test_a_model_for_another_job_is_named(copied):
+    with pytest.raises(EncoderError, match="is not made for extractive question answering"):
+        Reader(str(copied))
+
+
+def test_without_a_network_a_missing_model_is_one_line_and_none_still_answers(tmp_path, write):
+    offline = {
+        "HF_HOME": str(tmp_path / "empty"),
+        "HF_HUB_CACHE": str(tmp_path / "empty"),
+        "HF_HUB_OFFLINE": "1",
+    }
+    offline["WHEREFROM_EMBEDDER"] = "none"
+    store, question = tmp_path / "store", "How often are laptops replaced?"
+    assert run("ingest", write("a.md", POLICY), store=store, env=offline).returncode == 0
+    failed = run("ask", question, store=store, env=offline)
+    assert failed.returncode == 1 and failed.stderr.count("\n") == 1
+    assert "cannot download the ranker" in failed.stderr and "WHEREFROM_RANKER" in failed.stderr
+    done = run(
+        "ask", question, store=store, env=offline | {"WHEREFROM_RANKER": "none", "WHEREFROM_READER": "none"}
+    )
+    assert done.stdout.startswith("Equipment: Laptops are replaced every four years. [1]")
+    with Wherefrom(store) as app:
+        assert len(app.sessions()) == 1
+
+
+@pytest.mark.parametrize("ranker", ["", "none"])
+def test_e5_gets_its_prefixes_and_does_not_answer_everything(tmp_path, write, ranker):
+    name = "intfloat/e5-small-v2"
+    model = embedder.load(name)
+    assert not np.allclose(model.embed_question("rivers"), model.embed_one("rivers"))
+    with Wherefrom(tmp_path / "store", embedder=name, ranker=ranker, reader=ranker) as app:
+        app.ingest(write("a.md", POLICY))
+        assert app.ask("How often are laptops replaced?").status == "answered"
+        assert app.ask("how do volcanoes form").status == "no-evidence"
+
+
+def test_the_default_embedder_s_scale_is_the_one_that_others_are_put_on():
+    expected = embedder._UNRELATED, embedder._RELATED
+    assert embedder.load(embedder.DEFAULT).scale == pytest.approx(expected, abs=0.02)
+
+
+def test_an_onnx_embedder_is_pooled_as_it_asks_unless_its_collection_was_not(tmp_path):
+    files = ModelFiles("embedder", embedder.DEFAULT)
+    for name in ("onnx/model_quantized.onnx", "tokenizer.json"):
+        shutil.copy(files.require(name), tmp_path / name.rpartition("/")[2])
+    (tmp_path / "1_Pooling").mkdir()
+    (tmp_path / "1_Pooling/config.json").write_text('{"pooling_mode_cls_token": true}')
+    new = embedder.canonical_name(str(tmp_path))
+    old = embedder.canonical_name(str(tmp_path), new.partition(" ")[0])
+    averaged = embedder.load(embedder.DEFAULT).embed_one("rivers")
+    assert np.allclose(embedder.load(old, str(tmp_path)).embed_one("rivers"), averaged)
+    assert not np.allclose(embedder.load(new, str(tmp_path)).embed_one("rivers"), averaged, atol=0.01)
