@@ -8,6 +8,7 @@ WORK/answers.jsonl. The documents and questions in text/ were written and labell
 """
 
 import argparse
+import gc
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -215,6 +216,7 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
+    gc.disable()  # millions of objects live to the end, and passes over them would take half of the time
     sets = list(text_sets(arguments.data, arguments.work))
     families = [ALL, *dict.fromkeys(each.family for each in sets)]
     routes = {mode: fit_routes(sets, mode, families) for mode in (WITH_VECTORS, WORDS_ONLY)}

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pyoxigraph import NamedNode
 
+from wherefrom.answer.citations import disarmed
+from wherefrom.catalog.versions import unread_revisions
 from wherefrom.errors import WherefromError
 from wherefrom.model.calls import ModelError
 from wherefrom.model.edges import Answer, Answerer, Question, Retrieval, Selection, Selector
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 Messages = Generator[GraphRagResponse, None, Trace]
 T = TypeVar("T")
 
+_UNREAD = "Note: {} has changed since it was stored, and the new file could not be read."
 _NOTHING = Answer("The store holds no evidence that answers this question.")
 
 
@@ -82,6 +85,9 @@ class Pipeline:
         if not selection.is_empty:
             pieces = self.answer(question, retrieval, selection)
             answer, sent = ((yield from _as_chunks(pieces)) if streaming else result_of(pieces)), streaming
+            if note := self._unread_note(selection):
+                answer = replace(answer, text=answer.text + note)
+                yield from [GraphRagResponse(message_type="chunk", response=note)] * sent
         yield record.answer(answer, status_of(selection, answer))
 
         trace = record.trace()
@@ -95,6 +101,11 @@ class Pipeline:
             **trace.usage,
         )
         return trace
+
+    def _unread_note(self, selection: Selection) -> str:
+        versions = {item.version for chosen in selection.edges for item in chosen.edge.evidence}
+        titles = sorted(each.title for each in unread_revisions(self.retriever.collection, versions).values())
+        return "".join(f"\n{disarmed(_UNREAD.format(title))}" for title in titles)
 
 
 def status_of(selection: Selection, answer: Answer) -> str:

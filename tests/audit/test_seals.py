@@ -15,7 +15,7 @@ from wherefrom.errors import UsageError
 from wherefrom.model.trace import QuestionError
 from wherefrom.trace.digest import canonical, content_digest
 from wherefrom.trace.read import quads_of
-from wherefrom.trace.seal import SEALS, Seal, head_quads
+from wherefrom.trace.seal import SEALS, Heads, Seal, head_quads
 from wherefrom.vocab import RDF, TG, WF, XSD
 
 QUESTION = "Where was Acme Ltd founded?"
@@ -145,7 +145,9 @@ def test_seals_written_at_once_are_both_heads_until_the_next_joins_them(app, mon
     stale = [seal_of(app.store, first.iris).digest]
     app.ask(QUESTION)
     with monkeypatch.context() as patch:  # as a second process would, had it read the heads a moment earlier
-        patch.setattr("wherefrom.trace.recorder.Recorder._heads_unless_erased", lambda *_: stale)
+        patch.setattr(
+            "wherefrom.trace.recorder.Recorder._heads_unless_erased", lambda *_: Heads(tuple(stale), None)
+        )
         app.ask(QUESTION)
     forked = app.verify()
     assert forked.ok and forked.head.count("+") == 1

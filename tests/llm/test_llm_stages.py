@@ -12,8 +12,10 @@ from wherefrom.answer.citations import Citations
 from wherefrom.answer.llm import CUT_SHORT, INCOMPLETE, LlmAnswerer
 from wherefrom.inference.chat.knowledge import edge_id
 from wherefrom.model.calls import ModelError
-from wherefrom.model.edges import Candidate, Edge, Evidence, Limits, Question, Retrieval, Selected, Selection
+from wherefrom.model.chains import Chain
+from wherefrom.model.edges import Candidate, Edge, Evidence, Limits, Question, Retrieval, Selected
 from wherefrom.select.llm import LlmSelector
+from wherefrom.select.picks import selection_of
 
 QUESTION = Question("Which ships?")
 
@@ -24,8 +26,8 @@ def edge(subject, obj="a ship", quote=None, iri=None):
     return Edge(Triple(node, node, node), (subject, "is", obj), (evidence,))
 
 
-def retrieved(edges, cut=False):
-    return Retrieval(tuple(Candidate(item, 1.0, "") for item in edges), cut=cut)
+def retrieved(edges):
+    return Retrieval(tuple(Candidate(item, 1.0, "") for item in edges))
 
 
 def choose(*ids):
@@ -104,7 +106,8 @@ def test_the_edge_limit_holds_and_the_edges_not_offered_are_noted(model):
 
 
 def answering(llm, edges=SHIPS, cut=False):
-    return LlmAnswerer(llm)(QUESTION, retrieved(edges, cut), Selection(tuple(Selected(e, "") for e in edges)))
+    chain = Chain(tuple(Selected(each, "") for each in edges), complete=not cut)
+    return LlmAnswerer(llm)(QUESTION, retrieved(edges), selection_of([chain]))
 
 
 def answer(llm, edges=SHIPS, cut=False):

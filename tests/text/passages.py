@@ -2,7 +2,6 @@
 
 import json
 
-
 from wherefrom.model.edges import Limits, Question
 
 COMPANIES = {

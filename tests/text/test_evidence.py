@@ -13,7 +13,7 @@ FILLER = "The clerk files form number {n} in the cabinet on floor {n}, and stamp
 def pages(app, write, monkeypatch, *parts):
     path = write("rules.txt", "replaced below")
     document = Document(path.as_uri(), "Rules", parts, "application/pdf", "0" * 64, str(path))
-    monkeypatch.setattr("wherefrom.ingest.documents.read", lambda *_, **__: [document])
+    monkeypatch.setattr("wherefrom.ingest.reading.read", lambda *_, **__: [document])
     assert not app.ingest(path).failures
 
 

@@ -1,5 +1,5 @@
 import pytest
-from passages import POLICY, answer, shown, retrieve, write_lines
+from passages import POLICY, answer, retrieve, shown, write_lines
 
 from wherefrom import Wherefrom
 

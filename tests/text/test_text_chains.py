@@ -1,5 +1,5 @@
 import pytest
-from passages import COMPANIES, answer, iri, retrieve, shown, write_lines
+from passages import COMPANIES, answer, iri, retrieve, write_lines
 
 from wherefrom import Wherefrom
 

@@ -22,6 +22,7 @@ from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Answerer, Limits, Question, Selector, askable
 from wherefrom.model.trace import REDACTED, Trace
 from wherefrom.select.local import select_locally
+from wherefrom.store.format import FORMAT, format_of
 from wherefrom.trace.read import read_trace
 from wherefrom.trace.sessions import SessionSummary, list_sessions
 
@@ -37,6 +38,8 @@ _UNITS = {0: timedelta(days=1), 2: timedelta(hours=1), 4: timedelta(minutes=1), 
 
 
 class Questions(Base):
+    _is_upgraded = False
+
     def ask(self, question: str, **options: Any) -> Trace:
         """Answers, and returns the stored trace. Takes the options of `events`. Raises QuestionError."""
         return answered(self.events(question, **options))
@@ -115,7 +118,14 @@ class Questions(Base):
 
     def pipeline(self, collection: str, explain_collection: str | None = None) -> Pipeline:
         traces = explain_collection or self.settings.explain_collection
-        return Pipeline(self.retriever(collection), self._scorer, self._selector, self._answerer, traces)
+        pipeline = Pipeline(self.retriever(collection), self._scorer, self._selector, self._answerer, traces)
+        if not self._is_upgraded:
+            if format_of(self.store) != FORMAT:
+                from wherefrom.ingest.sealing import upgrade
+
+                upgrade(self.store)
+            self._is_upgraded = True
+        return pipeline
 
     @cached_property
     def _scorer(self) -> Scorer:

@@ -49,4 +49,7 @@ class Scorer:
         leading = [each.edge.evidence[0].document for chain in kept[:1] for each in chain.edges]
         listed = (item.document for each in candidates.values() for item in each.edge.evidence)
         ranking = tuple(dict.fromkeys((*leading, *retrieval.ranking, *listed)))[:RANKED_DOCUMENTS]
-        return replace(retrieval, candidates=tuple(candidates.values()), chains=tuple(kept), ranking=ranking)
+        why = "no chain of evidence fits within --max-subgraph-size" if retrieval.chains else retrieval.why
+        return replace(
+            retrieval, candidates=tuple(candidates.values()), chains=tuple(kept), ranking=ranking, why=why
+        )

@@ -27,7 +27,7 @@ def offers_of(retrieval: Retrieval) -> dict[str, Offer]:
             offers.setdefault(chain.computation.query, Offer(shown, chain))
         for unit in reversed(chain.units):
             offers.setdefault(unit.edge.triple, _of_unit(unit))
-    for edge in (each.edge for each in retrieval.candidates if not each.edge.quotes):
+    for edge in (each.edge for each in retrieval.candidates if not each.edge.evidence[0].span):
         offers.setdefault(edge.triple, Offer(knowledge.shown(edge), Chain(facts=(Selected(edge, ""),))))
     names = knowledge.ids(
         (str(each.shown["s"]), str(each.shown["p"]), str(each.shown["o"])) for each in offers.values()

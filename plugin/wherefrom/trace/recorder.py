@@ -14,7 +14,7 @@ from wherefrom.store.graphs import Graphs
 from wherefrom.trace.erasures import ErasedError, Lookout
 from wherefrom.trace.messages import GraphRagResponse
 from wherefrom.trace.read import parse_trace, quads_of
-from wherefrom.trace.seal import SEALS, Seal, digest_in, head_quads
+from wherefrom.trace.seal import SEALS, Heads, Seal, head_quads
 from wherefrom.trace.steps import Steps
 from wherefrom.vocab import WF
 
@@ -26,15 +26,15 @@ class Recorder:
         self._quads: list[Quad] = []
         self._versions: set[NamedNode] = set()  # that the stored steps draw on
         self.iris = TraceIris.new()
-        self._steps = Steps(self.iris, self._graphs)
         self.ended = False
 
     def session(
         self, question: Question, collection: str, embedder: str | None, replay_of: NamedNode | None
     ) -> GraphRagResponse:
         self._sources = Graphs(collection)
-        quads = self._steps.session(question, collection, embedder, replay_of)
         with self._store.writing():
+            self._steps = Steps(self.iris, self._graphs, Heads.of(self._store).next_time())
+            quads = self._steps.session(question, collection, embedder, replay_of)
             self._lookout = Lookout(self._store)
             self._write(quads, set(), self._graphs.listing)
         return self._announce(self.iris.session, quads)
@@ -77,12 +77,12 @@ class Recorder:
         quads = self._as_members(step)
         with self._store.writing():
             heads = self._heads_unless_erased(self._versions)
-            seal = Seal.over(self.iris.session, self._quads + quads, heads)
+            seal = Seal.over(self.iris.session, self._quads + quads, heads.digests, time=heads.next_time())
             with self._adding(quads):
                 self._store.update(
                     "seal/append.ru",
                     quads=[*quads, *seal.quads(), *head_quads([seal.digest])],
-                    old_heads=head_quads(heads),
+                    old_heads=head_quads(heads.digests),
                 )
                 self.ended = True
         self._store.flush()
@@ -99,7 +99,7 @@ class Recorder:
             self.ended = any(quad.predicate == WF.status for quad in self._quads)
             raise
 
-    def _heads_unless_erased(self, versions: set[NamedNode]) -> list[str]:
+    def _heads_unless_erased(self, versions: set[NamedNode]) -> Heads:
         rows = self._store.select(
             "seal/standing.rq",
             seals=SEALS,
@@ -110,7 +110,7 @@ class Recorder:
         )
         if any(row["erased"] for row in rows):
             raise ErasedError
-        return [digest_in(row["head"]) for row in rows]
+        return Heads.read(rows)
 
     def _as_members(self, quads: list[Quad]) -> list[Quad]:
         """Every node says which trace it is in, so that one pattern finds all of a trace."""

@@ -1,6 +1,7 @@
 """The quads of each step of a trace: the explainability specification's, and what is pinned beside them."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from pyoxigraph import NamedNode, Quad, Triple
 
@@ -33,6 +34,7 @@ LIMITS = {
 class Steps:
     iris: TraceIris
     graphs: Graphs  # of the explain collection
+    started: datetime
 
     def session(
         self, question: Question, collection: str, embedder: str | None, replay_of: NamedNode | None
@@ -42,7 +44,7 @@ class Steps:
             self.iris.session,
             (RDF.type, [PROV.Activity, WF.Session]),
             (RDFS.label, "GraphRAG query session"),
-            (PROV.startedAtTime, now()),
+            (PROV.startedAtTime, self.started),
             (TG.query, question.text),
             (TG.embeddingModel, embedder),
             (TG.componentVersion, __version__),
@@ -168,7 +170,7 @@ class Steps:
         quads = describe(
             self.graphs.traces,
             self.iris.session,
-            (PROV.endedAtTime, now()),
+            (PROV.endedAtTime, max(now(), self.started)),
             (WF.errorType, error.type if error else None),
             (WF.errorMessage, error.message if error else None),
             (WF.status, status),
