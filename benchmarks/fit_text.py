@@ -2,9 +2,9 @@
 
 python benchmarks/fit_text.py DATA WORK
 
-DATA holds office/, nq/, sleep/, 2wiki/, musique/ and documents/. The stores and the models' outputs are kept in
-WORK, and used again. It rewrites route_weights.json and text_weights.json, and writes each held-out answer to
-WORK/answers.jsonl. The documents and questions in text/ were written and labelled by a model.
+DATA holds office/, nq/, sleep/, 2wiki/, musique/ and documents/. The stores and the models' outputs are kept
+in WORK, and used again. It rewrites route_weights.json and text_weights.json, and writes each held-out answer
+to WORK/answers.jsonl. The documents and questions in text/ were written and labelled by a model.
 """
 
 import argparse
@@ -206,7 +206,7 @@ def report(title: str, found: Sequence[dict]) -> None:
         if each["result"]["values"]
     ]:
         print(
-            f"\n{len(valued)} of {len(answered)} have a value, and {100 * fmean(valued):.0f}% of those agree with the gold"
+            f"\n{len(valued)} of {len(answered)} have a value; {100 * fmean(valued):.0f}% agree with the gold"
         )
 
 

@@ -60,7 +60,7 @@ def test_a_sentence_that_announces_three_conditions_comes_with_the_three(app, wr
 
 def test_a_sentence_keeps_its_footnote_and_its_clause_number(app, write):
     text = (
-        "1. Bookings are made online.\n2. The hall seats ninety. A booking can be cancelled free of charge.[^a]"
+        "1. Book online.\n2. The hall seats ninety. A booking can be cancelled free of charge.[^a]"
         "\n\n[^a]: Only until noon on the Friday before."
     )
     app.ingest(write("a.md", text))

@@ -85,7 +85,8 @@ def test_a_real_word_or_another_name_is_not_taken_for_a_slip(app, write):
 
 def test_a_company_is_known_in_a_filing_that_says_we(app, write):
     filler = "\n\n".join(f"## Note {n}\n\nOur lease number {n} runs for {n + 2} years." for n in range(8))
-    text = f"# Annual report\n\nThis is the report of Velden Marine Holdings.\n\n{filler}\n\n## People\n\nWe employ 412 people."
+    text = f"# Annual report\n\nThis is the report of Velden Marine Holdings.\n\n{filler}"
+    text += "\n\n## People\n\nWe employ 412 people."
     app.ingest(write("report.md", text))
     assert "412" in answer(app, "How many people does Velden Marine Holdings employ?")
     assert app.ask("How many people does Orrin Shipping employ?").status != "answered"

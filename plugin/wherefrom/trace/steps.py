@@ -1,6 +1,6 @@
 """The quads of each step of a trace: the explainability specification's, and what is pinned beside them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from pyoxigraph import NamedNode, Quad, Triple
@@ -34,7 +34,7 @@ LIMITS = {
 class Steps:
     iris: TraceIris
     graphs: Graphs  # of the explain collection
-    started: datetime
+    started: datetime = field(default_factory=now)  # by the chain's clock, which is never set back
 
     def session(
         self, question: Question, collection: str, embedder: str | None, replay_of: NamedNode | None

@@ -131,7 +131,7 @@ class ParsedQuestion:
         rows = np.flatnonzero(self.pervading.any(axis=0)[document])
         given = self.pervading[:, document[rows]]
         bm25[rows] += self.weight @ (given * (_USUAL_STRENGTH - self.strength[:, rows]))
-        names = self._is_name & (self.pervading[:, (self.weight @ self.pervading).argmax()] == 1)
+        names: Array = self._is_name & (self.pervading[:, (self.weight @ self.pervading).argmax()] == 1)
         if self.embedder and names.any() and not names.all():
             rows = rows[(given[names] == 1).all(axis=0)]
             cosine[rows] = self._cosines(self.without(names), rows) + _FOR_THE_NAME

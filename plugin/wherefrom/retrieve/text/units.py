@@ -1,4 +1,4 @@
-"""Gives a sentence what a reader needs to trust it alone: its lead-in, its list, its footnote, its condition."""
+"""Gives a sentence what a reader needs to trust it alone: its lead-in, list, footnote and condition."""
 
 import re
 from collections.abc import Iterable, Iterator
