@@ -29,6 +29,7 @@ def test_a_message_loses_its_advice_about_flags_but_not_the_users_words(stocked,
             "The result is larger than 64 MB; add a LIMIT"
         ),
         "it is not UTF-8; give `--encoding`; or save it again": "It is not UTF-8; or save it again",
+        "--why-not needs some words": "“why not” needs some words",
         "invalid near `a; --bc`: no": "Invalid near a; --bc: no",
     }
     shown = page.evaluate(

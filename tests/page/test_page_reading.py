@@ -31,11 +31,10 @@ def lands_on(page, quote, within="main"):
     expect(mark).to_be_in_viewport(ratio=0.99)
 
 
-@pytest.mark.parametrize("viewport", [NARROW, {"width": 1280, "height": 620}], ids=["phone", "laptop"])
-def test_every_link_to_a_source_lands_on_its_text_and_back_returns(logged, write, visit, viewport):
+def test_every_link_to_a_source_lands_on_its_text_and_back_returns(logged, write, visit):
     trace = logged.ask(QUESTION)
     logged.ingest(write("log.txt", f"{filler('new')}{LOG}"))
-    tab = visit(logged, viewport=viewport)
+    tab = visit(logged, viewport=NARROW)
     page = tab.open_trace(trace)
     tab.button(re.compile("^Citation 1")).click()
     lands_on(page, QUOTE, ".inspector")

@@ -8,7 +8,7 @@ const CLAUSE = /((?:; |, or |, and )(?=(?:[^`]*`[^`]*`)*[^`]*$))/;
 /** Without the advice that names a flag, and with what is in backticks as code. */
 export function worded(message, { capital = true } = {}) {
   const [cause, ...rest] = message.split(CLAUSE);
-  let text = cause;
+  let text = cause.replace(/^--([a-z-]+)/, (_, flag) => `“${flag.replaceAll("-", " ")}”`);
   for (let place = 0; place < rest.length; place += 2) {
     if (!FLAG.test(rest[place + 1])) text += rest[place] + rest[place + 1];
   }
