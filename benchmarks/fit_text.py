@@ -238,6 +238,8 @@ def fit_and_measure(
     fit_scorer(cases[::2], Scorer(Settings(judge="none")), {ALL: tables[ALL]}, ["ranker, reader"])
     fit_scorer(cases[::4], Scorer(Settings(ranker="none")), {ALL: tables[ALL]}, ["reader"])
     _write(TEXT_FILE, tables[ALL])
+    for memory in memories:
+        memory.save()
     found = list(outcomes(cases, both, tables))
     for memory in memories:
         memory.save()

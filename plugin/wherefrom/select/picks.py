@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wherefrom.model.chains import Chain
-from wherefrom.model.edges import Limits, Retrieval, Selected, Selection
+from wherefrom.model.chains import Chain, Piece
+from wherefrom.model.edges import Edge, Limits, Retrieval, Selected, Selection
 
 _MOST_UNITS = 3
 _MOST_WORDS = 150  # of an uncertain answer, when `max_words` is not lowered
@@ -17,6 +17,8 @@ def nothing(retrieval: Retrieval) -> Selection:
 
 def selection_of(chains: Sequence[Chain]) -> Selection:
     edges: dict[object, Selected] = {}
+    first: dict[object, Piece] = {}
+    chains = [_as_quoted(chain, first) for chain in chains]
     for chosen in (each for chain in chains for each in chain.edges):
         edges.setdefault(chosen.edge.triple, chosen)
     planned = next((chain for chain in chains if chain.computation), Chain())
@@ -25,9 +27,26 @@ def selection_of(chains: Sequence[Chain]) -> Selection:
     )
 
 
+def place_of(edge: Edge) -> object:
+    """The same for every edge of one sentence."""
+    item = edge.evidence[0]
+    return (item.found_in, item.span) if item.span else edge.triple
+
+
+def _as_quoted(chain: Chain, first: dict[object, Piece]) -> Chain:
+    """A sentence has several edges, and keeps the one by which it is first quoted."""
+
+    def piece(own: Piece) -> Piece:
+        known = first.setdefault(place_of(own.edge), own)
+        return replace(own, edge=known.edge, reason=known.reason)
+
+    return replace(chain, units=tuple(replace(each, pieces=tuple(map(piece, each.pieces))) for each in chain.units))
+
+
 def size_of(chains: Sequence[Chain]) -> tuple[int, int]:
     """The most words that their quotes and values add to an answer, and their edges."""
-    units = {unit.key: unit for chain in chains for unit in chain.units}
+    selection = selection_of(chains)
+    units = {unit.key: unit for chain in selection.chains for unit in chain.units}
     values = sum(len(value.label.split()) + 1 for chain in chains if chain.wording for value in chain.values)
     facts = sum(
         len(" ".join(each.edge.labels).split()) + 1
@@ -35,7 +54,7 @@ def size_of(chains: Sequence[Chain]) -> tuple[int, int]:
         if chain.wording
         for each in chain.facts
     )
-    return sum(unit.words for unit in units.values()) + values + facts, len(selection_of(chains).edges)
+    return sum(unit.words for unit in units.values()) + values + facts, len(selection.edges)
 
 
 def closest(chains: Sequence[Chain], limits: Limits) -> list[Chain]:
@@ -45,8 +64,8 @@ def closest(chains: Sequence[Chain], limits: Limits) -> list[Chain]:
         return [chains[0]]
     picked: list[Chain] = []
     for chain in (each for each in chains[:12] if each.wording):
-        quoted = {each.edge.triple for each in selection_of(picked).edges}
-        if chain.units[-1].edge.triple in quoted:
+        quoted = {place_of(each.edge) for each in selection_of(picked).edges}
+        if place_of(chain.units[-1].edge) in quoted:
             continue
         for first in range(len(chain.units)):
             tried = [*picked, replace(chain, units=chain.units[first:], values=())]

@@ -44,7 +44,7 @@ class ChainMaker:
         self._outline, self._sources = outline, sources
         self._reasons = Reasons(asked, found, outline, sources)
         self._signs = Signs(asked, found, outline, is_respelt)
-        self._doubts = Doubts(asked, {_title(source) for source in sources.values()})
+        self._doubts = Doubts(asked, {int(asked.index.document[row]): _title(own) for row, own in sources.items()})
         self._edges: dict[object, list[Edge]] = defaultdict(list)  # by chunk and span
         self._head = cache(self._head_of)
         self._bridges: dict[int, tuple[Unit, ...]] = {}
@@ -204,6 +204,8 @@ def _opening(before: Sentence | None, sentence: Sentence, top: int) -> str:
         return f"\nNote {paragraph.marker}: "
     if paragraph.level <= BODY or paragraph.kind == Kind.CODE:
         return "\n" if before else " "
+    if not before and paragraph.marker != "•" and sentence is not paragraph.sentences[0]:
+        return " … "
     indent = "\n" + "  " * (paragraph.level - top)
     return indent + "• " if paragraph.marker == "•" else indent
 

@@ -1,12 +1,12 @@
 """The causes for which a sentence cannot be the answer, however well it reads."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
 
-from wherefrom.index.arrays import best, find, members
+from wherefrom.index.arrays import Array, best, find, members
 from wherefrom.index.text.names import NameForm, index_words, keys_of
 from wherefrom.language.closed_classes import divisions_in, status_mark
 from wherefrom.language.layout import Kind
@@ -33,7 +33,8 @@ def codes_in(text: str) -> frozenset[str]:
 
 
 class Doubts:
-    def __init__(self, asked: ParsedQuestion, titles: Iterable[str]) -> None:
+    def __init__(self, asked: ParsedQuestion, titles: Mapping[int, str]) -> None:
+        """`titles` are those of the documents that were found, by their place in the index."""
         self._asked, self._codes = asked, codes_in(asked.text) - asked.divisions
         self._unknown = _unknown_name(asked, titles)
 
@@ -80,23 +81,23 @@ def _shape(code: str) -> str:
     return re.sub("[a-z]", "a", re.sub(r"\d+" if "." in code else r"\d", "0", code))
 
 
-def _unknown_name(asked: ParsedQuestion, titles: Iterable[str]) -> str | None:
+def _unknown_name(asked: ParsedQuestion, titles: Mapping[int, str]) -> str | None:
     """A name in the question that the store never mentions. Initials are as often an everyday word."""
     if not asked.cased:
         return None
-    text, titled = plainly_spaced(asked.text), asked.terms_in(" ".join(titles))
+    text = plainly_spaced(asked.text)
     for span in mentions(text):
         name = span.of(text)
         if (
             (span.start > 0 or " " in name)
             and not _INITIALS.fullmatch(name)
-            and not _is_known(asked, name, titled)
+            and not _is_known(asked, name, titles)
         ):
             return name
     return None
 
 
-def _is_known(asked: ParsedQuestion, name: str, titled: np.ndarray) -> bool:
+def _is_known(asked: ParsedQuestion, name: str, titles: Mapping[int, str]) -> bool:
     index = asked.index
     for key, form, term in keys_of(name):
         (place,) = find(index.keys, np.array([key], np.uint64))
@@ -104,10 +105,20 @@ def _is_known(asked: ParsedQuestion, name: str, titled: np.ndarray) -> bool:
             forms = index.key_form[slice(*index.key_starts[place : place + 2])]
             if form == NameForm.FULL or (forms == NameForm.FULL).any():
                 return True
-    terms = np.flatnonzero(asked.terms_in(name) & ~titled)
+    own = asked.terms_in(name)
+    return _has_together(asked, name, own, True) or any(
+        _has_together(asked, name, own & ~asked.terms_in(title), index.document == document)
+        for document, title in titles.items()
+        if (own & asked.terms_in(title)).any()
+    )
+
+
+def _has_together(asked: ParsedQuestion, name: str, wanted: Array, within: Array | bool) -> bool:
+    """Whether one of some chunks has these terms of a name side by side."""
+    index, terms = asked.index, np.flatnonzero(wanted)
     if not len(terms):
         return True
-    rows = np.flatnonzero(asked.strength[terms].all(axis=0))
+    rows = np.flatnonzero(asked.strength[terms].all(axis=0) & within)
     words, _ = members(index.passages.word_starts, rows[best(asked.bm25[rows], _MOST_CHUNKS)])
     window = len(index_words(name)) + _SLACK
     seen = np.cumsum(index.passages.word_term[words] == asked.terms[terms, None], axis=1)

@@ -47,9 +47,18 @@ def proposals(
             (paths[row], ways[row]) if _adds(asked, ways[row], sentence, head) else ([RouteStep(row, 0)], [])
         )
         for draft in drafter.drafts(sentence):
+            if _is_list_wanted(asked, draft, head):
+                continue
             if link := _link_in_paragraph(asked, draft, head):
                 drafter.add_if_room(draft, [link], Need.ANTECEDENT)
             yield Proposal(draft, row, *way)
+
+
+def _is_list_wanted(asked: ParsedQuestion, draft: Draft, head: str) -> bool:
+    """Whether it is one item, of a list whose lead-in has all that is asked. No item is then the answer."""
+    lead_ins = [each.text for each, need in draft.needs.items() if need == Need.LEAD_IN and each.introduces]
+    is_one_item = draft.omitted and not draft.is_list and lead_ins and not asked.divisions
+    return bool(is_one_item and asked.terms_in(" ".join([head, *lead_ins])).all())
 
 
 def _adds(asked: ParsedQuestion, bridges: list[Draft], sentence: Sentence, head: str) -> bool:
