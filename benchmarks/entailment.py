@@ -21,10 +21,9 @@ def main() -> None:
         )
         for name, chance in (("true", true), ("altered", altered), (f"altered: {line['change']}", altered)):
             chances.setdefault(name, []).append(chance)
-    bars = sorted({0.01, 0.03, 0.1, 0.5, FOLLOWS_FROM})
-    print(
-        f"| sentences | count | {' | '.join(f'marked below {bar}' for bar in bars)} |\n|{' --- |' * (len(bars) + 2)}"
-    )
+    bars = sorted({0.01, 0.1, 0.5, FOLLOWS_FROM})
+    print(f"| sentences | count | {' | '.join(f'marked below {bar}' for bar in bars)} |")
+    print(f"|{' --- |' * (len(bars) + 2)}")
     for name, own in sorted(chances.items()):
         shares = (f"{100 * fmean(chance < bar for chance in own):.0f}" for bar in bars)
         print(f"| {name} | {len(own)} | {' | '.join(shares)} |")

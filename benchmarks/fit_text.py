@@ -29,7 +29,7 @@ from wherefrom.model.edges import Question, Retrieval
 from wherefrom.retrieve.text import route_weights
 from wherefrom.retrieve.text.route_weights import WITH_VECTORS, WORDS_ONLY, RouteWeights
 from wherefrom.score import Scorer
-from wherefrom.score.text import Entry, entries_of, leading_signs, ranked
+from wherefrom.score.text import Contender, entries_of, leading_signs, ranked
 from wherefrom.score.weights import TEXT_FILE, Table
 from wherefrom.select.local import answering, select_locally
 from wherefrom.select.picks import selection_of
@@ -62,7 +62,9 @@ class Case:
         subjects = {subject for subject, _, _ in line["evidence"]}
         return [value for _, _, value in line["evidence"] if value not in subjects]
 
-    def options(self, entries: Sequence[Entry], *, with_vectors: bool) -> list[tuple[dict[str, float], bool]]:
+    def options(
+        self, entries: Sequence[Contender], *, with_vectors: bool
+    ) -> list[tuple[dict[str, float], bool]]:
         """A chain that has the answer only in its context is right only if none has it in its own words."""
         wanted, options = self.wanted, []
         own = [contains_answer(each.wording.core.of(each.wording.text), wanted) for each in entries]
@@ -72,7 +74,7 @@ class Case:
                 options.append((_usable(each.signs, with_vectors), is_right))
         return options
 
-    def is_answered_by(self, entries: Sequence[Entry]) -> bool:
+    def is_answered_by(self, entries: Sequence[Contender]) -> bool:
         question = Question(self.line["question"])
         chains = [replace(each.chain, share=each.share, doubt=None) for each in entries]
         said = from_evidence(question, self.retrieval, selection_of(answering(chains, question.limits)))
@@ -141,7 +143,7 @@ def fit_scorer(cases: Sequence[Case], scorer: Scorer, tables: Tables, confident:
 
 
 def _probabilities(
-    name: str, best: Sequence[tuple[Case, list[Entry]]], with_vectors: bool
+    name: str, best: Sequence[tuple[Case, list[Contender]]], with_vectors: bool
 ) -> dict[str, Table]:
     leading = [_usable(leading_signs(entries), with_vectors) for _, entries in best]
     answers = [

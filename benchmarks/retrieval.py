@@ -14,7 +14,7 @@ from statistics import fmean
 from flat import FlatSearch, Unit, chunk_units, edge_units, embedded
 from wherefrom import Wherefrom
 from wherefrom.evaluation import contains_answer, recall_at_5
-from wherefrom.questions import QuestionLine
+from wherefrom.model.lines import QuestionLine
 
 Row = tuple[str, str, float, float | None, float | None]
 _PLAIN_PATHS = {f"ck25-{number}" for number in (1, 3, 5, 7, 11, 17, 47)}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from wherefrom import api
 
 
-class Wherefrom(api.Wherefrom):
+class Wherefrom(api.Operations):
     """A store, and the settings to use it with. Safe to share between threads.
 
     `store` is a folder, a SPARQL query URL or an open `pyoxigraph.Store`. The keywords are the fields of

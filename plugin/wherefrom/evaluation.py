@@ -8,8 +8,8 @@ from statistics import fmean
 from typing import Any
 
 from wherefrom.language.words import tokens
+from wherefrom.model.lines import QuestionLine
 from wherefrom.model.trace import ANSWERED, FAILED, NO_EVIDENCE, Trace
-from wherefrom.questions import QuestionLine
 
 MEASURES = {
     "right": "Right: answered, and with a gold answer, of the answerable",
@@ -57,6 +57,10 @@ class Evaluation:
             for name, mean in found.items()
             if is_of_graph or name not in ("hits_at_1", "answer_recall")
         }
+
+    @staticmethod
+    def meaning(measure: str) -> str:
+        return MEASURES[measure]
 
     @property
     def by_kind(self) -> dict[str, "Evaluation"]:

@@ -1,7 +1,7 @@
 """A file of questions, for `ask --batch` and `eval`: one JSON object a line."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from wherefrom.catalog.collection import Collection
@@ -9,27 +9,8 @@ from wherefrom.catalog.versions import documents_named
 from wherefrom.errors import InputError, NotFoundError, UsageError
 from wherefrom.language.text import read_text
 from wherefrom.model.edges import askable
+from wherefrom.model.lines import BadLine, QuestionLine
 from wherefrom.read.records import numbered_lines, parse_record
-
-
-@dataclass(frozen=True)
-class QuestionLine:
-    number: int
-    question: str
-    answers: tuple[str, ...] = ()
-    sources: tuple[str, ...] = ()  # the IRIs or paths of the documents that hold the answer
-    kind: str = ""
-    is_unanswerable: bool = False  # its `answers` is an empty list
-
-
-@dataclass(frozen=True)
-class BadLine:
-    path: Path
-    number: int
-    cause: str
-
-    def __str__(self) -> str:
-        return f"{self.path}, line {self.number}: {self.cause}"
 
 
 def read_questions(path: Path) -> Iterator[QuestionLine | BadLine]:

@@ -10,8 +10,8 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import all_versions
 from wherefrom.inference.chat.errors import STALLED
 from wherefrom.ingest.places import shown
-from wherefrom.ingest.report import Failure
 from wherefrom.ingest.unchanged import outdated
+from wherefrom.model.report import Failure
 from wherefrom.store import Row, Store, format
 from wherefrom.trace.entries import erasure_records
 

@@ -7,7 +7,7 @@ import pytest
 from auditing import messages, opened, recorded, statements
 
 from support import all_quads, rows, tamper
-from wherefrom.audit.chain import Chain
+from wherefrom.audit.chain import SealChain
 from wherefrom.audit.erasure.phrases import Phrases
 from wherefrom.errors import NotFoundError
 from wherefrom.trace.read import quads_of
@@ -102,7 +102,7 @@ def test_a_redaction_cannot_pass_itself_off_as_a_trimming(app, staff):
     session = trace.iris.session
     mark = f"GRAPH ?g {{ {session} wf:redactedAtTime ?t }}"
     tamper(app, f"DELETE {{ {mark} }} INSERT {{ {mark.replace('redacted', 'trimmed')} }} WHERE {{ {mark} }}")
-    last, heads = Chain(app.store, session).history()[-1].digest, Chain(app.store).heads
+    last, heads = SealChain(app.store, session).history()[-1].digest, SealChain(app.store).heads
     forged = Seal.over(session, quads_of(app.store, trace.iris), heads, supersedes=last)
     app.store.add(forged.quads() + head_quads([forged.digest]))
     assert any("not marked for what it lost" in message for message in messages(app))

@@ -10,7 +10,7 @@ from pyoxigraph import Literal, NamedNode, Quad, Triple
 from chat_server import ChatServer, Failure
 from support import all_quads, rows, run, tamper
 from wherefrom.audit import seal_of, verify_trace
-from wherefrom.audit.chain import Chain
+from wherefrom.audit.chain import SealChain
 from wherefrom.errors import UsageError
 from wherefrom.model.trace import QuestionError
 from wherefrom.trace.digest import canonical, content_digest
@@ -52,12 +52,12 @@ def assert_every_quad_counts(app, iris):
             if replacement:
                 database.add(replacement)
             if quad in quads:
-                assert Chain(copy.store, iris.session).mismatch(quads_of(copy.store, iris)), (
+                assert SealChain(copy.store, iris.session).mismatch(quads_of(copy.store, iris)), (
                     quad,
                     replacement,
                 )
             else:
-                assert list(Chain(copy.store).problems()), (quad, replacement)
+                assert list(SealChain(copy.store).problems()), (quad, replacement)
             if replacement:
                 database.remove(replacement)
             database.add(quad)

@@ -9,7 +9,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from support import run
 from wherefrom.audit.context import fate_of
-from wherefrom.audit.outline import Outline
+from wherefrom.audit.outline import VersionOutline
 from wherefrom.model.text import Part, Span
 
 HIGH, LOW = "The dinner allowance is 90 euros.", "The dinner allowance is 20 euros."
@@ -164,7 +164,9 @@ def fate(quote, old, new):
 
     def outline(pages):
         parts = [Part(text.removeprefix("…"), page) for page, text in enumerate(pages, 1)]
-        return Outline(parts, {at for at, text in enumerate(pages) if text[0] == "…"}, None, marked=True)
+        return VersionOutline(
+            parts, {at for at, text in enumerate(pages) if text[0] == "…"}, None, marked=True
+        )
 
     part = next(at for at, text in enumerate(old) if quote in text)
     start = old[part].removeprefix("…").index(quote)
@@ -282,7 +284,7 @@ def test_a_change_under_a_higher_heading_is_shown_and_is_stale_if_it_leads_in(ap
 
 def test_a_sheets_row_numbers_and_a_slides_number_are_not_context_but_a_note_on_the_sheet_is():
     def change(old, new):
-        before, after = (Outline(parts, (), None, marked=True) for parts in (old, new))
+        before, after = (VersionOutline(parts, (), None, marked=True) for parts in (old, new))
         quote = old[0].text
         return fate_of(
             quote, before, before.at(0, Span(0, len(quote)), quote), after, whole_paths=True

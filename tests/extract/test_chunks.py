@@ -75,6 +75,6 @@ def test_chunks_are_exact_and_cover_the_text(repeats):
     text = "".join(piece * times for piece, times in repeats)
     found = cut(text)
     for chunk in found:
-        assert chunk.text == text[chunk.offset : chunk.offset + len(chunk.text)] == chunk.text.strip()
+        assert chunk.text == text[chunk.offset : chunk.offset + len(chunk.text)] == chunk.text.rstrip()
         assert 0 < len(chunk.text) <= LONGEST_SENTENCE
     assert "".join("".join(chunk.text for chunk in found).split()) == "".join(text.split())

@@ -1,7 +1,8 @@
 import pytest
 
 from wherefrom.errors import InputError
-from wherefrom.questions import QuestionLine, read_questions
+from wherefrom.model.lines import QuestionLine
+from wherefrom.questions import read_questions
 
 
 def lines(folder, content):

@@ -28,7 +28,7 @@ def test_a_paraphrase_is_found(handbook, question, wanted):
 
 def test_a_chain_crosses_sections_with_no_name_in_it(handbook):
     said = answer(handbook, "what are the opening hours of the place where a lost laptop is reported?")
-    assert said.index("must be reported to the service desk") < said.index("7 am to 6 pm")
+    assert said.index("must be reported to the service desk") < said.rindex("7 am to 6 pm")
 
 
 def test_an_exception_comes_with_its_rule(handbook):

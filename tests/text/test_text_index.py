@@ -19,6 +19,7 @@ QUESTIONS = [
     "Which town is a port?",
     "What is a shipbuilder?",
 ]
+SOLD = COMPANIES | {"Orrin Yards": "Orrin Yards is owned by Sable Trust."}
 
 
 def results(app):
@@ -51,7 +52,7 @@ def test_results_do_not_depend_on_the_order_or_history_of_ingest(tmp_path):
         once.ingest(write_lines(tmp_path / "all.jsonl", COMPANIES))
         backwards = list(COMPANIES.items())[::-1]
         for part in ({"Orrin Yards": "Orrin Yards has closed."}, dict(backwards[:7]), dict(backwards[7:])):
-            piecemeal.ingest(write_lines(tmp_path / "part.jsonl", part))
+            piecemeal.ingest(write_lines(tmp_path / "part.jsonl", part), keep_missing=True)
             results(piecemeal)
         assert results(piecemeal) == results(once)
 
@@ -77,9 +78,7 @@ def test_a_new_process_reads_only_the_versions_that_changed(store, tmp_path, ver
     with opened(store) as app:
         results(app)
         assert not versions_read
-        app.ingest(
-            write_lines(tmp_path / "new.jsonl", {"Orrin Yards": "Orrin Yards is owned by Sable Trust."})
-        )
+        app.ingest(write_lines(tmp_path / "c.jsonl", SOLD))
         said = app.ask(QUESTIONS[0]).answer
     assert len(versions_read) == 1
     assert "Sable Trust" in said
@@ -90,9 +89,7 @@ def test_a_new_process_reads_only_the_versions_that_changed(store, tmp_path, ver
 def test_a_scoped_question_is_answered_as_by_a_store_of_those_versions(store, tmp_path):
     with opened(store) as app:
         before, then = app.ask(QUESTIONS[0]), datetime.now(UTC)
-        app.ingest(
-            write_lines(tmp_path / "new.jsonl", {"Orrin Yards": "Orrin Yards is owned by Sable Trust."})
-        )
+        app.ingest(write_lines(tmp_path / "c.jsonl", SOLD))
         again = app.ask(QUESTIONS[0], as_of=then)
         assert (again.answer, again.ranking) == (before.answer, before.ranking)
         assert app.ask("Who built the Kite Ferry?", documents=[iri("Kite Ferry")]).ranking == (
@@ -168,7 +165,7 @@ def test_the_index_that_ingest_builds_is_what_the_store_gives(app, tmp_path, wri
         "nothing": [],
         "a question": [lambda: app.ask(QUESTIONS[0])],
         "a forget": [lambda: app.forget(iri(next(iter(COMPANIES))))],
-        "a revision": [lambda: app.ingest(revision)],
+        "a revision": [lambda: app.ingest(revision, replaces=tmp_path / "c.jsonl")],
     }[meanwhile]
     repeated = write("kilns.md", "## Kiln\n\nKiln Ely burns peat from Ely Fen.\n\n" * 3)
     app.ingest(

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 from wherefrom.inference.chat.knowledge import source_of
 from wherefrom.inference.cross_encoders import Checker
-from wherefrom.language.closed_classes import ENGLISH, language_of
+from wherefrom.language.closed_classes import CARDINALS, ENGLISH, language_of
 from wherefrom.model.edges import Selection
 
-FOLLOWS_FROM = 0.1  # the checker's probability; benchmarks/entailment.py measures what each value catches
-_VERDICT = re.compile(r"(?i)^\W*(?:yes|no)\b\W*")
+FOLLOWS_FROM = 0.2  # the checker's probability; benchmarks/entailment.py measures what each value catches
+_VERDICT = re.compile(r"(?i)^\W*(?:(?:yes|no)\b\W*|\d+[.)]\s)")  # or the number of a list's item
+_THOUSANDS = re.compile(r"(?<=\d)[,. \u202f](?=\d{3}(?!\d))")
 
 
 @dataclass(frozen=True)
 class Entailment:
     checker: Checker
+    question: str
     selection: Selection
 
     def __call__(self, sentence: str, numbers: list[int]) -> bool:
@@ -29,12 +31,22 @@ class Entailment:
         premise = " ".join(
             dict.fromkeys(text for edge in edges for text in (source_of(edge) + ".", edge.quotes[0]))
         )
-        return chance_of(self.checker, premise, sentence) >= FOLLOWS_FROM
+        return chance_of(self.checker, premise, sentence, self.question) >= FOLLOWS_FROM
 
 
-def chance_of(checker: Checker, premise: str, sentence: str) -> float:
-    """A leading "No," answers the question, which the checker does not see."""
+def chance_of(checker: Checker, premise: str, sentence: str, question: str = "") -> float:
+    """A leading "No," answers the question, which the checker does not see. It is poor at telling numbers
+    apart, so one that is neither quoted nor asked does not follow."""
     claim = _VERDICT.sub("", sentence)
+    given = f"{premise} {question}"
+    spelled = {str(place) for place, word in enumerate(CARDINALS, 1) if word in given.lower()}
+    if _numbers(claim) - _numbers(given) - spelled:
+        return 0.0
     if len(claim.split()) < 3 or not language_of(premise) == language_of(claim) == ENGLISH:
         return 1.0
     return checker.chances(premise, claim)[0]
+
+
+def _numbers(text: str) -> set[str]:
+    """Its runs of digits, less the zeros that only pad one. "1,200.00" has 1200, and "09:30" has 9 and 30."""
+    return {run.lstrip("0") for run in re.findall(r"\d+", _THOUSANDS.sub("", text))} - {""}

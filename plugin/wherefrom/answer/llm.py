@@ -49,7 +49,7 @@ class LlmAnswerer:
             variables = {"query": question.text, "knowledge": shown, "incomplete": incomplete}
             return self.model.prompts.render(_PROMPT, variables)
 
-        follows = Entailment(self.checker, selection) if self.checker else lambda *_: True
+        follows = Entailment(self.checker, question.text, selection) if self.checker else lambda *_: True
         edges = selected[: max(knowledge.fitting(selected, render, self.model.budget), 1)]
         while True:
             incomplete = partial or len(edges) < len(selected)

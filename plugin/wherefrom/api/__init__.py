@@ -19,12 +19,8 @@ from wherefrom.errors import InputError
 from wherefrom.model.trace import Trace
 
 
-class Wherefrom(Sources, Attach, Questions, Audit, Doors, Whole):
-    """A store, and the settings to use it with. Safe to share between threads.
-
-    `store` is a folder, a SPARQL query URL or an open `pyoxigraph.Store`. The keywords are the fields of
-    `Settings`; what is not given comes from the environment.
-    """
+class Operations(Sources, Attach, Questions, Audit, Doors, Whole):
+    """All of `wherefrom.Wherefrom` but the commands that start a server, which call these."""
 
     def demo(self) -> Trace:
         """Answers a question about the bundled example. This store is not touched."""
@@ -32,11 +28,11 @@ class Wherefrom(Sources, Attach, Questions, Audit, Doors, Whole):
             return scratch.ask(question)
 
     @contextmanager
-    def example(self) -> Iterator[tuple["Wherefrom", str]]:
+    def example(self) -> Iterator[tuple["Operations", str]]:
         """A scratch store that holds the example's documents, and a question that needs two of them."""
         with (
             TemporaryDirectory(prefix="wherefrom-demo-") as folder,
-            Wherefrom(**asdict(self.settings) | {"store": folder}) as scratch,
+            Operations(**asdict(self.settings) | {"store": folder}) as scratch,
         ):
             if failures := scratch.ingest(resources.EXAMPLES / "documents").failures:
                 raise InputError(str(failures[0]))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from wherefrom.api.base import Base
 from wherefrom.errors import UsageError
-from wherefrom.ingest.report import Progress, no_progress
+from wherefrom.model.report import Progress, no_progress
 from wherefrom.store.embedded import EmbeddedStore
 
 if TYPE_CHECKING:

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, cast
 
 from wherefrom.api.base import Base, PathName, Paths, listed
 from wherefrom.errors import UsageError
-from wherefrom.ingest.report import Progress, no_progress
 from wherefrom.iris import TraceIris
+from wherefrom.model.report import Progress, no_progress
 from wherefrom.model.trace import REDACTED, RUNNING, QuestionError, Trace
 from wherefrom.trace.entries import ErasureRecord, erasure_records, last_erasure
 from wherefrom.trace.read import read_trace
 from wherefrom.trace.sessions import list_sessions, trimming
 
 if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
+    from wherefrom.api import Operations
     from wherefrom.audit.erasure.report import Erasure
     from wherefrom.audit.problems import Verification
     from wherefrom.audit.replay import Replays
@@ -65,7 +65,7 @@ class Audit(Base):
         for done, session in enumerate(sessions):
             progress("questions", done, len(sessions))
             try:
-                comparison = cast("Wherefrom", self).replay(session)
+                comparison = cast("Operations", self).replay(session)
             except QuestionError as error:
                 failed.append((session, str(error)))
             else:

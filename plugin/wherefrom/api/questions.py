@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -17,9 +18,10 @@ from wherefrom.audit.staleness import Marks, Staleness, with_staleness
 from wherefrom.catalog import versions
 from wherefrom.catalog.collection import Collection
 from wherefrom.errors import NotFoundError, UsageError
-from wherefrom.ingest.report import Progress, no_progress
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Answerer, Limits, Question, Selector, askable
+from wherefrom.model.lines import BadLine, QuestionLine
+from wherefrom.model.report import Progress, no_progress
 from wherefrom.model.trace import REDACTED, Trace
 from wherefrom.select.local import select_locally
 from wherefrom.store.format import FORMAT, format_of
@@ -111,6 +113,12 @@ class Questions(Base):
             progress("questions", done, len(lines))
             scored.append(score(line, lambda question: result_of(self.events(question, **options))))
         return Evaluation(tuple(scored))
+
+    def questions_in(self, path: PathName) -> Iterator[QuestionLine | BadLine]:
+        """The lines of a file for `ask --batch`."""
+        from wherefrom.questions import read_questions
+
+        return read_questions(Path(path))
 
     def prompt(self, prompt_id: str, /, **variables: object) -> object:
         """Runs one prompt: text, a JSON value, or a list of records."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from wherefrom.api.base import Base, PathName, Paths, listed
 from wherefrom.catalog import versions
 from wherefrom.errors import UsageError
-from wherefrom.ingest.report import Estimate, Progress, Report, no_progress
+from wherefrom.model.report import Estimate, Progress, Report, no_progress
 
 if TYPE_CHECKING:
     from wherefrom.ingest.enrich import PaidExtractor

@@ -11,8 +11,8 @@ from uuid import uuid4
 
 from wherefrom.api.base import Base
 from wherefrom.errors import InputError, UsageError
-from wherefrom.ingest.report import Report
 from wherefrom.limits import MAX_FILE_BYTES, check_size
+from wherefrom.model.report import Report
 from wherefrom.store import format
 
 if TYPE_CHECKING:

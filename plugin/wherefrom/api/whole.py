@@ -13,7 +13,7 @@ from wherefrom.store import transfer
 from wherefrom.store.export_files import NQUADS, OWL, REPORT, check_name, replacing
 
 if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
+    from wherefrom.api import Operations
     from wherefrom.status import Status
 
 _FORMS = {"nquads": NQUADS, "owl": OWL, "report": REPORT}
@@ -56,7 +56,7 @@ class Whole(Base):
                 rejected=rejected,
             )
         elif form == "report" and sessions:
-            page = cast("Wherefrom", self).report(sessions)
+            page = cast("Operations", self).report(sessions)
             with replacing(Path(path), REPORT) as output:
                 output.write(page.encode())
         else:

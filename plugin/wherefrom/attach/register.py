@@ -12,7 +12,7 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import versions_by
 from wherefrom.errors import NotFoundError, UsageError
 from wherefrom.ingest.commit import Draft, commit, draft, latest, publish
-from wherefrom.ingest.report import Progress, no_progress
+from wherefrom.model.report import Progress, no_progress
 from wherefrom.retrieve.graph.live import pages
 from wherefrom.retrieve.graph.live.attachment import (
     DEFAULT_GRAPH,

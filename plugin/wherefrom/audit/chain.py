@@ -21,7 +21,7 @@ from wherefrom.vocab import PROV, TG, WF
 _HEAD = re.compile(r"[0-9a-f]{64}(\+[0-9a-f]{64})*")
 
 
-class Chain:
+class SealChain:
     """Every seal of the store, or those of one session."""
 
     def __init__(self, store: Store, session: NamedNode | None = None) -> None:
@@ -133,7 +133,7 @@ class Chain:
 
 def seal_of(store: Store, iris: TraceIris) -> Seal | None:
     """The trace's latest seal. It says nothing of whether the trace still matches: `verify_trace` does."""
-    return next(reversed(Chain(store, iris.session).history()), None)
+    return next(reversed(SealChain(store, iris.session).history()), None)
 
 
 def checked_head(head: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import chain
 
-from wherefrom.audit.outline import Outline, Sentence, plain
+from wherefrom.audit.outline import Statement, VersionOutline, plain
 
 NONE, GONE, MOVED, CONTEXT = "none", "gone", "moved", "context"
 
@@ -19,23 +19,23 @@ class Fate:
     now: tuple[str, ...] = ()  # and what came
 
 
-def fate_of(quote: str, old: Outline, run: range, new: Outline, *, whole_paths: bool) -> Fate:
+def fate_of(quote: str, old: VersionOutline, run: range, new: VersionOutline, *, whole_paths: bool) -> Fate:
     """`run` is where the quote stands in `old`. Release 0.1.0 did not store `whole_paths` of headings."""
     if not run:
         return Fate(GONE, "this cannot be found in it")
     first = old.sentences[run[0]]
 
-    def headings(sentence: Sentence) -> tuple[str, ...]:
+    def headings(sentence: Statement) -> tuple[str, ...]:
         return sentence.headings if whole_paths else sentence.headings[-len(first.headings) :]
 
-    def context(outline: Outline, found: range) -> list[str]:
+    def context(outline: VersionOutline, found: range) -> list[str]:
         before, after = outline.around(found)
         path = " › ".join(headings(outline.sentences[found[0]]))
         names = [f"{kind}: {name}" for kind, name in (("Title", outline.title), ("Heading", path)) if name]
         lead_ins = [texts[-1] for texts in outline.above(found) if texts and texts[-1].endswith((":", "："))]
         return [*names, *lead_ins, *before, *(outline.sentences[each].text for each in found), "", *after]
 
-    def place(sentence: Sentence) -> tuple[str, ...]:
+    def place(sentence: Statement) -> tuple[str, ...]:
         return *headings(sentence), *sentence.lead_ins
 
     then, texts = context(old, run), [old.sentences[each].text for each in run]

@@ -22,7 +22,7 @@ _ROW_NAME = re.compile(r"(.*?) — ([^:]*):")
 
 
 @dataclass(frozen=True)
-class Sentence:
+class Statement:
     """Or a whole table row, heading or block of code."""
 
     text: str
@@ -44,14 +44,14 @@ class _Paragraph:
     level: int | None = None  # if it is a heading
 
 
-class Outline:
+class VersionOutline:
     def __init__(
         self, parts: Sequence[Part], continued: Container[int], title: str | None, *, marked: bool
     ) -> None:
         """`continued` holds the positions of the parts that begin in mid-sentence. Unless the text is taken
         as `marked`, a page's headings are only guessed at, to compare with text that has no marks."""
         self.title = title
-        self.sentences: list[Sentence] = []
+        self.sentences: list[Statement] = []
         self._places: dict[int, list[tuple[Span, range]]] = defaultdict(list)
         paragraphs = _with_notes(_paragraphs(parts, continued))
         _unnumber(paragraphs)
@@ -91,7 +91,7 @@ class Outline:
         """The rest of the section, before and after. A table's other rows speak of other things."""
         first, last = self.sentences[run[0]], self.sentences[run[-1]]
 
-        def counts(other: Sentence, section: int) -> bool:
+        def counts(other: Statement, section: int) -> bool:
             apart = first.row and other.row and first.row[0] != other.row[0] and first.row[1] == other.row[1]
             return other.section == section and not apart
 
@@ -146,7 +146,7 @@ class Outline:
         named = _ROW_NAME.match(each.text) if kind is Kind.ROW else None
         row = (named[1], named[2]) if named else None
         self.sentences += (
-            Sentence(text, section, path, lead_ins, each.part.page, kind is Kind.NOTE, row) for text in texts
+            Statement(text, section, path, lead_ins, each.part.page, kind is Kind.NOTE, row) for text in texts
         )
         for part, span in each.places:
             self._places[part].append((span, range(start, len(self.sentences))))

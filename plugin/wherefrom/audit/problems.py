@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from wherefrom.ingest.report import Progress, no_progress
+from wherefrom.model.report import Progress, no_progress
 from wherefrom.store import Store
 
 _REMOTE_PAUSE = 2  # seconds, for another process's update to end

@@ -19,7 +19,7 @@ from wherefrom.trace.read import DAMAGE
 from wherefrom.vocab import DC, PROV, RDF, TG, WF, XSD
 
 
-class Sources:
+class StoredVersions:
     """Some versions of one collection, as they are stored just now."""
 
     def __init__(self, collection: Collection, versions: Sequence[NamedNode]) -> None:

@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode
 
 from wherefrom.audit.context import CONTEXT, GONE, NONE, Fate, fate_of
 from wherefrom.audit.loaded import new_values, renaming, triple_fate
-from wherefrom.audit.outline import Outline
+from wherefrom.audit.outline import VersionOutline
 from wherefrom.catalog.chunks import StoredChunk, chunks_of
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.parts import parts_of
@@ -171,12 +171,12 @@ class Staleness:
 
     def _outline(
         self, name: str, version: NamedNode, marked: bool
-    ) -> tuple[Outline, dict[object, StoredChunk]]:
+    ) -> tuple[VersionOutline, dict[object, StoredChunk]]:
         collection = Collection(self._store, name)
         stored = chunks_of(collection, [version])
         continued = {each.chunk.part for each in stored if each.chunk.continued and not each.chunk.offset}
         title = stored[0].chunk.title if stored else None
-        outline = Outline(parts_of(collection, [version])[version], continued, title, marked=marked)
+        outline = VersionOutline(parts_of(collection, [version])[version], continued, title, marked=marked)
         return outline, {each.iri: each for each in stored}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pyoxigraph import Quad, Triple
 
-from wherefrom.audit.chain import Chain
+from wherefrom.audit.chain import SealChain
 from wherefrom.audit.problems import Problem, confirmed
 from wherefrom.audit.versions import seal_problems
 from wherefrom.catalog.collection import Collection
@@ -56,7 +56,7 @@ def _source_problems(store: Store, iris: TraceIris, thorough: bool) -> Iterator[
 
 
 def trace_problems(store: Store, iris: TraceIris, quads: Sequence[Quad]) -> Iterator[Problem]:
-    chain = Chain(store, iris.session)
+    chain = SealChain(store, iris.session)
     if mismatch := chain.mismatch(quads):
         if any(row["session"] == iris.session for row in store.select("forget/journals.rq")):
             mismatch = "`forget` was cut short while it redacted this trace; run it again"

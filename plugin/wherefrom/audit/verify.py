@@ -5,17 +5,17 @@ from functools import partial
 
 from pyoxigraph import NamedNode
 
-from wherefrom.audit.chain import Chain, checked_head
+from wherefrom.audit.chain import SealChain, checked_head
 from wherefrom.audit.problems import Check, Problem, Verification, confirmed
 from wherefrom.audit.shapes import Shapes
-from wherefrom.audit.sources import Sources, fact_problems
+from wherefrom.audit.sources import StoredVersions, fact_problems
 from wherefrom.audit.traces import trace_problems
 from wherefrom.audit.versions import Standing, removed_versions, seal_problems
 from wherefrom.catalog.collection import Collection, collections_of
 from wherefrom.errors import UsageError
-from wherefrom.ingest.report import Progress
 from wherefrom.ingest.sealing import VERSIONS_AT_ONCE
 from wherefrom.iris import TraceIris
+from wherefrom.model.report import Progress
 from wherefrom.store import Store
 from wherefrom.store.base import batches
 from wherefrom.trace.entries import VERSION
@@ -25,7 +25,7 @@ from wherefrom.vocab import WF
 
 def verify(store: Store, head: str | None, progress: Progress) -> Verification:
     kept = None if head is None else checked_head(head)
-    chain = Chain(store)  # first, so that the head which is reported covers only what was checked
+    chain = SealChain(store)  # first, so that the head which is reported covers only what was checked
     sealed = chain.sessions
     sessions = sealed | {row["session"] for row in store.select("verify/sessions.rq")}
     shapes = Shapes()
@@ -62,7 +62,7 @@ def verify(store: Store, head: str | None, progress: Progress) -> Verification:
 
 
 def _chain_problems(store: Store, kept: str | None) -> Iterator[Problem]:
-    chain = Chain(store)
+    chain = SealChain(store)
     yield from chain.problems()
     if kept:
         yield from chain.lacks(kept)
@@ -86,6 +86,6 @@ def _session_problems(store: Store, session: NamedNode, shapes: Shapes) -> Itera
 def _source_problems(
     collection: Collection, versions: Sequence[NamedNode], shapes: Shapes, spans: dict[object, int]
 ) -> Iterator[Problem]:
-    sources = Sources(collection, versions)
+    sources = StoredVersions(collection, versions)
     spans[versions[0]] = sources.spans
     return sources.problems(shapes)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pyoxigraph import NamedNode
 
-from wherefrom.audit.chain import Chain
+from wherefrom.audit.chain import SealChain
 from wherefrom.audit.problems import Problem
 from wherefrom.catalog.collection import Collection, collections_of
 from wherefrom.catalog.versions import versions_by
@@ -54,7 +54,7 @@ def seal_problems(collection: Collection, nodes: Sequence[NamedNode]) -> Iterato
 
 
 def removed_versions(store: Store) -> Iterator[Problem]:
-    entries = Chain(store).entries.values()
+    entries = SealChain(store).entries.values()
     extractions = {entry.about for entry in entries if entry.kind == EXTRACTION}
     versions = {entry.about for entry in entries} - extractions
     for collection in collections_of(store):

@@ -139,7 +139,7 @@ def _known_edges(retriever: Retriever, scorer: Scorer, trace: Trace, text: str) 
             fate = WhyNot(CITED, f"the answer cites it as [{number}].")
         else:
             fate = WhyNot(NOT_CITED, f"it was selected as edge {number}, but the answer left it out.")
-        traced[chosen.edge.triple] = traced[_place(chosen.edge)] = fate
+        traced[chosen.edge.triple] = traced[chosen.edge.place] = fate
         yield _Found(chosen.edge).with_fate(fate)
     # An attached endpoint keeps no history, so its edges are taken as they are today.
     today = list(_search(retriever, scorer, Question(askable(text), _WIDE)))
@@ -153,19 +153,13 @@ def _known_edges(retriever: Retriever, scorer: Scorer, trace: Trace, text: str) 
             "the question was limited to other documents" if outside else "the question did not lead to it"
         )
         lost = WhyNot(NOT_RETRIEVED, f"the store held it, but {cause}.")
-        yield found.with_fate(traced.get(_place(found.edge)) or traced.get(found.edge.triple) or lost)
+        yield found.with_fate(traced.get(found.edge.place) or traced.get(found.edge.triple) or lost)
     for found in today:
         yield found.with_fate(WhyNot(NEVER_EXTRACTED, "the store has it now, but did not at the time."))
 
 
 def _documents(edge: Edge) -> set[NamedNode]:
     return {item.document for item in edge.evidence}
-
-
-def _place(edge: Edge) -> object:
-    """A sentence has several edges, and any one of them cites it."""
-    item = edge.evidence[0]
-    return (item.found_in, item.span) if item.span else edge.triple
 
 
 def _search(retriever: Retriever, scorer: Scorer, question: Question) -> Iterator[_Found]:

@@ -14,7 +14,7 @@ from wherefrom.cli.output import note, say, say_json
 from wherefrom.errors import WherefromError
 
 if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
+    from wherefrom.api import Operations
     from wherefrom.model.trace import Trace
     from wherefrom.trace.messages import GraphRagResponse
 
@@ -44,7 +44,7 @@ def _limit(*flags: str, meaning: str) -> Callable[[Any], Any]:
 @_limit("--max-rows", meaning="Rows in a graph's table. Default: 1,000.")
 @with_app(*ASKING)
 def ask(
-    app: Wherefrom,
+    app: Operations,
     words: tuple[str, ...],
     question: str | None,
     explainable: bool,
@@ -68,7 +68,7 @@ def ask(
     return 0
 
 
-def _ask(app: Wherefrom, question: str, form: str, explainable: bool, options: dict[str, Any]) -> Trace:
+def _ask(app: Operations, question: str, form: str, explainable: bool, options: dict[str, Any]) -> Trace:
     messages = app.events(question, **options)
     try:
         while True:
@@ -88,7 +88,7 @@ def _ask(app: Wherefrom, question: str, form: str, explainable: bool, options: d
     return trace
 
 
-def _show(app: Wherefrom, message: GraphRagResponse, form: str, explainable: bool) -> None:
+def _show(app: Operations, message: GraphRagResponse, form: str, explainable: bool) -> None:
     if explainable and message.explain_id:
         trace = app.explain(message.explain_id)
         name = next(name for name in layout.STEPS if getattr(trace.iris, name).value == message.explain_id)
@@ -99,12 +99,12 @@ def _show(app: Wherefrom, message: GraphRagResponse, form: str, explainable: boo
         say(message.response, end="\n" if message.end_of_session else "")
 
 
-def _batch(app: Wherefrom, path: Path, explainable: bool, options: dict[str, Any]) -> int:
+def _batch(app: Operations, path: Path, explainable: bool, options: dict[str, Any]) -> int:
     """A line that cannot be asked gets a result too, so that the lines of the two files stay in step."""
-    from wherefrom.questions import BadLine, read_questions
+    from wherefrom.model.lines import BadLine
 
     failed = False
-    for line in read_questions(path):
+    for line in app.questions_in(path):
         if isinstance(line, BadLine):
             error = {"type": "input", "message": str(line)}
             empty: dict[str, Any] = {"answer": "", "values": [], "edges": [], "sources": [], "ranking": []}
@@ -122,7 +122,7 @@ def _batch(app: Wherefrom, path: Path, explainable: bool, options: dict[str, Any
 
 @click.command()
 @with_app("embedder", "ranker", "reader")
-def demo(app: Wherefrom) -> None:
+def demo(app: Operations) -> None:
     """Ingest the bundled example into a scratch store, and answer a question about it, explained."""
     with app.example() as (scratch, question):
         titles = ", ".join(version.title for version in scratch.documents())

@@ -11,7 +11,7 @@ from wherefrom.cli.options import json_option, with_app
 from wherefrom.cli.output import progress_bars, say, say_json
 
 if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
+    from wherefrom.api import Operations
 
 
 @click.command()
@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 @click.option("--show-queries", is_flag=True, help="Print the queries that it would send, and stop.")
 @json_option
 @with_app("collection", "contact")
-def attach(app: Wherefrom, url: str, refresh: bool, show_queries: bool, as_json: bool, **graphs: Any) -> None:
+def attach(
+    app: Operations, url: str, refresh: bool, show_queries: bool, as_json: bool, **graphs: Any
+) -> None:
     """Answer from an existing SPARQL endpoint, which is only ever read."""
     if show_queries:
         queries = app.attach_queries(url, **graphs)
@@ -48,7 +50,7 @@ def attach(app: Wherefrom, url: str, refresh: bool, show_queries: bool, as_json:
 @click.command()
 @click.argument("url")
 @with_app("collection")
-def detach(app: Wherefrom, url: str) -> None:
+def detach(app: Operations, url: str) -> None:
     """Stop answering from an attached endpoint."""
     app.detach(url)
     say(f"Detached {url}.")

@@ -11,7 +11,7 @@ from wherefrom.cli.options import flag, json_option, require_consent, with_app, 
 from wherefrom.cli.output import note, one_line, plural, progress_bars, say, say_json
 
 if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
+    from wherefrom.api import Operations
     from wherefrom.audit.erasure.report import Erasure
 
 _MOST_LISTED = 10
@@ -21,7 +21,7 @@ _MOST_LISTED = 10
 @click.option("--head", metavar="DIGEST", help="A head digest from an earlier run, which must still hold.")
 @json_option
 @with_app()
-def verify(app: Wherefrom, head: str | None, as_json: bool) -> int:
+def verify(app: Operations, head: str | None, as_json: bool) -> int:
     """Check every seal, span and shape, and name what was altered or removed."""
     with progress_bars() as progress:
         found = app.verify(head=head, progress=progress)
@@ -60,7 +60,7 @@ def verify(app: Wherefrom, head: str | None, as_json: bool) -> int:
 @click.option("--dry-run", is_flag=True, help="Only show what would go.")
 @json_option
 @with_app()
-def forget(app: Wherefrom, targets: tuple[str, ...], yes: bool, dry_run: bool, as_json: bool) -> None:
+def forget(app: Operations, targets: tuple[str, ...], yes: bool, dry_run: bool, as_json: bool) -> None:
     """Erase documents, given by IRI or path, all those read from a folder, or the content of sessions.
 
     A document goes from every collection, unless -C names one. Traces that repeat it are redacted.

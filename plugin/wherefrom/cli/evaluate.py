@@ -11,7 +11,7 @@ from wherefrom.cli.options import ASKING, json_option, with_app
 from wherefrom.cli.output import note, one_line, plural, progress_bars, say, say_json
 
 if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
+    from wherefrom.api import Operations
 
 _BY_KIND = ("right", "precision", "found", "declined", "words")
 
@@ -25,10 +25,8 @@ def _figure(name: str, mean: float) -> str:
 @click.option("--misses", is_flag=True, help="List the questions that lost a point, with their sessions.")
 @json_option
 @with_app(*ASKING)
-def evaluate(app: Wherefrom, file: str, misses: bool, as_json: bool) -> int:
+def evaluate(app: Operations, file: str, misses: bool, as_json: bool) -> int:
     """Score the answers to a file of JSON lines, each with "question", and "answers" or "sources"."""
-    from wherefrom.evaluation import MEASURES
-
     with progress_bars() as progress:
         result = app.eval(file, progress=progress)
     failed = {each.line.number: each.trace.error for each in result.questions if each.trace.error}
@@ -44,7 +42,7 @@ def evaluate(app: Wherefrom, file: str, misses: bool, as_json: bool) -> int:
     seconds = median(each.seconds for each in result.questions)
     say(f"{plural(len(result.questions), 'question')}, {seconds * 1000:,.0f} ms each (median)")
     for name, (mean, count) in result.measures.items():
-        say(f"{_figure(name, mean):>7}  of {count:<5} {MEASURES[name]}")
+        say(f"{_figure(name, mean):>7}  of {count:<5} {result.meaning(name)}")
     if kinds := result.by_kind:
         width = max(len(one_line(kind)) for kind in ("kind", *kinds))
         say(f"\n{'kind':<{width}}  questions" + "".join(f"{name:>11}" for name in _BY_KIND))

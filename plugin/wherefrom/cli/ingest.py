@@ -10,10 +10,10 @@ import click
 
 from wherefrom.cli.options import LLM, json_option, with_app
 from wherefrom.cli.output import note, one_line, plural, progress_bars, say, say_json
-from wherefrom.ingest.report import Changes, ChunkFailure, Estimate, Report
+from wherefrom.model.report import Changes, ChunkFailure, Estimate, Report
 
 if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
+    from wherefrom.api import Operations
 
 _replaces = click.option(
     "--replaces", metavar="DOCUMENT", help="The path or IRI of the document that this file is a version of."
@@ -41,7 +41,7 @@ _MOST_LISTED = 20
 @json_option
 @with_app("collection", "embedder", "extractor", *LLM)
 def ingest(
-    app: Wherefrom,
+    app: Operations,
     paths: tuple[str, ...],
     prompt_ids: tuple[str, ...],
     jobs: int,
@@ -68,7 +68,7 @@ def ingest(
 @_keep_missing
 @json_option
 @with_app("collection")
-def load(app: Wherefrom, files: tuple[str, ...], as_json: bool, **options: Any) -> int:
+def load(app: Operations, files: tuple[str, ...], as_json: bool, **options: Any) -> int:
     """Store RDF files, gzipped or not, as knowledge."""
     with progress_bars() as progress:
         report = app.load(files, progress=progress, **options)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from wherefrom.model.terminal import visible
 
 if TYPE_CHECKING:
-    from wherefrom.ingest.report import Progress
+    from wherefrom.model.report import Progress
 
 _PLAINER = str.maketrans({"→": "->", "…": "...", "—": "--", "›": ">", "“": '"', "”": '"', "‘": "'", "’": "'"})
 

@@ -12,7 +12,7 @@ from wherefrom.cli.output import note, say, say_json
 from wherefrom.errors import UsageError
 
 if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
+    from wherefrom.api import Operations
 
 
 @click.command()
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @click.option("--show", is_flag=True, help="Print the filled-in prompt, and call no model.")
 @with_app(*LLM)
 def prompt(
-    app: Wherefrom,
+    app: Operations,
     prompt_id: str,
     assignments: tuple[str, ...],
     files: tuple[str, ...],

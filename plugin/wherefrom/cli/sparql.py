@@ -14,7 +14,7 @@ from wherefrom.cli.output import note, plural, say, say_json
 from wherefrom.cli.table import table
 
 if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
+    from wherefrom.api import Operations
 
 _FORMATS = ("table", "json", "xml", "csv", "raw-csv", "tsv", "turtle", "ntriples", "rdfxml", "jsonld")
 _QUERY_FILES = (".rq", ".sparql")
@@ -34,7 +34,7 @@ _result_options = together(
 @click.argument("words", metavar="QUERY", nargs=-1)
 @_result_options
 @with_app()
-def sparql(app: Wherefrom, words: Sequence[str], **options: Any) -> None:
+def sparql(app: Operations, words: Sequence[str], **options: Any) -> None:
     """Run a read query over the union of all graphs.
 
     QUERY is SPARQL, a file that holds it, or - for standard input. Common prefixes are declared, among them
@@ -52,7 +52,7 @@ def sparql(app: Wherefrom, words: Sequence[str], **options: Any) -> None:
 @click.option("--show", is_flag=True, help="Print the SPARQL instead of running it.")
 @_result_options
 @with_app("collection", "templates")
-def query(app: Wherefrom, name: str | None, words: Sequence[str], show: bool, **options: Any) -> None:
+def query(app: Operations, name: str | None, words: Sequence[str], show: bool, **options: Any) -> None:
     """Run a ready-made provenance query, or list them.
 
     A query with one parameter takes its value alone. A session may be its UUID, and a document its path.
@@ -73,7 +73,7 @@ def query(app: Wherefrom, name: str | None, words: Sequence[str], show: bool, **
         _run(app, text, **options)
 
 
-def _parameters(app: Wherefrom, name: str, words: Sequence[str]) -> dict[str, str]:
+def _parameters(app: Operations, name: str, words: Sequence[str]) -> dict[str, str]:
     found = app.named_query(name)
     names = [parameter.name for parameter in found.parameters]
     values = {}
@@ -88,7 +88,7 @@ def _parameters(app: Wherefrom, name: str, words: Sequence[str]) -> dict[str, st
     return values
 
 
-def _text(app: Wherefrom, argument: str) -> str:
+def _text(app: Operations, argument: str) -> str:
     from os.path import isfile  # unlike Path.is_file, it takes a query that is too long for a name
 
     is_file = isfile(argument) or (argument.lower().endswith(_QUERY_FILES) and "{" not in argument)  # noqa: PTH113
@@ -97,7 +97,7 @@ def _text(app: Wherefrom, argument: str) -> str:
     return app.read_text(Path(argument))
 
 
-def _run(app: Wherefrom, text: str, as_json: bool, format: str | None, **limits: int | None) -> None:
+def _run(app: Operations, text: str, as_json: bool, format: str | None, **limits: int | None) -> None:
     if as_json and format not in (None, "json", "jsonld"):
         raise click.UsageError("give --json or --format, not both")
     format = format or ("json" if as_json else "table")

@@ -12,7 +12,7 @@ from wherefrom.cli.options import json_option, refuse_collection, require_consen
 from wherefrom.cli.output import note, one_line, plural, say, say_json
 
 if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
+    from wherefrom.api import Operations
 
 _MOST_LISTED = 20
 _COUNTED = {
@@ -30,7 +30,7 @@ _COUNTED = {
 @click.command()
 @json_option
 @with_app()
-def status(app: Wherefrom, as_json: bool) -> None:
+def status(app: Operations, as_json: bool) -> None:
     """Show what the store holds, what was not read or should be read again, and each erasure."""
     found = app.status()
     if as_json:
@@ -60,7 +60,7 @@ def status(app: Wherefrom, as_json: bool) -> None:
 @click.option("--history", is_flag=True, help="List older versions too.")
 @json_option
 @with_app("collection")
-def documents(app: Wherefrom, history: bool, as_json: bool) -> None:
+def documents(app: Operations, history: bool, as_json: bool) -> None:
     """List the documents and RDF sources of a collection."""
     for version in app.documents(history=history):
         if as_json:
@@ -87,7 +87,7 @@ def documents(app: Wherefrom, history: bool, as_json: bool) -> None:
 )
 @with_app("collection")
 def export(
-    app: Wherefrom, file: str, owl: bool, report: bool, session: tuple[str, ...], rejected: bool
+    app: Operations, file: str, owl: bool, report: bool, session: tuple[str, ...], rejected: bool
 ) -> None:
     """Write the whole store as N-Quads, or a trace for Protégé or for an auditor."""
     if owl and report:
@@ -103,7 +103,7 @@ def export(
 @click.command()
 @click.argument("file")
 @with_app()
-def restore(app: Wherefrom, file: str) -> None:
+def restore(app: Operations, file: str) -> None:
     """Read an export into an empty store."""
     refuse_collection("restore brings back every collection under its own name")
     say(f"Restored {plural(app.restore(file), 'quad')}.")
@@ -112,10 +112,8 @@ def restore(app: Wherefrom, file: str) -> None:
 @click.command()
 @yes_option
 @with_app()
-def drop(app: Wherefrom, yes: bool) -> None:
+def drop(app: Operations, yes: bool) -> None:
     """Remove every graph that wherefrom wrote to the store, and no other."""
-    from wherefrom.store.folder import FolderStore
-
     refuse_collection("drop removes every collection")
     store = app.store.name
     if not yes:
@@ -123,5 +121,5 @@ def drop(app: Wherefrom, yes: bool) -> None:
         note(f"This will remove {graphs} from {store}: the documents and traces of every collection.")
         require_consent("remove")
     say(f"Removed {plural(app.drop(), 'graph')} from {store}.")
-    if not isinstance(app.store, FolderStore):
+    if not app.store.is_folder:
         note("wherefrom cannot reach this store's own files, logs or backups: the text may stay in them.")

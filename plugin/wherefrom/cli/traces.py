@@ -12,7 +12,7 @@ from wherefrom.cli.options import LLM, flag, json_option, with_app
 from wherefrom.cli.output import json_text, note, one_line, plural, progress_bars, say, say_json
 
 if TYPE_CHECKING:
-    from wherefrom.api import Wherefrom
+    from wherefrom.api import Operations
     from wherefrom.audit.replay import Comparison
 
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.option("--stale", is_flag=True, help="Only answers whose evidence or its context has since changed.")
 @json_option
 @with_app("collection", "explain_collection")
-def sessions(app: Wherefrom, stale: bool, as_json: bool) -> None:
+def sessions(app: Operations, stale: bool, as_json: bool) -> None:
     """List past questions, oldest first: of all collections, unless one is named."""
     named = {name: flag(name) for name in ("collection", "explain_collection") if flag(name)}
     for found in app.sessions(stale=stale):
@@ -41,7 +41,7 @@ def sessions(app: Wherefrom, stale: bool, as_json: bool) -> None:
 @click.option("--why-not", metavar="TEXT", help="Say at which step this fact fell out of the answer.")
 @json_option
 @with_app()
-def explain(app: Wherefrom, session: str, why_not: str | None, as_json: bool) -> None:
+def explain(app: Operations, session: str, why_not: str | None, as_json: bool) -> None:
     """Show a stored trace, marked where its evidence has since been superseded."""
     if why_not is not None:
         found = app.why_not(session, why_not)
@@ -68,7 +68,7 @@ def explain(app: Wherefrom, session: str, why_not: str | None, as_json: bool) ->
 )
 @json_option
 @with_app("embedder", "language", "selector", "answerer", *LLM)
-def replay(app: Wherefrom, session: str | None, everything: bool, as_json: bool) -> int:
+def replay(app: Operations, session: str | None, everything: bool, as_json: bool) -> int:
     """Ask a past question again, and show what changed and why."""
     if everything == bool(session):
         raise click.UsageError("give a session, or --all")

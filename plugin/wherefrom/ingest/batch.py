@@ -19,11 +19,11 @@ from wherefrom.extract.local import LocalExtractor
 from wherefrom.inference import embedder
 from wherefrom.ingest import provenance
 from wherefrom.ingest.changes import Change, changes_in, note_rereading
-from wherefrom.ingest.commit import Draft, draft, latest, publish
+from wherefrom.ingest.commit import NewVersion, draft, latest, publish
 from wherefrom.ingest.reading import FileSet
 from wherefrom.ingest.repair import damaged, restore_text, settle
-from wherefrom.ingest.report import Report
 from wherefrom.ingest.uploads import location_iri
+from wherefrom.model.report import Report
 from wherefrom.model.text import Document, Fact
 from wherefrom.store.base import batches
 from wherefrom.vocab import PROV, WF
@@ -42,7 +42,7 @@ class Prepared:
     changes: list[Change]  # one for each
     repaired: set[NamedNode]  # the documents that were put back as they were sealed
     model: str  # the embedder
-    drafts: list[Draft] = field(default_factory=list)
+    drafts: list[NewVersion] = field(default_factory=list)
     lines: list[bytes] = field(default_factory=list)  # of N-Quads, which take less memory than quads
     facts: dict[NamedNode, Sequence[Fact]] = field(default_factory=dict)  # of the chunks that are new
     vectors: list[tuple[NamedNode, Future[embedder.Vectors]]] = field(default_factory=list)
@@ -111,7 +111,7 @@ class BatchWriter:
                 prepared.remade |= {quad.subject for quad in quads if quad.predicate == PROV.wasGeneratedBy}
         return prepared
 
-    def _draft(self, document: Document, previous: Version | NamedNode | None) -> Draft:
+    def _draft(self, document: Document, previous: Version | NamedNode | None) -> NewVersion:
         file = self._files.path_of(document)
         chosen = document.encoding and self._files.named_encoding(file)
         return draft(

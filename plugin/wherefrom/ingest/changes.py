@@ -10,8 +10,8 @@ from wherefrom.catalog.parts import parts_of
 from wherefrom.catalog.versions import Version, readers_of, versions_by
 from wherefrom.ingest.commit import latest
 from wherefrom.ingest.places import shown
-from wherefrom.ingest.report import Changes, Move
 from wherefrom.ingest.uploads import location_iri
+from wherefrom.model.report import Changes, Move
 from wherefrom.model.text import Document, Part
 from wherefrom.vocab import WF
 

@@ -44,7 +44,7 @@ class _ErasedError(StoreError):
 
 
 @dataclass(frozen=True)
-class Draft:
+class NewVersion:
     """A version that is about to be written."""
 
     iri: NamedNode
@@ -66,7 +66,7 @@ def draft(
     reader: str | None = None,
     encoding: str | None = None,
     encoding_chosen_for: str | None = None,
-) -> Draft:
+) -> NewVersion:
     """`previous` is the document's latest version, and part of the IRI, so old text can come back."""
     before = previous.iri if isinstance(previous, Version) else previous
     version = iris.minted("version", collection.name, document, sha256, before)
@@ -88,7 +88,7 @@ def draft(
         (WF.encoding, encoding),
         (WF.encodingChosenFor, encoding_chosen_for),
     )
-    return Draft(version, document, tuple(header))
+    return NewVersion(version, document, tuple(header))
 
 
 def latest(collection: Collection, documents: Sequence[NamedNode]) -> dict[NamedNode, Version]:
@@ -99,7 +99,7 @@ def latest(collection: Collection, documents: Sequence[NamedNode]) -> dict[Named
 
 def publish(
     collection: Collection,
-    drafts: Sequence[Draft],
+    drafts: Sequence[NewVersion],
     stage: Callable[[], None],
     *,
     facts: Many[Terms] = (),
@@ -126,7 +126,7 @@ def publish(
 
 def commit(
     collection: Collection,
-    drafts: Sequence[Draft],
+    drafts: Sequence[NewVersion],
     *,
     facts: Many[Terms] = (),
     retired: Sequence[NamedNode] = (),
@@ -193,7 +193,7 @@ def _standing(collection: Collection, versions: Sequence[NamedNode]) -> dict[Nam
 
 def _commit(
     collection: Collection,
-    drafts: Sequence[Draft],
+    drafts: Sequence[NewVersion],
     retired: Sequence[NamedNode],
     contents: Contents,
     facts: Many[Terms] | None,
@@ -211,7 +211,7 @@ def _commit(
 
 def _switch(
     collection: Collection,
-    incoming: Sequence[Draft],
+    incoming: Sequence[NewVersion],
     outgoing: Sequence[tuple[NamedNode, NamedNode]],
     standing: dict[NamedNode, str],
     contents: Contents,

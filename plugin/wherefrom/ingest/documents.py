@@ -15,9 +15,9 @@ from wherefrom.ingest.changes import changes_in
 from wherefrom.ingest.commit import begin_writing, commit
 from wherefrom.ingest.following import Follower
 from wherefrom.ingest.reading import FileSet
-from wherefrom.ingest.report import Changes, Progress, Report
 from wherefrom.ingest.retiring import losses
 from wherefrom.ingest.unchanged import chosen_encodings, unchanged_files
+from wherefrom.model.report import Changes, Progress, Report
 from wherefrom.model.text import Document
 from wherefrom.read import Unreadable
 

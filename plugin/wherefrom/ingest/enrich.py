@@ -20,9 +20,9 @@ from wherefrom.ingest.commit import latest
 from wherefrom.ingest.contents import Contents, scratch_copy
 from wherefrom.ingest.documents import rehearse
 from wherefrom.ingest.reading import FileSet
-from wherefrom.ingest.report import ChunkFailure, Estimate, Failure, Progress, Report
 from wherefrom.ingest.sealing import addition
 from wherefrom.model.calls import ModelCall, ModelError, total
+from wherefrom.model.report import ChunkFailure, Estimate, Failure, Progress, Report
 from wherefrom.model.text import Chunk, Extraction, Extractor
 from wherefrom.store import format
 from wherefrom.store.describe import describe

@@ -13,8 +13,8 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, versions_by
 from wherefrom.ingest.places import file_hash
 from wherefrom.ingest.rdf_files import format_of
-from wherefrom.ingest.report import Changes, Failure
 from wherefrom.ingest.uploads import Upload
+from wherefrom.model.report import Changes, Failure
 from wherefrom.read import Unreadable
 from wherefrom.read.files import file_iri
 from wherefrom.store.base import batches

@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, versions_by
 from wherefrom.extract.local import LocalExtractor
-from wherefrom.ingest.report import MissingExtraction
+from wherefrom.model.report import MissingExtraction
 
 
 def missing_extractions(

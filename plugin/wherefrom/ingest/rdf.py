@@ -21,8 +21,8 @@ from wherefrom.ingest.likeness import hashed, likeness
 from wherefrom.ingest.places import Places, path_of, shared_ending
 from wherefrom.ingest.rdf_files import RdfFile
 from wherefrom.ingest.repair import damaged, restore_graphs, sealed_header
-from wherefrom.ingest.report import Progress, Report
 from wherefrom.ingest.uploads import Upload
+from wherefrom.model.report import Progress, Report
 from wherefrom.read import Unreadable
 from wherefrom.read.files import absolute
 from wherefrom.store.base import batches

@@ -15,8 +15,8 @@ from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat, Triple
 from wherefrom import iris
 from wherefrom.errors import InputError
 from wherefrom.ingest.uploads import Upload
+from wherefrom.language.rdf import rdf_text
 from wherefrom.limits import MAX_FILE_BYTES, check_size
-from wherefrom.read.rdf import rdf_text
 
 _OTHER_EXTENSIONS = {"owl": RdfFormat.RDF_XML, "rdfs": RdfFormat.RDF_XML, "turtle": RdfFormat.TURTLE}
 _NOT_RDF = ("txt",)  # which pyoxigraph would take for N-Triples

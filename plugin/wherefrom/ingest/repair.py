@@ -13,7 +13,7 @@ from pyoxigraph import NamedNode, Quad, Triple
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.edges import spelled_name
 from wherefrom.catalog.holdings import fact_drift
-from wherefrom.ingest.commit import Draft
+from wherefrom.ingest.commit import NewVersion
 from wherefrom.ingest.contents import UNSEALED, Contents, is_label_of, scratch_copy
 from wherefrom.ingest.removal import fact_graphs, slices_in, thin
 from wherefrom.ingest.sealing import breaches
@@ -23,7 +23,7 @@ from wherefrom.trace.entries import VERSION, sealed_entries
 from wherefrom.vocab import PROV, RDFS, TG, WF
 
 # The draft of a document, given the version before it.
-Redraft = Callable[[NamedNode | None], Draft]
+Redraft = Callable[[NamedNode | None], NewVersion]
 
 _HOW_READ = (WF.reader, WF.encoding, WF.encodingChosenFor)
 _MOST_QUADS = 1000  # in one request

@@ -11,7 +11,7 @@ from wherefrom.catalog.versions import Version
 from wherefrom.ingest.following import Follower, has_no_id
 from wherefrom.ingest.places import is_file, is_gone, path_of
 from wherefrom.ingest.reading import FileSet, is_jsonl
-from wherefrom.ingest.report import Failure, Move
+from wherefrom.model.report import Failure, Move
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
-from wherefrom.api import Wherefrom
+from wherefrom.api import Operations
 from wherefrom.model.trace import Trace
 
 
@@ -96,7 +96,7 @@ class QueryRows:
     boolean: bool | None
 
 
-def outcome(app: Wherefrom, trace: Trace) -> Outcome:
+def outcome(app: Operations, trace: Trace) -> Outcome:
     told, marks = trace.to_json(), app.marks(trace)
     cited = trace.synthesis.cited if trace.synthesis else ()
     edges = []

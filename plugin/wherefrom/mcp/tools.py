@@ -5,7 +5,7 @@ from typing import Any
 
 from pyoxigraph import Literal, Triple
 
-from wherefrom.api import Wherefrom
+from wherefrom.api import Operations
 from wherefrom.api.protocol import Query, QueryLimits, SchemaOutline
 from wherefrom.errors import NotFoundError, UsageError
 from wherefrom.mcp.results import (
@@ -25,7 +25,7 @@ _MOST_CONTEXT = 20_000
 
 
 class Tools:
-    def __init__(self, app: Wherefrom, limits: QueryLimits) -> None:
+    def __init__(self, app: Operations, limits: QueryLimits) -> None:
         self._app, self._limits = app, limits
         self._workers = BoundedSemaphore(_MOST_WORKERS)
 

@@ -102,6 +102,12 @@ class Edge:
     def quotes(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(item.quote for item in self.evidence if item.quote))
 
+    @property
+    def place(self) -> object:
+        """The same for every edge of one sentence."""
+        item = self.evidence[0]
+        return (item.found_in, item.span) if item.span else self.triple
+
 
 @dataclass(frozen=True)
 class Candidate:

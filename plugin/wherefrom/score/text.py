@@ -24,7 +24,7 @@ _LONGEST_VALUE = 12  # words
 
 
 @dataclass(eq=False)
-class Entry:
+class Contender:
     """A chain, and all that is known of it so far."""
 
     chain: Chain
@@ -38,7 +38,7 @@ class Entry:
 @dataclass(frozen=True)
 class Round:
     name: str  # of its weights, which have the signs of the rounds before it too
-    look: Callable[[list[Entry]], list[Entry]]  # gives more signs to the best entries, and returns those
+    look: Callable[[list[Contender]], list[Contender]]  # gives more signs to the best, and returns those
 
 
 class TextScorer:
@@ -64,7 +64,7 @@ class TextScorer:
         if not chains:
             return [], ()
         entries = entries_of(chains)
-        wording, left, dropped = entries[0].wording, entries, list[Entry]()
+        wording, left, dropped = entries[0].wording, entries, list[Contender]()
         for turn in self.rounds(entries[0]):
             kept = turn.look(left)
             dropped = [*left[len(kept) :], *dropped]
@@ -83,7 +83,7 @@ class TextScorer:
         ]
         return scored, (*(each.method for each in models), self._method)
 
-    def rounds(self, entry: Entry) -> Iterator[Round]:
+    def rounds(self, entry: Contender) -> Iterator[Round]:
         models = self._models(entry.wording)
         yield Round("vectors" if "cosine" in entry.signs else "words", list)
         if self.ranker in models:
@@ -105,7 +105,7 @@ class TextScorer:
             "scorer", "wherefrom/text", hashlib.sha256(json.dumps(self.tables).encode()).hexdigest()
         )
 
-    def _rank(self, entries: list[Entry]) -> list[Entry]:
+    def _rank(self, entries: list[Contender]) -> list[Contender]:
         assert self.ranker
         kept = entries[:RANKED]
         pairs = [each.wording.unnamed or (each.wording.question, each.wording.text) for each in kept]
@@ -118,7 +118,7 @@ class TextScorer:
             each.said.append(f"The ranker scored it {score:.1f} in its context.")
         return kept
 
-    def _judge(self, entries: list[Entry]) -> list[Entry]:
+    def _judge(self, entries: list[Contender]) -> list[Contender]:
         assert self.judge
         kept = entries[:JUDGED]
         scores = self.judge.scores(kept[0].wording.question, [each.wording.text for each in kept])
@@ -127,7 +127,7 @@ class TextScorer:
             each.said.append(f"The judge gave log odds of {score:.1f} that it holds the answer.")
         return kept
 
-    def _read(self, entries: list[Entry]) -> list[Entry]:
+    def _read(self, entries: list[Contender]) -> list[Contender]:
         assert self.reader
         kept, question = entries[:READ], entries[0].wording.question
         asked = set(terms(question))
@@ -151,11 +151,11 @@ class TextScorer:
         return kept
 
 
-def entries_of(chains: Sequence[Chain]) -> list[Entry]:
-    return [Entry(chain, chain.wording, dict(chain.features)) for chain in chains if chain.wording]
+def entries_of(chains: Sequence[Chain]) -> list[Contender]:
+    return [Contender(chain, chain.wording, dict(chain.features)) for chain in chains if chain.wording]
 
 
-def ranked(entries: list[Entry], table: Table) -> list[Entry]:
+def ranked(entries: list[Contender], table: Table) -> list[Contender]:
     """The best first, each with its share."""
     scores = [odds(each.signs, table) + _OUT_OF_FORCE * each.signs.get("out_of_force", 0) for each in entries]
     top = max(scores)
@@ -165,7 +165,7 @@ def ranked(entries: list[Entry], table: Table) -> list[Entry]:
     return sorted(entries, key=lambda each: -each.share)
 
 
-def leading_signs(entries: list[Entry]) -> dict[str, float]:
+def leading_signs(entries: list[Contender]) -> dict[str, float]:
     """Those of the best entry, and how it stands among the others."""
     top, *others = entries
     answer = set(terms(top.span))
@@ -173,7 +173,7 @@ def leading_signs(entries: list[Entry]) -> dict[str, float]:
     return top.signs | {"bias": 1.0, "share": log(top.share), "agreeing": agreeing}
 
 
-def _with_value(entry: Entry) -> Chain:
+def _with_value(entry: Contender) -> Chain:
     """A span that is most of its sentence would only repeat it, and none answers by yes or no."""
     chain, size = entry.chain, len(entry.span.split())
     pieces = [each for each in chain.units[-1].pieces if entry.span in " ".join(each.edge.quotes[0].split())]
@@ -187,7 +187,7 @@ def _with_value(entry: Entry) -> Chain:
     return replace(chain, values=(Value(entry.span, (source.edge.triple,)),))
 
 
-def _scored(entry: Entry, confidence: float, is_calibrated: bool) -> Chain:
+def _scored(entry: Contender, confidence: float, is_calibrated: bool) -> Chain:
     chain = entry.chain
     *bridges, unit = chain.units
     if entry.said:

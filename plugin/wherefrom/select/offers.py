@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from wherefrom.inference.chat import knowledge
 from wherefrom.model.chains import Chain, Unit
 from wherefrom.model.edges import Edge, Limits, Retrieval, Selected, Selection
-from wherefrom.select.picks import place_of, selection_of
+from wherefrom.select.picks import selection_of
 
 _VALUES_SHOWN = 20
 
@@ -26,7 +26,7 @@ def offers_of(retrieval: Retrieval) -> dict[str, Offer]:
             shown = {"s": "A query of the graph for: " + chain.computation.reading, "p": "gives", "o": values}
             offers.setdefault(chain.computation.query, Offer(shown, chain))
         for unit in reversed(chain.units):
-            offers.setdefault(place_of(unit.edge), _of_unit(unit))
+            offers.setdefault(unit.edge.place, _of_unit(unit))
     for edge in (each.edge for each in retrieval.candidates if not each.edge.evidence[0].span):
         offers.setdefault(edge.triple, Offer(knowledge.shown(edge), Chain(facts=(Selected(edge, ""),))))
     names = knowledge.ids(
@@ -63,9 +63,9 @@ def taken(chosen: Sequence[tuple[Offer, str]], retrieval: Retrieval, limits: Lim
             chains.append(chain)
     selection = selection_of(chains)
     # Another choice's context may hold a sentence that the model chose for itself.
-    own = {place_of(edge): reason for offer, reason in reversed(chosen) for edge in _cores(offer.chain)}
+    own = {edge.place: reason for offer, reason in reversed(chosen) for edge in _cores(offer.chain)}
     edges = tuple(
-        replace(each, reasoning=own.get(place_of(each.edge), each.reasoning)) for each in selection.edges
+        replace(each, reasoning=own.get(each.edge.place, each.reasoning)) for each in selection.edges
     )
     selected = {each.edge.triple for each in edges}
     reached = [

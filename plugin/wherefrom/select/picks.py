@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wherefrom.model.chains import Chain, Piece
-from wherefrom.model.edges import Edge, Limits, Retrieval, Selected, Selection
+from wherefrom.model.edges import Limits, Retrieval, Selected, Selection
 
 _MOST_UNITS = 3
 _MOST_WORDS = 150  # of an uncertain answer, when `max_words` is not lowered
@@ -27,20 +27,16 @@ def selection_of(chains: Sequence[Chain]) -> Selection:
     )
 
 
-def place_of(edge: Edge) -> object:
-    """The same for every edge of one sentence."""
-    item = edge.evidence[0]
-    return (item.found_in, item.span) if item.span else edge.triple
-
-
 def _as_quoted(chain: Chain, first: dict[object, Piece]) -> Chain:
     """A sentence has several edges, and keeps the one by which it is first quoted."""
 
     def piece(own: Piece) -> Piece:
-        known = first.setdefault(place_of(own.edge), own)
+        known = first.setdefault(own.edge.place, own)
         return replace(own, edge=known.edge, reason=known.reason)
 
-    return replace(chain, units=tuple(replace(each, pieces=tuple(map(piece, each.pieces))) for each in chain.units))
+    return replace(
+        chain, units=tuple(replace(each, pieces=tuple(map(piece, each.pieces))) for each in chain.units)
+    )
 
 
 def size_of(chains: Sequence[Chain]) -> tuple[int, int]:
@@ -64,8 +60,8 @@ def closest(chains: Sequence[Chain], limits: Limits) -> list[Chain]:
         return [chains[0]]
     picked: list[Chain] = []
     for chain in (each for each in chains[:12] if each.wording):
-        quoted = {place_of(each.edge) for each in selection_of(picked).edges}
-        if place_of(chain.units[-1].edge) in quoted:
+        quoted = {each.edge.place for each in selection_of(picked).edges}
+        if chain.units[-1].edge.place in quoted:
             continue
         for first in range(len(chain.units)):
             tried = [*picked, replace(chain, units=chain.units[first:], values=())]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 
-from wherefrom.api import Wherefrom
+from wherefrom.api import Operations
 from wherefrom.api.protocol import QueryLimits
 from wherefrom.serve import ask, mcp, page, sparql
 from wherefrom.serve import uploads as upload
@@ -15,7 +15,7 @@ from wherefrom.serve.page.erasures import ErasureHeader
 
 
 def create_app(
-    app: Wherefrom,
+    app: Operations,
     *,
     host: str = "127.0.0.1",
     allow_hosts: Sequence[str] = (),

@@ -15,7 +15,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 from starlette.types import Receive, Scope, Send
 
-from wherefrom.api import Wherefrom
+from wherefrom.api import Operations
 from wherefrom.errors import UsageError
 from wherefrom.model.edges import Limits
 from wherefrom.serve.clients import watching
@@ -34,7 +34,7 @@ _OPTIONS |= {limit.name: int for limit in fields(Limits)}
 _TYPE_NAMES = {str: "text", bool: "true or false", list: "a list of texts", int: "a whole number"}
 
 
-def routes(app: Wherefrom) -> list[BaseRoute]:
+def routes(app: Operations) -> list[BaseRoute]:
     turns = CapacityLimiter(_MOST_QUESTIONS)
 
     async def ask(options: dict[str, Any], receive: Receive, deliver: Deliver) -> None:
@@ -65,7 +65,7 @@ def routes(app: Wherefrom) -> list[BaseRoute]:
     ]
 
 
-def _converse(app: Wherefrom, options: dict[str, Any], deliver: Deliver, gone: Event) -> None:
+def _converse(app: Operations, options: dict[str, Any], deliver: Deliver, gone: Event) -> None:
     """One thread runs a question from start to end. Closing it early marks its trace as interrupted."""
     messages = app.events(**options)
     try:
@@ -100,7 +100,7 @@ class _Lines(Response):
 
 
 def _options(body: bytes) -> dict[str, Any]:
-    """The keywords of `Wherefrom.events`. Keys may have - or _; 0, "" and null mean the default."""
+    """The keywords of `Operations.events`. Keys may have - or _; 0, "" and null mean the default."""
     try:
         sent = json.loads(body)
     except (ValueError, RecursionError):

@@ -7,19 +7,19 @@ from starlette.requests import Request
 from starlette.routing import BaseRoute, Route
 from starlette.types import Message, Receive, Scope, Send
 
-from wherefrom.api import Wherefrom
+from wherefrom.api import Operations
 from wherefrom.api.protocol import QueryLimits
 
 if TYPE_CHECKING:
     from mcp.server.mcpserver import MCPServer
 
 
-def routes(app: Wherefrom, limits: QueryLimits) -> list[BaseRoute]:
+def routes(app: Operations, limits: QueryLimits) -> list[BaseRoute]:
     return [Route("/mcp", _McpRoute(app, limits), methods=["POST"])]
 
 
 class _McpRoute:
-    def __init__(self, app: Wherefrom, limits: QueryLimits) -> None:
+    def __init__(self, app: Operations, limits: QueryLimits) -> None:
         self._app, self._limits = app, limits
 
     @cached_property

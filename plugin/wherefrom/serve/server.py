@@ -7,7 +7,7 @@ from typing import Self
 
 import uvicorn
 
-from wherefrom.api import Wherefrom
+from wherefrom.api import Operations
 from wherefrom.api.protocol import QueryLimits
 from wherefrom.errors import WherefromError
 from wherefrom.serve import create_app, guard
@@ -34,7 +34,7 @@ class Server:
 
     def __init__(
         self,
-        app: Wherefrom,
+        app: Operations,
         host: str = "127.0.0.1",
         port: int = 0,
         allow_hosts: Sequence[str] = (),

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from wherefrom.api import Wherefrom
+from wherefrom.api import Operations
 from wherefrom.api.protocol import FORMATS, Query, QueryLimits, RefusedError, Result, description
 from wherefrom.errors import UsageError
 from wherefrom.serve.clients import watching
@@ -25,7 +25,7 @@ _FORM, _QUERY, _UPDATE = (
 )
 
 
-def routes(app: Wherefrom, limits: QueryLimits) -> list[BaseRoute]:
+def routes(app: Operations, limits: QueryLimits) -> list[BaseRoute]:
     workers = CapacityLimiter(_MOST_WORKERS)
 
     async def endpoint(request: Request) -> Response:

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from wherefrom.api import Wherefrom
+from wherefrom.api import Operations
 from wherefrom.api.protocol import RefusedError
 
 PATH = "/api/documents"
@@ -17,7 +17,7 @@ PATH = "/api/documents"
 _MOST_UPLOADS = 8  # at once; more wait their turn
 
 
-def routes(app: Wherefrom, *, allowed: bool) -> list[BaseRoute]:
+def routes(app: Operations, *, allowed: bool) -> list[BaseRoute]:
     turns = CapacityLimiter(_MOST_UPLOADS)
 
     async def upload(request: Request) -> Response:

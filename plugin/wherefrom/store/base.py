@@ -35,6 +35,7 @@ class Store(ABC):
     """Safe to use from several threads."""
 
     name: str  # for messages: holds no credentials
+    is_folder = False  # whether its files are wherefrom's own
     cache_folder: Path | None = None  # for files that can be rebuilt from the store, if it has such a place
     most_values = 2000  # rows of VALUES in one request
     sole_writer = True  # whether `writing` keeps other processes out too

@@ -23,6 +23,8 @@ _LONGEST_LOG = 8_000_000  # bytes; the next process to open the store has to rep
 
 
 class FolderStore(OxigraphStore):
+    is_folder = True
+
     def __init__(self, settings: Settings, folder: Path) -> None:
         super().__init__(settings)
         self.name = str(folder)

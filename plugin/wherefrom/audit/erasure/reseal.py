@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 
-from wherefrom.audit.chain import Chain
+from wherefrom.audit.chain import SealChain
 from wherefrom.iris import TraceIris
 from wherefrom.model.trace import INTERRUPTED
 from wherefrom.store import Store
@@ -26,7 +26,7 @@ def store_redacted(
     store: Store, iris: TraceIris, before: Sequence[Quad], redacted: set[Quad], mark: NamedNode
 ) -> None:
     """A trace that did not match its seal gets no new one, and so goes on failing."""
-    session, chain = iris.session, Chain(store, iris.session)
+    session, chain = iris.session, SealChain(store, iris.session)
     home = next(quad.graph_name for quad in before if quad.predicate == WF.inTrace)
     assert isinstance(home, NamedNode)
     graphs = Graphs.holding(home)

@@ -16,8 +16,8 @@ from wherefrom import iris
 from wherefrom.errors import InputError
 from wherefrom.extract.llm.matching import Searchable
 from wherefrom.inference.chat.jsonl import excerpt
+from wherefrom.language.rdf import rdf_text
 from wherefrom.language.text import read_bytes
-from wherefrom.read.rdf import rdf_text
 
 _XML = re.compile(rb"[^\w#<]*<(?:\?xml|!|[\w:]+\s+xml)")
 _ANYTHING = {OWL.Thing, RDFS.Resource, RDFS.Literal}

@@ -44,7 +44,9 @@ class ChainMaker:
         self._outline, self._sources = outline, sources
         self._reasons = Reasons(asked, found, outline, sources)
         self._signs = Signs(asked, found, outline, is_respelt)
-        self._doubts = Doubts(asked, {int(asked.index.document[row]): _title(own) for row, own in sources.items()})
+        self._doubts = Doubts(
+            asked, {int(asked.index.document[row]): _title(own) for row, own in sources.items()}
+        )
         self._edges: dict[object, list[Edge]] = defaultdict(list)  # by chunk and span
         self._head = cache(self._head_of)
         self._bridges: dict[int, tuple[Unit, ...]] = {}

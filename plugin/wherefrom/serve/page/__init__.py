@@ -10,12 +10,12 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from wherefrom.api import Wherefrom
+from wherefrom.api import Operations
 from wherefrom.serve.page import browse, traces
 
 _STATIC = Path(__file__).parent / "static"
 
-_View = Callable[[Wherefrom, Request], object]
+_View = Callable[[Operations, Request], object]
 _VIEWS: dict[str, _View] = {
     "/api/sources": browse.sources,
     "/api/unread": browse.unread,
@@ -34,7 +34,7 @@ _VIEWS: dict[str, _View] = {
 }
 
 
-def routes(app: Wherefrom, *, uploads: bool) -> list[BaseRoute]:
+def routes(app: Operations, *, uploads: bool) -> list[BaseRoute]:
     # The registry of some Windows machines calls .js plain text, which a browser refuses to run.
     mimetypes.add_type("text/javascript", ".js")
     return [
@@ -46,7 +46,7 @@ def routes(app: Wherefrom, *, uploads: bool) -> list[BaseRoute]:
     ]
 
 
-def _respond(view: _View, app: Wherefrom, request: Request) -> Response:
+def _respond(view: _View, app: Operations, request: Request) -> Response:
     """Not a coroutine, so Starlette runs it in a thread and a slow store holds up no other request."""
     result = view(app, request)
     return result if isinstance(result, Response) else JSONResponse(result)

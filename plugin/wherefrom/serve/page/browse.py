@@ -5,7 +5,7 @@ from typing import Any
 
 from starlette.requests import Request
 
-from wherefrom.api import Wherefrom
+from wherefrom.api import Operations
 from wherefrom.api.uploads import LARGEST_UPLOAD
 from wherefrom.errors import NotFoundError
 from wherefrom.model.edges import Evidence
@@ -17,20 +17,20 @@ from wherefrom.vocab import PREFIXES
 Json = dict[str, Any]
 
 
-def overview(app: Wherefrom, _: Request, *, uploads: bool) -> Json:
+def overview(app: Operations, _: Request, *, uploads: bool) -> Json:
     """`uploads` in the reply is the size of the largest file that is taken."""
     return {"collections": app.collections(), "uploads": LARGEST_UPLOAD if uploads else 0}
 
 
-def sources(app: Wherefrom, request: Request) -> Json:
+def sources(app: Operations, request: Request) -> Json:
     return app.source_counts(parameters.collection(request))
 
 
-def unread(app: Wherefrom, request: Request) -> Json:
+def unread(app: Operations, request: Request) -> Json:
     return app.unread(parameters.collection(request))
 
 
-def sessions(app: Wherefrom, request: Request) -> Json:
+def sessions(app: Operations, request: Request) -> Json:
     page = app.find_sessions(
         parameters.text(request, "search"),
         collection=None if parameters.text(request, "all") else parameters.collection(request),
@@ -40,12 +40,12 @@ def sessions(app: Wherefrom, request: Request) -> Json:
     return vars(page) | {"items": [each.to_json() for each in page.items]}
 
 
-def documents(app: Wherefrom, request: Request) -> Json:
+def documents(app: Operations, request: Request) -> Json:
     search, start = parameters.text(request, "search"), parameters.count(request, "start")
     return vars(app.find_documents(search, collection=parameters.collection(request), start=start))
 
 
-def document(app: Wherefrom, request: Request) -> Json:
+def document(app: Operations, request: Request) -> Json:
     """One version, with a sheet of its text and the document's other versions."""
     collection = parameters.collection(request)
     found = app.version(collection, parameters.iri(request, "version"))
@@ -59,7 +59,7 @@ def document(app: Wherefrom, request: Request) -> Json:
     }
 
 
-def _quoted(app: Wherefrom, request: Request) -> Evidence | TracedCandidate | None:
+def _quoted(app: Operations, request: Request) -> Evidence | TracedCandidate | None:
     """Named by its place in a trace, so that no address in a browser's history holds the text."""
     if not (session := parameters.text(request, "session")):
         return None
@@ -72,7 +72,7 @@ def _quoted(app: Wherefrom, request: Request) -> Evidence | TracedCandidate | No
     raise NotFoundError("the trace has no such candidate")
 
 
-def differences(app: Wherefrom, request: Request) -> Json:
+def differences(app: Operations, request: Request) -> Json:
     collection = parameters.collection(request)
     chosen = [app.version(collection, parameters.iri(request, name)) for name in ("old", "new")]
     old, new = sorted(chosen, key=lambda version: version.since)
@@ -80,11 +80,11 @@ def differences(app: Wherefrom, request: Request) -> Json:
     return asdict(page) | {"old": old.to_json(), "new": new.to_json()}
 
 
-def queries(app: Wherefrom, _: Request) -> Json:
+def queries(app: Operations, _: Request) -> Json:
     return {"queries": [query.to_json() for query in app.queries()], "prefixes": PREFIXES}
 
 
-def query_text(app: Wherefrom, request: Request) -> Json:
+def query_text(app: Operations, request: Request) -> Json:
     """The query's own parameters begin with `$`, since one may be called `collection`."""
     values = {name[1:]: value for name, value in request.query_params.items() if name.startswith("$")}
     return {"query": app.written_query(request.path_params["name"], values, parameters.collection(request))}

@@ -4,7 +4,7 @@ from anyio import to_thread
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from wherefrom.api import Wherefrom
+from wherefrom.api import Operations
 from wherefrom.errors import WherefromError
 from wherefrom.serve.failures import failure_of
 from wherefrom.serve.guard import is_data
@@ -13,7 +13,7 @@ _HEADER = "wherefrom-erasure"  # the page sends it too, so that other clients do
 
 
 class ErasureHeader:
-    def __init__(self, inner: ASGIApp, app: Wherefrom) -> None:
+    def __init__(self, inner: ASGIApp, app: Operations) -> None:
         self._inner, self._app = inner, app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

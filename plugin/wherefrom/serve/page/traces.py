@@ -6,7 +6,7 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from wherefrom.api import Wherefrom
+from wherefrom.api import Operations
 from wherefrom.errors import NotFoundError
 from wherefrom.model.edges import Evidence
 from wherefrom.model.trace import REDACTED_NODE, Trace
@@ -15,7 +15,7 @@ from wherefrom.serve.page import parameters
 Json = dict[str, Any]
 
 
-def trace(app: Wherefrom, request: Request) -> Json:
+def trace(app: Operations, request: Request) -> Json:
     """What `explain --json` gives, with the rest of the trace and what has become of its evidence."""
     found = app.explain(_session(request))
     result, marks = found.to_json(), {key: mark.to_json() for key, mark in app.marks(found).items()}
@@ -43,7 +43,7 @@ def trace(app: Wherefrom, request: Request) -> Json:
     }
 
 
-def source(app: Wherefrom, request: Request) -> Json:
+def source(app: Operations, request: Request) -> Json:
     found = app.explain(_session(request))
     return asdict(app.excerpt(found, evidence_in(found, request)))
 
@@ -57,23 +57,23 @@ def evidence_in(found: Trace, request: Request) -> Evidence:
         raise NotFoundError("the trace has no such evidence") from None
 
 
-def seal(app: Wherefrom, request: Request) -> Json:
+def seal(app: Operations, request: Request) -> Json:
     return app.seal(_session(request))
 
 
-def replay(app: Wherefrom, request: Request) -> Json:
+def replay(app: Operations, request: Request) -> Json:
     return app.replay(_session(request)).to_json()
 
 
-def comparison(app: Wherefrom, request: Request) -> Json:
+def comparison(app: Operations, request: Request) -> Json:
     return app.compare(_session(request)).to_json()
 
 
-def why_not(app: Wherefrom, request: Request) -> Json:
+def why_not(app: Operations, request: Request) -> Json:
     return app.why_not(_session(request), parameters.text(request, "fact")).to_json()
 
 
-def report(app: Wherefrom, request: Request) -> Response:
+def report(app: Operations, request: Request) -> Response:
     found = app.explain(_session(request))
     headers = {"content-disposition": f'attachment; filename="report-{found.iris.uuid}.html"'}
     return HTMLResponse(app.report(found.session), headers=headers)
@@ -83,7 +83,7 @@ def _session(request: Request) -> str:
     return str(request.path_params["session"])
 
 
-def _candidates(app: Wherefrom, found: Trace) -> list[Json]:
+def _candidates(app: Operations, found: Trace) -> list[Json]:
     candidates = found.candidates or ()
     drawn_on = {version for candidate in candidates for version in candidate.versions}
     titles = {each.iri: each.title for each in app.versions(found.collection, "version", drawn_on)}
