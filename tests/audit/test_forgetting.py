@@ -371,8 +371,8 @@ def test_any_question_can_be_redacted_and_still_verify(tmp_path_factory, pieces)
 
 def test_a_question_that_redaction_makes_longer_than_the_limit_can_still_be_read(app, write):
     words = " ".join(f"qz{number}" for number in range(1100))
+    session = app.ask(words).session  # first, since a question that drew on the file would go whole
     app.ingest(file := write("codes.txt", words))
-    session = app.ask(words).session
     app.forget(file)
     assert len(app.explain(session).question.text) > 10_000
     assert messages(app) == []

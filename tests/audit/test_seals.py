@@ -226,7 +226,7 @@ def test_each_sentence_of_an_answer_is_linked_to_the_edges_that_it_cites(app):
         "SELECT ?text ?n { [] wf:sentence [ wf:position ?at ; tg:content ?text ; wf:cites/wf:position ?n ] }"
         " ORDER BY ?at",
     )
-    assert " ".join(dict(found)) == trace.answer
+    assert " ".join(dict(found)).split() == trace.answer.split()
     assert {int(number) for _, number in found} == set(trace.synthesis.cited)
     assert all(f"[{number}]" in text for text, number in found)
 

@@ -131,9 +131,14 @@ def test_why_not_names_the_step_at_which_a_fact_fell_out(app, write):
     app.ingest(
         write("kiln.txt", "Ely Kiln burns peat. Ely Kiln burns straw in summer. It has a tall chimney.")
     )
+
+    def fuels(prompt):
+        chosen = (each for each in offered(prompt) if "burns" in str([each["o"], each.get("quotes")]))
+        return jsonl(*({"id": each["id"], "reasoning": "Names a fuel."} for each in chosen))
+
     with (
-        ChatServer("It burns something [1].") as server,
-        Wherefrom(app.store.folder, llm_url=server.url, llm_model="any", selector="local") as citing_one,
+        ChatServer(fuels, "It burns something [1].") as server,
+        Wherefrom(app.store.folder, llm_url=server.url, llm_model="any") as citing_one,
     ):
         session = citing_one.ask("What does Ely Kiln burn?").session
     app.ingest(write("later.txt", "Rye Mill grinds barley."))
@@ -170,7 +175,8 @@ def test_the_report_counts_the_unselected_edges_and_quotes_none(app, write, tmp_
     app.ingest(write("pay.txt", "Ann Zarnwick lost her allowance after a complaint."))
 
     def select(prompt):
-        return jsonl({"id": offered(prompt)[0]["id"], "reasoning": "It says so."})
+        chosen = next(each for each in offered(prompt) if "30 euros" in each["o"])
+        return jsonl({"id": chosen["id"], "reasoning": "It says so."})
 
     with (
         ChatServer(select) as server,
@@ -192,6 +198,8 @@ def test_eval_scores_answers_and_sources(app, write):
     ]
     result = app.eval(write("gold.jsonl", "\n".join(map(json.dumps, lines))))
     assert result.measures == {
+        **dict.fromkeys(("right", "precision", "found"), (0.5, 2)),
+        "words": (len(result.questions[0].trace.answer.split()), 2),
         "recall_at_5": (0.75, 2),
         "contains_answer": (0.5, 2),
         "no_evidence": (0, 2),

@@ -36,7 +36,7 @@ def test_the_demo_answers_from_two_documents_and_leaves_nothing_behind(tmp_path)
 
 def test_the_trace_goes_to_standard_error_in_the_specifications_layout(store):
     done = run("ask", "-x", "-q", QUESTION, store=store)
-    assert done.stdout == "Łódź Kiln burns peat. [1]\n"
+    assert done.stdout == "peat [1]\nFuel: Łódź Kiln burns peat. [1]\n"
     assert re.fullmatch(
         r"\[session\] urn:trustgraph:session:(\S+)\n\n"
         r"\[retrieval\] urn:trustgraph:prov:retrieval:\1\n\n"

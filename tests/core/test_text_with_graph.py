@@ -23,13 +23,13 @@ def test_a_sentence_leads_to_a_value_in_the_graph(both):
 
 def test_an_edge_of_the_graph_leads_to_a_sentence(both):
     trace = both.ask("Where does the site that serves Northwold take its water from?")
-    assert "Marlow Tarn" in trace.answer and trace.values == ()
+    assert trace.values == ("Marlow Tarn",)
     assert kinds_cited(trace)[:2] == ["graph", "text"]
 
 
 def test_a_graph_that_knows_half_of_a_question_does_not_hide_the_text_that_answers_it(both):
     trace = both.ask((resources.EXAMPLES / "question.txt").read_text("utf-8"))
-    assert "Trondheim" in trace.answer and trace.values == ()
+    assert trace.values == ("Trondheim",)
 
 
 def test_text_that_only_names_the_entity_does_not_hide_the_graph_that_answers(both):

@@ -126,6 +126,7 @@ def answer(llm, edges=SHIPS, cut=False):
     [
         (
             "Aurora sails [0]. Vesta too [9].",
+            "Not confirmed: no sentence of the model's is borne out by what it cites.\n"
             "Aurora sails. [unsupported] Vesta too. [unsupported]",
             ("0", "9"),
         ),

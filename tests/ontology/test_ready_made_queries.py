@@ -56,7 +56,8 @@ def test_answer_sources_agree_with_the_trace(store, name):
 
 def test_answer_sources_tell_cited_from_selected_and_superseded_from_current(store):
     found = store.app.query("answer-sources", session=store.session("llm"))
-    assert set(table(found, "number cited")) == {("1", "yes"), ("2", "no")}
+    others = {(str(number), "no") for number in range(2, len(store.traces["llm"].edges) + 1)}
+    assert others and set(table(found, "number cited")) == {("1", "yes"), *others}
     ((quote, until),) = table(
         store.app.query("answer-sources", session=store.session("sails")), "quote superseded"
     )
@@ -141,7 +142,7 @@ def test_document_answers_are_those_that_selected_one_of_its_edges(store):
                 for number, chosen in enumerate(trace.edges, 1)
                 if any(item.document.value == document for item in chosen.edge.evidence)
             }
-            if numbers and trace.status == "answered":
+            if numbers and trace.status in ("answered", "uncertain"):
                 expected[trace.session] = str(len(numbers)), str(len(numbers & set(trace.synthesis.cited)))
         found = table(store.app.query("document-answers", document=document), "session selected cited")
         assert sorted(found) == sorted((session, *counts) for session, counts in expected.items())

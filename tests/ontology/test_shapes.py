@@ -40,7 +40,7 @@ def broken(quads, update):
 
 def test_a_whole_store_conforms(history):
     statuses = {trace.status for trace in history.traces.values()}
-    assert statuses == {"answered", "no-evidence", "failed", "interrupted"}
+    assert statuses == {"answered", "uncertain", "no-evidence", "failed", "interrupted"}
     assert history.traces["redacted"].redacted
     assert not complaints(view(all_quads(history.app)))
 
