@@ -29,7 +29,7 @@ from wherefrom.model.edges import Question, Retrieval
 from wherefrom.retrieve.text import route_weights
 from wherefrom.retrieve.text.route_weights import WITH_VECTORS, WORDS_ONLY, RouteWeights
 from wherefrom.score import Scorer
-from wherefrom.score.text import Contender, entries_of, leading_signs, ranked
+from wherefrom.score.text import Contender, entries_of, leading_signs, ranked, with_far
 from wherefrom.score.weights import TEXT_FILE, Table
 from wherefrom.select.local import answering, select_locally
 from wherefrom.select.picks import selection_of
@@ -40,7 +40,6 @@ _ROUTE_PENALTY, _RANKING_PENALTY, _PROBABILITY_PENALTY = 0.08, 2.0, 3.0
 _SET_FOR_ROUTES = {"qualified": 2.5}  # not fitted: the sets have too few namesakes
 _FEWER = 100  # questions of a set, for the settings that are not the default
 _STRAYS = 12  # questions of another set, from which the scorer learns what is not even close
-_NEED_VECTORS = ("cosine", "cosine_gap")  # kept from the models' rounds, which must serve without an embedder
 _MEASURES = ("right", "precision", "found", "declined", "words", "recall_at_5")
 
 Tables = dict[str, dict[str, Table]]  # by the family that is left out, and then by name
@@ -71,7 +70,7 @@ class Case:
         for each, is_own in zip(entries, own, strict=True):
             is_right = is_own or contains_answer(each.wording.text, wanted)
             if is_own or not (is_right and any(own)):
-                options.append((_usable(each.signs, with_vectors), is_right))
+                options.append((_usable(with_far(each.signs), with_vectors), is_right))
         return options
 
     def is_answered_by(self, entries: Sequence[Contender]) -> bool:
@@ -82,7 +81,8 @@ class Case:
 
 
 def _usable(signs: dict[str, float], with_vectors: bool) -> dict[str, float]:
-    return {name: value for name, value in signs.items() if with_vectors or name not in _NEED_VECTORS}
+    """The models' rounds must serve without an embedder too."""
+    return {name: value for name, value in signs.items() if with_vectors or "cosine" not in name}
 
 
 def fit_routes(sets: Sequence[TextSet], mode: str, families: Sequence[str]) -> dict[str, RouteWeights]:

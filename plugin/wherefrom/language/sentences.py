@@ -24,6 +24,7 @@ _ODD_SPACE = re.compile(r"[^\S ]")
 _LABEL = re.compile(r"[\W\d]*(?:[A-Za-z\u0621-\u064a]|[IVXivx]{1,5})?\W*")
 _BEFORE_A_NUMBER = re.compile(r"(?i)\b(?:approx|max|min|est|ca?|b|d|fl|r|para|cl|ch|rd)\.$")
 _IN_A_CITATION = re.compile(r"\b(?:Fed|Bankr|Civ|Crim|Evid|Reg|Supp|Pub|Stat|cf|viz|incl|excl|esp)\.$")
+_AFTER_A_WORD = re.compile(r"(?:[^\W\d_]{2}|[\d%)\]])(?<!\betc)(?<!\bvs)[.?!][\"”’)]*$")
 _ARABIC_INITIAL = re.compile(r"\s[\u0621-\u064a]\.$")
 
 
@@ -41,10 +42,13 @@ def sentences_of(text: str, block: Block) -> list[Span]:
     ):
         return [whole] if whole.start < whole.end else []
     found: list[Span] = []
-    piece = ""
+    piece, is_uncased = "", whole.of(text).islower()
     for span in _proposed(text, whole):
         before, piece = piece, span.of(text)
-        if before and _runs_on(before, piece, found[-1].end - found[-1].start == len(before)):
+        if before and (
+            _runs_on(before, piece, found[-1].end - found[-1].start == len(before))
+            or (_starts_small(piece) and not (is_uncased and _ends_plainly(before[-12:])))
+        ):
             span = Span(found.pop().start, span.end)
         found.append(span)
     return found
@@ -101,4 +105,13 @@ def _runs_on(before: str, after: str, opens: bool) -> bool:
         return True
     if _BEFORE_A_NUMBER.search(before[-12:]) and after[0] in "0123456789$€£§(":
         return True
-    return after[0] in ",;:)]" or ("a" <= after[0] <= "z" and after[:12].split()[0].islower())
+    return after[0] in ",;:)]"
+
+
+def _ends_plainly(sentence: str) -> bool:
+    """In a paragraph with no capitals only the stop tells, so it must not be an abbreviation's."""
+    return bool(_AFTER_A_WORD.search(sentence)) and not _BEFORE_A_NUMBER.search(sentence)
+
+
+def _starts_small(sentence: str) -> bool:
+    return "a" <= sentence[0] <= "z" and sentence[:12].split()[0].islower()

@@ -155,9 +155,19 @@ def entries_of(chains: Sequence[Chain]) -> list[Contender]:
     return [Contender(chain, chain.wording, dict(chain.features)) for chain in chains if chain.wording]
 
 
+def with_far(signs: dict[str, float]) -> dict[str, float]:
+    """Each sign again, as far as the question seems to take several steps. Most of such a question is about
+    the steps before the last, and the models, which know one step, take the first for the answer."""
+    far = signs["route_chance"] * (signs["route_length"] > 0)
+    return signs | {f"far: {name}": far * value for name, value in signs.items()} if far else signs
+
+
 def ranked(entries: list[Contender], table: Table) -> list[Contender]:
     """The best first, each with its share."""
-    scores = [odds(each.signs, table) + _OUT_OF_FORCE * each.signs.get("out_of_force", 0) for each in entries]
+    scores = [
+        odds(with_far(each.signs), table) + _OUT_OF_FORCE * each.signs.get("out_of_force", 0)
+        for each in entries
+    ]
     top = max(scores)
     total = sum(exp(score - top) for score in scores)
     for each, score in zip(entries, scores, strict=True):
@@ -170,7 +180,7 @@ def leading_signs(entries: list[Contender]) -> dict[str, float]:
     top, *others = entries
     answer = set(terms(top.span))
     agreeing = sum(each.share for each in others if answer and answer == set(terms(each.span)))
-    return top.signs | {"bias": 1.0, "share": log(top.share), "agreeing": agreeing}
+    return with_far(top.signs | {"bias": 1.0, "share": log(top.share), "agreeing": agreeing})
 
 
 def _with_value(entry: Contender) -> Chain:

@@ -21,16 +21,19 @@ def select_locally(question: Question, retrieval: Retrieval) -> Selection:
     confidence = round(best.confidence, 3) if best.is_calibrated else None
     if best.confidence >= ANSWERED_FROM and not best.doubt:
         return replace(selection_of(answering(retrieval.chains, question.limits)), confidence=confidence)
-    shown = closest(retrieval.chains, question.limits) if best.confidence >= CLOSE_FROM else ()
+    nearest = [best, *_other_sides(retrieval.chains), *retrieval.chains[1:]]
+    shown = closest(nearest, question.limits) if best.confidence >= CLOSE_FROM else ()
     return replace(selection_of(shown), confidence=confidence, why=_cause(retrieval.chains, bool(shown)))
 
 
 def answering(chains: Sequence[Chain], limits: Limits) -> list[Chain]:
     """The best chain, whatever its length, and those that belong beside it while there is room."""
     picked = [_within(chains[0], limits)]
-    for chain in _companions(chains):
+    for chain in (_within(each, limits) for each in _companions(chains)):
         words, edges = size_of([*picked, chain])
-        if words <= limits.max_words and edges <= limits.edge_limit:
+        # One side of a comparison is of no use without the others, so each has the room of an answer.
+        sides = len({each.branch for each in (*picked, chain)} - {None}) or 1
+        if words <= limits.max_words * sides and edges <= limits.edge_limit:
             picked.append(chain if not chain.wording else replace(chain, values=()))
     return picked
 
@@ -54,13 +57,15 @@ def _companions(chains: Sequence[Chain]) -> Iterator[Chain]:
         if bool(each.wording) != bool(best.wording) and each.confidence >= ANSWERED_FROM
     ][:1]
     alike = [each for each in others if best.wording and each.wording]
-    branches = {best.branch, None}
-    for chain in alike:
-        if chain.branch not in branches:
-            branches.add(chain.branch)
-            yield chain
-    if len(branches) == len({best.branch, None}):
-        yield from [each for each in alike[:1] if each.share >= _RIVAL * best.share]
+    yield from _other_sides([best, *alike]) or [each for each in alike[:1] if each.share >= _RIVAL * best.share]
+
+
+def _other_sides(chains: Sequence[Chain]) -> list[Chain]:
+    """The best chain for each other thing that the question compares."""
+    sides: dict[int | None, Chain] = {}
+    for chain in chains:
+        sides.setdefault(chain.branch, chain)
+    return [chain for branch, chain in sides.items() if branch not in (None, chains[0].branch)]
 
 
 def _cause(chains: Sequence[Chain], is_close: bool) -> str:

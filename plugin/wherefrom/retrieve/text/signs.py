@@ -102,9 +102,6 @@ class Signs:
             "linked_as_topic": linked and role == Role.TOPIC,
             **{f"{self._asks}_{shape}": is_there for shape, is_there in shapes.items()},
         }
-        if len(self._found.routes[0].steps) > 1:
-            # Most of such a question is about the steps before the last, which changes what counts.
-            signs |= {f"far_{name}": signs[name] for name in ("in_sentence", "telling", "opens", "position")}
         by_chunk = self._of_chunk(proposal.row, len(proposal.path))
         return self._of_question | by_chunk | {name: float(value) for name, value in signs.items()}
 
@@ -115,7 +112,7 @@ class Signs:
             "ends_route": log(found.ends.get(row, 0) + 1e-3),
             "on_route": log(found.chances.get(row, 0) + 1e-4),
             "links": steps - 1,
-            "far_end": found.ends.get(row, 0) * (len(found.routes[0].steps) > 1),
+            "end": found.ends.get(row, 0),
             "in_chunk": float(self._share @ present),
             "in_document": float(
                 self._share @ np.maximum(present, asked.pervading[:, asked.index.document[row]])
