@@ -26,6 +26,7 @@ from wherefrom.trace.messages import GraphRagResponse
 from wherefrom.trace.recorder import Recorder
 
 if TYPE_CHECKING:
+    from wherefrom.inference.chat.model import Model
     from wherefrom.retrieve import Retriever
     from wherefrom.score import Scorer
 
@@ -43,6 +44,7 @@ class Pipeline:
     select: Selector
     answer: Answerer
     explain_collection: str
+    planner: "Model | None" = None  # of graph queries, in place of the local one
 
     def ask(
         self, question: Question, *, streaming: bool = False, replay_of: NamedNode | None = None
@@ -72,7 +74,7 @@ class Pipeline:
         return replace(record.trace(), status=FAILED, error=error)
 
     def retrieve(self, question: Question) -> Retrieval:
-        return self.score.with_candidates(question, self.retriever(question, self.score))
+        return self.score.with_candidates(question, self.retriever(question, self.score, self.planner))
 
     def _steps(self, question: Question, record: Recorder, streaming: bool) -> Messages:
         retrieval = self.retrieve(question)

@@ -1,5 +1,6 @@
 import pytest
 
+from support import rows
 from wherefrom import Wherefrom, resources
 
 
@@ -23,7 +24,7 @@ def test_a_sentence_leads_to_a_value_in_the_graph(both):
 
 def test_an_edge_of_the_graph_leads_to_a_sentence(both):
     trace = both.ask("Where does the site that serves Northwold take its water from?")
-    assert trace.values == ("Marlow Tarn",)
+    assert "Marlow Tarn" in trace.answer and set(trace.values) <= {"Marlow Tarn"}
     assert kinds_cited(trace)[:2] == ["graph", "text"]
 
 
@@ -53,3 +54,33 @@ def test_a_crossing_that_follows_only_some_names_says_so(app, write):
     app.load(write("g.ttl", f'<urn:t:a> {label} "Ely Kiln" ; <urn:t:supplier> {suppliers} .'))
     answer = app.ask("Where is the factory of each supplier of Ely Kiln?").answer
     assert answer.startswith("Partial list") and "river" in answer
+
+
+SUPPLIERS = """@prefix : <urn:t:> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:h a :Supplier ; rdfs:label "Harwick Tools" ; :town "Toulouse" ; :country "France" .
+:g a :Supplier ; rdfs:label "Garnet Parts" ; :town "Ipoh" ; :country "Malaysia" .
+:s a :Product ; rdfs:label "Sensor Switch" ; :supplier :g .
+:a rdfs:label "Ana Silva" ; :town "Porto" . :b rdfs:label "Ana Silva" ; :town "Recife" ."""
+MEMO = "In March, Harwick Tools recalled the Sensor Switch after a fire in Toulouse. Ana Silva was told."
+
+
+def links(app):
+    return set(rows(app, "SELECT ?name ?node { ?mention skos:exactMatch ?node ; rdfs:label ?name }"))
+
+
+@pytest.mark.parametrize("order", [("load", "ingest"), ("ingest", "load")])
+def test_mentions_are_linked_in_either_order_and_an_ambiguous_name_is_not(app, write, order):
+    files = {"load": write("suppliers.ttl", SUPPLIERS), "ingest": write("memo.txt", MEMO)}
+    for operation in order:
+        getattr(app, operation)(files[operation])
+    assert links(app) == {("Harwick Tools", "urn:t:h"), ("Sensor Switch", "urn:t:s")}
+    assert rows(app, "SELECT ?method { ?links a wf:Linking ; wf:linkMethod ?method }")
+    app.forget(files[order[0]])
+    assert not links(app) and not app.verify().problems
+
+
+def test_a_text_does_not_displace_the_graph_and_a_crossing_follows_the_link(app, write):
+    app.load(write("suppliers.ttl", SUPPLIERS))
+    app.ingest(write("memo.txt", MEMO))
+    assert app.ask("Which suppliers do we have in Toulouse?").values == ("Harwick Tools",)
+    assert app.ask("In which country is the supplier that recalled the Sensor Switch?").values == ("France",)

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from wherefrom.model.edges import Question
+from wherefrom.select.local import select_locally
 
 GRAPHS = Path(__file__).parent / "graphs"
 PREFIXES = """@prefix : <https://example.org/> .
@@ -21,8 +22,10 @@ def questions(*graphs):
 
 
 def retrieved(app, question, collection="default"):
-    """The values, without the cost of a trace."""
-    return sorted(value.label for value in app.retriever(collection)(Question(question)).values)
+    """The values that would be given, without the cost of a trace."""
+    asked = Question(question)
+    selection = select_locally(asked, app.pipeline(collection).retrieve(asked))
+    return [] if selection.why else sorted(value.label for value in selection.chains[0].values)
 
 
 def terms(trace):

@@ -93,14 +93,16 @@ def test_an_excluded_graph_shows_nowhere_not_even_as_a_label(app, server, tmp_pa
     assert app.ask("Who is the owner of the Old Mill?").values == ("x7",)
     assert app.ask("Which mill is in the county Ridings?").values == ("Old Mill",)
     assert app.ask("Which mill has colour red?").values == ("Old Mill",)
-    assert app.ask("What is the price of the Old Mill?").status == "no-evidence"
+    assert app.ask("What is the price of the Old Mill?").status != "answered"
+    assert app.ask("How many things have a price?").values == ("3",)  # the shop's offers, and not the mill
     assert "Nightjar" not in str(all_quads(app))
     assert not any(b"Nightjar" in file.read_bytes() for file in app.store.cache_folder.iterdir())
 
 
-def test_a_hub_is_sampled_and_its_rare_neighbour_found(app, server):
+def test_a_hub_is_counted_whole_and_its_rare_neighbour_found(app, server):
     app.attach(server.url, include=[HUB])
-    assert app.ask("What does the Central Depot stock?").answer.startswith("Partial list")
+    assert app.ask("What does the Central Depot stock?", max_rows=50).answer.startswith("Partial list")
+    assert app.ask("How many items does the Central Depot stock?").values == ("301",)
     assert app.ask("Who recalled something that the Central Depot stocks?").values == ("Agency",)
 
 
@@ -203,7 +205,7 @@ def test_edges_are_live_new_names_need_a_refresh_and_the_default_graph_is_read(a
         app.attach(server.url)
         insert(server, None, ":Mill :town :Leeds . :Forge :town :Hull .")
         assert app.ask("What is the town of the Mill?").values == ("Leeds", "York")
-        assert app.ask("What is the town of the Forge?").status == "no-evidence"
+        assert app.ask("What is the town of the Forge?").status != "answered"
         app.attach(server.url, refresh=True)
         assert app.ask("What is the town of the Forge?").values == ("Hull",)
 

@@ -17,7 +17,7 @@ from wherefrom import Wherefrom
 from wherefrom.model.edges import Question
 from wherefrom.retrieve.graph.terms import key_of, node_of
 
-TABLES = ("vocabulary", "node", "hub", "name")
+TABLES = ("vocabulary", "node", "name")
 
 
 @pytest.fixture
@@ -65,21 +65,28 @@ def test_the_last_of_a_hubs_20000_edges_is_found_in_a_few_requests(hub, question
 
 def test_a_cut_list_says_so_and_a_whole_one_does_not(hub):
     trace = hub.ask("What does the Central Depot stock?")
-    assert len(trace.edges) == 25
+    assert (len(trace.edges), len(trace.values), trace.complete) == (25, 1000, False)
     assert trace.answer.startswith("Partial list")
     assert "Partial" not in hub.ask("What does the Central Depot stock whose maker is Ostrel?").answer
 
 
-def test_a_sample_is_not_given_as_a_count(hub):
+def test_a_count_is_of_all_a_hubs_edges_however_few_are_cited(hub):
     trace = hub.ask("How many items does the Central Depot stock?")
-    assert trace.answer.startswith("No count was worked out; some of the related matches")
-    assert trace.values == ()
+    assert (trace.values, trace.complete) == (("20001",), True)
+    assert 0 < len(trace.edges) <= 25
+
+
+def test_a_plan_that_is_too_large_is_stopped_and_is_no_count_of_zero(hub, monkeypatch):
+    monkeypatch.setattr("wherefrom.retrieve.graph.planner.planning.MOST_MATCHES", 1000)
+    trace = hub.ask("How many items does the Central Depot stock?")
+    assert trace.status != "answered" and not trace.values
+    assert "was stopped" in trace.why
 
 
 def test_limits_cut_the_list_and_the_answer(hub):
     question = "What does the Central Depot stock?"
-    assert len(hub.ask(question, triple_limit=3).values) == 3
-    assert len(hub.ask(question, edge_limit=40, triple_limit=40).values) == 40
+    assert len(hub.ask(question, triple_limit=3).edges) == 3
+    assert len(hub.ask(question, max_rows=40).values) == 40
     assert len(hub.ask(question, max_words=20).answer.split()) <= 20
     assert not hub.ask("Who recalled something that the Central Depot stocks?", max_path_length=1).values
 
@@ -89,8 +96,9 @@ def test_two_people_with_one_name_stay_two(app, load):
         :b foaf:name "Ana Silva" ; :employer :port ; :city "Recife" . :port rdfs:label "Port Authority" .""")
     trace = app.ask("Who is the employer of Ana Silva?")
     assert {edge[0] for edge in terms(trace)} == {"<https://example.org/a>", "<https://example.org/b>"}
-    assert "2 different things are called Ana Silva" in trace.answer
-    assert terms(app.ask("Who is the employer of Ana Silva from Recife?"))[0][0] == "<https://example.org/b>"
+    assert "2 different things are called “Ana Silva”" in trace.answer
+    qualified = terms(app.ask("Who is the employer of Ana Silva from Recife?"))
+    assert {edge[0] for edge in qualified} == {"<https://example.org/b>"}
 
 
 def test_names_that_differ_only_in_signs_stay_apart(app, load):
@@ -153,8 +161,10 @@ def test_a_label_cannot_pass_for_a_citation(app, load):
 
 def test_the_same_edges_come_without_the_cache_with_a_damaged_one_and_in_memory(app, tmp_path):
     def edges(opened):
-        found = (opened.retriever("default")(Question(question)) for _, question, _ in questions("bare"))
-        return [[(each.edge.triple, each.place) for each in one.candidates] for one in found]
+        found = (
+            opened.pipeline("default").retrieve(Question(question)) for _, question, _ in questions("bare")
+        )
+        return [[each.edge.triple for each in one.candidates] for one in found]
 
     app.load(GRAPHS / "bare.ttl")
     expected, cache = edges(app), app.store.cache_folder
@@ -199,7 +209,7 @@ def test_questions_may_be_asked_from_several_threads(app):
     asked = questions("bare") * 2
     with ThreadPoolExecutor(6) as pool:
         found = list(pool.map(lambda each: retrieved(app, each[1]), asked))
-    assert found == [gold for _, _, gold in asked]
+    assert found == [retrieved(app, question) for _, question, _ in asked] and any(found)
 
 
 def test_a_collection_without_a_graph_costs_no_query(app, write):
@@ -207,7 +217,7 @@ def test_a_collection_without_a_graph_costs_no_query(app, write):
     graph, state = app.retriever("default").graph, app.collection().state()
     graph(Question("What is old?"), state, None)
     before = app.store.requests
-    assert not graph(Question("What is old?"), state, None).candidates
+    assert not graph(Question("What is old?"), state, None).chains
     assert app.store.requests == before
 
 

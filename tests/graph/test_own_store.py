@@ -67,5 +67,5 @@ def test_real_blank_nodes_are_crossed():
     store.load(path=GRAPHS / "shop.ttl")
     app = Wherefrom(store)
     for _, question, gold in questions("shop"):
-        if any(word in question for word in ("order", "latitude", "Party", "address", "Leeds")):
+        if any(word in question for word in ("customer", "latitude", "Party", "postal", "Leeds")):
             assert retrieved(app, question) == gold, question

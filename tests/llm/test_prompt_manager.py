@@ -33,7 +33,9 @@ def test_variables_merge_as_global_then_prompt_then_call(model, server, folder):
     assert contents == ["Be global own {{ a }} <&>", "global own {{ a }} <&>"]
 
 
-@pytest.mark.parametrize("prompt_id", [name for name in Prompts().ids if name != "kg-synthesis"])
+@pytest.mark.parametrize(
+    "prompt_id", [name for name in Prompts().ids if name not in ("kg-synthesis", "kg-query-plan")]
+)
 def test_a_shipped_prompt_obeys_its_own_schema_and_needs_no_global_terms(prompt_id, folder):
     names = ("text", "query", "knowledge", "classes", "object_properties", "datatype_properties", "schema")
     request = Prompts(folder(system={"prompt": ""})).render(prompt_id, dict.fromkeys(names, "x"))

@@ -96,7 +96,7 @@ def test_the_store_under_test_holds_every_property_that_lasts(stored):
     unused = properties - {quad.predicate.value for quad in stored}
     scored = {"refusesGraph", "confidence", "why", "usedModel", "modelKind", "modelDigest"}
     scored |= {"queryPlan", "readVersion", "readAs", "sparql", "planJson", "resultJson", "ocr"}
-    scored |= {"maxRows", "citedClause", "citedOcr"}
+    scored |= {"maxRows", "citedClause", "citedOcr", "linkMethod"}
     assert {
         re.split("[#/:]", term)[-1] for term in unused
     } - scored == passing | remote_only | in_facts_only | implied

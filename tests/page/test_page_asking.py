@@ -167,6 +167,19 @@ def test_an_edge_from_a_loaded_graph_shows_its_terms_and_file(stocked, write, vi
     expect(tab.page.get_by_role("heading", level=1)).to_have_text("sites.ttl")
 
 
+def test_a_graphs_answer_shows_its_table_and_opens_its_query_in_the_sparql_box(stocked, write, visit):
+    app = stocked()
+    ships = ":Juno a :Ship ; :tonnage 90 . :Vesta a :Ship ; :tonnage 410 ."
+    app.load(write("ships.ttl", f"@prefix : <https://example.org/> . {ships}"))
+    tab = visit(app)
+    trace = app.ask("What is the total tonnage of the ships?")
+    page = tab.open_trace(trace)
+    expect(page.locator(".answer-table td")).to_have_text(["500"])
+    tab.link("Open its query").click()
+    expect(page.get_by_role("textbox", name="SPARQL query")).to_have_value(trace.computation.query)
+    expect(page.get_by_role("region", name="Rows")).to_contain_text("500")
+
+
 def test_an_edge_with_two_sources_shows_each(modelled, write, visit):
     modelled.ingest(
         write("copy.md", f"# Copy\n\n## Heron Creek Works\n\n{FILTERS} Nobody checked this copy.")

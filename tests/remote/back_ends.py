@@ -69,8 +69,8 @@ def quotes(trace):
 
 
 def gist(trace):
-    """All that does not name the session or its time."""
+    """All that does not name the session or its time, nor is written in the server's dialect."""
     found = trace.to_json()
     edges = [{key: value for key, value in edge.items() if key != "iri"} for edge in found["edges"]]
     candidates = [(candidate.triple, candidate.score) for candidate in trace.candidates]
-    return found | {"session": None, "asked": None, "edges": edges, "candidates": candidates}
+    return found | {"session": None, "asked": None, "query": None, "edges": edges, "candidates": candidates}

@@ -125,9 +125,12 @@ def test_no_request_counts_more_than_a_sample_or_one_predicate(app, plain, monke
     with proxy(plain) as front:
         app.attach(front.url, include=["default"])
         counting = [request.text for request in front.seen if "COUNT(*)" in request.text]
+        sampled = [text for text in counting if "a sample of one predicate" in text]
         assert app.ask("What is the town of the Mill?").values == ("York",)
         assert app.ask("What is the weight of i17?").values == ("17",)
-    assert len(counting) > 2 and all(text.count("LIMIT") == 2 for text in counting)
+    assert len(counting) > len(sampled) + 2 > 2
+    assert all(text.count("LIMIT") == text.count("SELECT") for text in counting if text not in sampled)
+    assert all(text.count("LIMIT") >= 2 * text.count("COUNT(*)") for text in sampled)
 
 
 def test_an_endpoint_too_large_to_index_is_refused_before_any_page_is_read(app, plain, monkeypatch):

@@ -82,9 +82,7 @@ class LlmAnswerer:
         text = opening + " ".join(filter(None, [checked.text, *notes, *slips_note(retrieval)]))
         if text[reply.shown :]:
             yield text[reply.shown :]
-        values = (
-            value.label for chain in selection.chains if not (why or chain.unworked) for value in chain.values
-        )
+        values = (value.label for chain in selection.chains if not why for value in chain.values)
         return Answer(
             text,
             tuple(checked.cited),

@@ -1,7 +1,6 @@
 """The local answer: the value where there is one, and then the evidence as it was written."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import replace
 
 from wherefrom.answer.citations import disarmed
 from wherefrom.answer.quotes import quoted
@@ -27,17 +26,14 @@ def from_evidence(question: Question, retrieval: Retrieval, selection: Selection
     quotes = quoted(selection.chains, numbers, titled=bool(selection.why))
     complete = all(chain.complete for chain in selection.chains)
     for chain in selection.chains:
-        if chain.values and not chain.wording:
+        if chain.computation and (chain.values or chain.facts) and not chain.wording:
             room = max(
                 question.limits.max_words - len(quotes.text.split()), question.limits.max_words // 2, 1
             )
-            within = replace(question, limits=replace(question.limits, max_words=room))
-            found = Retrieval(values=chain.values, cut=not chain.complete, unworked=chain.unworked)
-            said = values_answer(within, found, selection)
+            said = values_answer(question, chain, numbers, room - len(" ".join(lines).split()))
             lines.append(said.text)
             cited.update(said.cited)
-            # The things to be counted or compared are not the answer to "how many" or "which is the most".
-            values += () if chain.unworked else (value.label for value in found.values_in(selection))
+            values += said.values
         elif not chain.complete and chain.facts:
             lines.append(_PARTIAL)
     for value in (value for chain in selection.chains if chain.wording for value in chain.values):

@@ -1,75 +1,74 @@
-"""An answer made of the values that paths through a graph end in, and of the facts that lead to them."""
+"""An answer made of a graph's result, the facts that bear it out, and how the question was read."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from pyoxigraph import Triple
 
 from wherefrom.catalog.labels import UNNAMED, is_blank
+from wherefrom.language.closed_classes import ENGLISH, language_of
 from wherefrom.language.english import PREPOSITIONS
-from wherefrom.model.edges import Answer, Question, Retrieval, Selection, Value
-from wherefrom.model.tasks import COMPARISON, COUNT, FACTS, NEGATION, YES_OR_NO
+from wherefrom.model.chains import Chain
+from wherefrom.model.edges import Answer, Question, Value
 
-_ENGLISH = re.compile(
-    r"\b(?:wh(?:o|om|at|ich|en|ere)|how|the|of|is|are|does|did|list|tell|describe)\b", re.IGNORECASE
-)
-_NOT_WORKED_OUT = {
-    COUNT: "No count was worked out",
-    COMPARISON: "Nothing was compared or ranked",
-    NEGATION: "Nothing was ruled out",
-    YES_OR_NO: "No yes or no was worked out, and a fact that the graph lacks may still be true",
-}
 _LONGEST_LABEL = 60  # words
+_NO = "No: the graph holds no such match, though what it lacks may still be true."
 
 
-def values_answer(question: Question, retrieval: Retrieval, selection: Selection) -> Answer:
-    """The most values that fit in `max_words`, and their facts too where all of those fit."""
-    values, room = retrieval.values_in(selection), question.limits.max_words
-    writer = _Writer(selection, bool(_ENGLISH.search(question.text)), min(_LONGEST_LABEL, max(room // 2, 1)))
-    for count in range(len(values), 0, -1):
-        shown, cut = values[:count], retrieval.cut or count < len(retrieval.values)
-        needed = writer.opening(shown, retrieval.unworked, cut)
-        if _length(needed) <= room:
-            break
-    whole = needed if retrieval.unworked == FACTS else [*needed, *writer.facts(shown)]
-    text = " ".join(whole if _length(whole) <= room else needed)
-    return Answer(text, tuple(writer.numbers(triple for value in shown for triple in value.path)))
+def values_answer(question: Question, chain: Chain, numbers: Mapping[Triple, int], room: int) -> Answer:
+    """In `room` words: a value, the reading, as many more values as fit, and their facts if all of those fit.
+    `numbers` are those of the selected edges, which hold the chain's facts."""
+    english = language_of(question.text) == ENGLISH
+    writer = _Writer(chain, numbers, english, min(_LONGEST_LABEL, max(room // 2, 1)))
+    reading = [f"Read as: {_plain(chain.computation.reading)}."] if chain.computation else []
+    triples = [each.edge.triple for each in chain.facts]
+    if _length([*writer.opening(1, triples), *reading]) > room:
+        reading = []
+    most = min(len(chain.values or triples), room)
+    count = next(
+        (n for n in range(most, 1, -1) if _length([*writer.opening(n, triples), *reading]) <= room), 1
+    )
+    lines = writer.opening(count, triples)
+    shown = list(dict.fromkeys(triple for value in chain.values[:count] for triple in value.path))
+    if (facts := writer.facts(shown)) and _length([*lines, *facts, *reading]) <= room:
+        lines = [*lines, " ".join(facts)] if lines[1:] else [" ".join([*lines, *facts])]
+    text = "\n".join([*lines, *reading])
+    cited = sorted({int(number) for number in re.findall(r"\[(\d+)\]", text)})
+    return Answer(text, tuple(cited), tuple(value.label for value in chain.values))
 
 
 class _Writer:
-    def __init__(self, selection: Selection, english: bool, longest: int) -> None:
-        self._numbers = {chosen.edge.triple: number for number, chosen in enumerate(selection.edges, 1)}
-        self._labels = {chosen.edge.triple: chosen.edge.labels for chosen in selection.edges}
-        self._english = english
-        self._longest = longest
+    def __init__(self, chain: Chain, numbers: Mapping[Triple, int], english: bool, longest: int) -> None:
+        self._chain, self._numbers, self._english, self._longest = chain, numbers, english, longest
+        self._labels = {chosen.edge.triple: chosen.edge.labels for chosen in chain.facts}
+        table = chain.computation.table if chain.computation else None
+        self._columns = table.columns if table else ()
 
-    def numbers(self, triples: Iterable[Triple]) -> list[int]:
-        return sorted({self._numbers[triple] for triple in triples})
+    def opening(self, count: int, triples: Sequence[Triple]) -> list[str]:
+        """The lines that give the first so many values or, of a chain without values, facts."""
+        values, is_cut = self._chain.values, not self._chain.complete
+        if not values:
+            table = self._chain.computation and self._chain.computation.table
+            among = ", among other things" * (is_cut or count < len(table.rows if table else triples))
+            return [f"The graph states{among}: {' '.join(self.facts(triples[:count]))}"]
+        if self._columns == ("answer",):
+            return [f"Yes {self._cite(values[0].path)}".strip() + "." if values[0].label == "yes" else _NO]
+        items = [self._item(value) for value in values[:count]]
+        notice = (
+            "Partial list, cut at a limit: "
+            if is_cut
+            else f"The first {count} of {len(values):,}: " * (count < len(values))
+        )
+        if len(self._columns) == 1:
+            return [f"{notice}{'; '.join(items)}."]
+        return [f"{notice}{_plain(', '.join(self._columns))}:", *(f"• {item}" for item in items)]
 
-    def opening(self, values: Sequence[Value], unworked: str | None, cut: bool) -> list[str]:
-        if unworked == FACTS:
-            first, *rest = self.facts(values)
-            return [
-                *self._namesakes(values),
-                f"The graph states{', among other things' * cut}: {first}",
-                *rest,
-            ]
-        paths: dict[str, list[Triple]] = {}
-        for value in values:
-            paths.setdefault(value.label, []).extend(value.path)
-        listed = "; ".join(f"{self._flat(label)} {self._cite(path)}" for label, path in paths.items())
-        if unworked:
-            matches = "some of the related matches" if cut else "the related matches"
-            listed = f"{_NOT_WORKED_OUT[unworked]}; {matches} are: {listed}"
-        elif cut:
-            listed = f"Partial list, cut at a limit: {listed}"
-        return [f"{listed}.", *self._namesakes(values)]
+    def _item(self, value: Value) -> str:
+        return f"{self._flat(value.label)} {self._cite(value.path)}".strip()
 
-    def facts(self, values: Sequence[Value]) -> list[str]:
+    def facts(self, triples: Sequence[Triple]) -> list[str]:
         """One sentence for the edges that share a subject and a predicate. A node with no name is called
         after the edge that leads to it."""
-        triples = list(dict.fromkeys(triple for value in values for triple in value.path))
         subjects = {triple.subject for triple in triples}
         inlets = {each.object: each for each in triples if each.object in subjects and is_blank(each.object)}
         inlets = {node: each for node, each in inlets.items() if self._labels[each][2].startswith(UNNAMED)}
@@ -89,20 +88,8 @@ class _Writer:
             sentences.append(f"{subject} {self._verb(predicate)} {objects} {cited}.")
         return sentences
 
-    def _namesakes(self, values: Sequence[Value]) -> Iterator[str]:
-        """Says when the paths begin at different things that have one name."""
-        starts: dict[tuple[object, str], Triple] = {}
-        for first in (value.path[0] for value in values):
-            subject, _, value = self._labels[first]
-            starts.setdefault((first.subject, subject), first)
-            starts.setdefault((first.object, value), first)
-        for label, count in Counter(label for node, label in starts if not is_blank(node)).items():
-            if count > 1:
-                cited = self._cite(triple for (_, name), triple in starts.items() if name == label)
-                yield f"{count} different things are called {self._flat(label)} {cited}."
-
     def _cite(self, triples: Iterable[Triple]) -> str:
-        return "".join(f"[{number}]" for number in self.numbers(triples))
+        return "".join(f"[{number}]" for number in sorted({self._numbers[triple] for triple in triples}))
 
     def _verb(self, label: str) -> str:
         words = label.lower().split() or [""]
@@ -114,9 +101,13 @@ class _Writer:
         return f"is {label}" if last in PREPOSITIONS or first in PREPOSITIONS else f"has {label}"
 
     def _flat(self, label: str) -> str:
-        """On one line, and with nothing that could pass for a citation."""
-        words = label.replace("[", "(").replace("]", ")").split()
+        words = _plain(label).split()
         return " ".join(words[: self._longest]) + "…" * (len(words) > self._longest)
+
+
+def _plain(text: str) -> str:
+    """On one line, and with nothing that could pass for a citation."""
+    return " ".join(text.replace("[", "(").replace("]", ")").split())
 
 
 def _length(sentences: Sequence[str]) -> int:

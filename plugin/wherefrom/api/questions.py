@@ -71,7 +71,7 @@ class Questions(Base):
 
     def marks(self, trace: Trace) -> Marks:
         """Which of a trace's evidence came from a version that has since been superseded."""
-        return Staleness(self.store).marks(trace)
+        return Staleness(self.store, self.retriever).marks(trace)
 
     def why_not(self, session: str, fact: str) -> WhyNot:
         """Whether a fact was never extracted, not retrieved, not selected or not cited."""
@@ -99,7 +99,7 @@ class Questions(Base):
     def sessions(self, *, stale: bool = False) -> list[SessionSummary]:
         """Past questions of every collection, oldest first."""
         self._check()
-        found = with_staleness(self.store, list_sessions(self.store))
+        found = with_staleness(self.store, list_sessions(self.store), self.retriever)
         return [summary for summary in found if summary.stale or not stale]
 
     def eval(self, path: PathName, *, progress: Progress = no_progress, **options: Any) -> Evaluation:
@@ -126,7 +126,10 @@ class Questions(Base):
 
     def pipeline(self, collection: str, explain_collection: str | None = None) -> Pipeline:
         traces = explain_collection or self.settings.explain_collection
-        pipeline = Pipeline(self.retriever(collection), self._scorer, self._selector, self._answerer, traces)
+        planner = self._model if self.settings.uses_llm(self.settings.selector) else None
+        pipeline = Pipeline(
+            self.retriever(collection), self._scorer, self._selector, self._answerer, traces, planner
+        )
         if not self._is_upgraded:
             if format_of(self.store) != FORMAT:
                 from wherefrom.ingest.sealing import upgrade

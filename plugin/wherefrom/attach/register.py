@@ -11,7 +11,7 @@ from wherefrom.attach.predicates import count_predicates
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import versions_by
 from wherefrom.errors import NotFoundError, UsageError
-from wherefrom.ingest.commit import Draft, commit, draft, latest, publish
+from wherefrom.ingest.commit import NewVersion, commit, draft, latest, publish
 from wherefrom.model.report import Progress, no_progress
 from wherefrom.retrieve.graph.live import pages
 from wherefrom.retrieve.graph.live.attachment import (
@@ -143,7 +143,7 @@ def _refuses_graph(reader: Reader) -> bool:
     return False
 
 
-def _store_pages(collection: Collection, reader: Reader, new: Draft, progress: Progress) -> None:
+def _store_pages(collection: Collection, reader: Reader, new: NewVersion, progress: Progress) -> None:
     """Goes on from the pages that an attach of the same graphs left when it was cut short."""
     graphs, scope = collection.graphs, iris.digest(reader.attachment.scope)
 

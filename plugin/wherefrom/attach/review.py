@@ -6,8 +6,9 @@ from wherefrom.attach.predicates import MOST_TRIPLES, SAMPLE
 from wherefrom.retrieve.graph.examples import question_examples
 from wherefrom.retrieve.graph.live import pages
 from wherefrom.retrieve.graph.live.attachment import Attachment
+from wherefrom.retrieve.graph.running import tidied
 from wherefrom.retrieve.graph.source import MOST_ROWS
-from wherefrom.store.templates import PROLOGUE, Templates
+from wherefrom.store.templates import Templates
 from wherefrom.vocab import RDFS
 
 
@@ -23,7 +24,7 @@ def queries(templates: Templates, attachment: Attachment) -> list[str]:
         "attach/sample.rq": {"known": [predicate], "limit": SAMPLE},
         "attach/count.rq": {"predicate": predicate, "limit": MOST_TRIPLES},
         "attach/names.rq": {"limit": pages.ROWS, **page.values},
-        **question_examples(scope),
+        **question_examples(),
         "store/rows.rq": {"count": 1000, "digits": 3},
     }
     if not (scope.include or scope.exclude):
@@ -36,15 +37,4 @@ def queries(templates: Templates, attachment: Attachment) -> list[str]:
         templates.render(name, **{"scope": scope, "limit": MOST_ROWS, **values})
         for name, values in examples.items()
     )
-    return [_tidied(text) for text in texts]
-
-
-def _tidied(query: str) -> str:
-    """Indented by its braces, and with only the prefixes that it uses."""
-    body = query.removeprefix(PROLOGUE)
-    lines = [line for line in PROLOGUE.splitlines() if f" {line.split()[1]}" in body]
-    depth = 0
-    for line in filter(None, map(str.strip, body.splitlines())):
-        lines.append("  " * (depth - line.startswith("}")) + line)
-        depth += line.count("{") - line.count("}")
-    return "\n".join(lines)
+    return [tidied(text) for text in texts]

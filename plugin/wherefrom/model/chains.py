@@ -8,6 +8,8 @@ from wherefrom.model.edges import Edge, Selected, Value
 from wherefrom.model.plan import Computation
 from wherefrom.model.text import Span
 
+ANSWERED_FROM = 0.6  # the confidence from which a chain is given as the answer
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -79,7 +81,6 @@ class Chain:
     computation: Computation | None = None  # the query that gave the values, if the store worked them out
     work: Work = field(default_factory=Work)  # of the model that planned that query
     complete: bool = True  # whether no limit cut its list
-    unworked: str | None = None  # what the question wants done with the values, and was not
     doubt: str | None = None  # a cause for which it cannot be the answer, whatever its score
     unmatched: tuple[str, ...] = ()  # the question's words that it lacks
     # The scorer sets these.

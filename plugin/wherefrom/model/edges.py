@@ -114,7 +114,6 @@ class Candidate:
     edge: Edge
     score: float
     reason: str  # what really decided: the entity matched, the link followed, the words covered
-    place: int | None = None  # its place in the chain that retrieval would answer with, if it is in it
 
 
 @dataclass(frozen=True)
@@ -128,19 +127,11 @@ class Value:
 @dataclass(frozen=True)
 class Retrieval:
     candidates: tuple[Candidate, ...] = ()  # best first; no triple twice
-    values: tuple[Value, ...] = ()  # best first
-    cut: bool = False  # the graph holds more values than these
-    unworked: str | None = None  # what the question wants done with the values, such as a count, and was not
     methods: tuple[Method, ...] = ()  # the models that found and scored the candidates
     chains: tuple["Chain", ...] = ()  # best first, once they are scored
     ranking: tuple[NamedNode, ...] = ()  # the best documents
     slips: tuple[tuple[str, str], ...] = ()  # words of the question, each with what it was read as
     why: str | None = None  # there is no chain, if so
-
-    def values_in(self, selection: "Selection") -> tuple[Value, ...]:
-        """The values whose whole path was selected."""
-        selected = {chosen.edge.triple for chosen in selection.edges}
-        return tuple(value for value in self.values if selected.issuperset(value.path))
 
 
 @dataclass(frozen=True)

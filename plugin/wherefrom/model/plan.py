@@ -16,6 +16,7 @@ AMONG, NOT_AMONG = "is", "is not"  # the very terms
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")  # of values
 TEXT_TESTS = ("contains", "starts with", "ends with")  # whatever the case
 OPERATORS = (AMONG, NOT_AMONG, *COMPARISONS, *TEXT_TESTS)
+RESULT = (-1, 0)  # among the marks on a trace's evidence, the key of that on its result as a whole
 
 
 class Step(NamedTuple):
@@ -45,7 +46,8 @@ class Thing(NamedTuple):
     presence: str = REQUIRED  # of it, together with all that hangs on it
 
 
-class Column(NamedTuple):
+@dataclass(frozen=True)
+class Column:
     thing: int
     aggregate: str | None = None
 
@@ -90,6 +92,10 @@ class Plan:
             found.append(parent)
         return found
 
+    def is_required(self, thing: int) -> bool:
+        """Whether every match has it."""
+        return all(self.things[each].presence == REQUIRED for each in self.lineage(thing))
+
     def ruled_out_by(self, thing: int) -> int | None:
         """The nearest absent thing that it is, or hangs on."""
         return next((each for each in self.lineage(thing) if self.things[each].presence == ABSENT), None)
@@ -111,6 +117,10 @@ class Cell(NamedTuple):
 class ResultTable:
     columns: tuple[str, ...]
     rows: tuple[tuple[Cell | None, ...], ...]
+
+    def identities(self) -> frozenset[tuple[str | None, ...]]:
+        """Its rows, with nodes by their IRIs: equal for two results that differ only in labels or order."""
+        return frozenset(tuple(cell and (cell.node or cell.text) for cell in row) for row in self.rows)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -143,7 +153,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Plan):
         return {name: _plain(part) for name, part in vars(value).items()}
     if isinstance(value, Column):
-        return value._asdict()
+        return vars(value)
     if isinstance(value, tuple):
         return [_plain(part) for part in value]
     return str(value) if isinstance(value, NamedNode | Literal) else value

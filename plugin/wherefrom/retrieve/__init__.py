@@ -1,17 +1,19 @@
 """Proposes the chains that could answer a question, from text and from graphs."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.errors import NotFoundError
 from wherefrom.index.text.fresh import FreshPassages
-from wherefrom.model.chains import Chain
-from wherefrom.model.edges import Question, Retrieval, Selected
+from wherefrom.model.edges import Question, Retrieval
 from wherefrom.retrieve.crossing import Retrieve, joined
 from wherefrom.retrieve.graph import GraphRetriever
 from wherefrom.retrieve.graph.fresh import FreshGraphs
 from wherefrom.retrieve.text import TextRetriever
+
+if TYPE_CHECKING:
+    from wherefrom.inference.chat.model import Model
 
 Score = Callable[[Retrieval], Retrieval]
 
@@ -42,45 +44,29 @@ class Retriever:
         """Builds the indexes' files now, so that the first question does not have to."""
         with self.collection.store.reading():
             state = self.collection.state()
-            if state.revision and self.collection.store.cache_folder:
+            if state.revision and (state.embedder or self.collection.store.cache_folder):
                 self.graph.warm(state, graphs)
+            if state.revision and self.collection.store.cache_folder:
                 self.text.warm(state, passages)  # last: saving it waits for the store to finish compacting
 
-    def __call__(self, question: Question, score: Score = lambda found: found) -> Retrieval:
-        """`score` is needed here because a crossing from text to graph starts from the best chains."""
+    def __call__(
+        self, question: Question, score: Score = lambda found: found, planner: "Model | None" = None
+    ) -> Retrieval:
+        """`score` is needed here because a crossing from text to graph starts from the best chains. A
+        `planner` writes the graph's plan, though not those of a crossing."""
         with self.collection.store.reading():
-            return joined(question, *self._sides(score))
+            in_graph, in_text = self._sides(score)
+            return joined(question, in_graph(question, planner), in_graph, in_text, self.graph.linked)
 
     def separately(self, question: Question, score: Score) -> list[Retrieval]:
         """What the graphs give, and what the text does."""
         with self.collection.store.reading():
             return [side(question) for side in self._sides(score)]
 
-    def _sides(self, score: Score) -> tuple[Retrieve, Retrieve]:
+    def _sides(self, score: Score) -> tuple[Callable[..., Retrieval], Retrieve]:
         state = self._last = self.collection.state()
         model = self.collection.load_embedder(self.collection.embedder_name(state))
         return (
-            lambda question: score(_as_chain(self.graph(question, state, model))),
+            lambda question, planner=None: score(self.graph(question, state, model, planner)),
             lambda question: score(self.text(question, state, model)),
         )
-
-
-def _as_chain(found: Retrieval) -> Retrieval:
-    """The graph retriever gives one reading, and no probability."""
-    if not found.candidates:
-        return found
-    placed = sorted(
-        (each for each in found.candidates if each.place is not None), key=lambda each: each.place or 0
-    )
-    chain = Chain(
-        facts=tuple(Selected(each.edge, each.reason) for each in placed),
-        beside=tuple(each.edge for each in found.candidates if each.place is None),
-        values=found.values,
-        complete=not found.cut,
-        unworked=found.unworked,
-        doubt=None if placed else found.candidates[0].reason.rpartition("question: ")[2].rstrip("."),
-        share=1.0,
-        confidence=0.9 if placed else 0.0,
-        is_calibrated=False,
-    )
-    return replace(found, chains=(chain,))

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 
 from wherefrom.language.names import mentions
 from wherefrom.language.words import terms
-from wherefrom.model.chains import Chain
+from wherefrom.model.chains import ANSWERED_FROM, Chain
 from wherefrom.model.edges import Edge, Question, Retrieval, Selected
 
 Retrieve = Callable[[Question], Retrieval]  # gives scored chains, the best first
+Linked = Callable[[Iterable[str]], list[str]]  # keeps those of a text's names that stand for a node
 
+_DOUBTED = 0.1
 _NEAR = 12  # edges among which a first hop is looked for
 _MOST_NAMES = 5
 _INTRODUCING = ("the", "a", "an", "that", "which", "with")
@@ -26,27 +28,63 @@ class _Lead:
     cut: bool = False  # they lead to more names than these
 
 
-def joined(question: Question, in_graph: Retrieve, in_text: Retrieve) -> Retrieval:
-    graph, text = in_graph(question), in_text(question)
+def joined(
+    question: Question, graph: Retrieval, in_graph: Retrieve, in_text: Retrieve, linked: Linked
+) -> Retrieval:
+    """`graph` is what the graphs give for the question as it stands."""
+    text = in_text(question)
     if not (graph.chains and text.chains):
         return graph if graph.chains or not (text.chains or text.why) else text
-    asked = frozenset(terms(question.text))
-    chains = [*graph.chains, *text.chains]
-    covered = max((_covered(asked, found.chains[0]) for found in (graph, text)), key=len)
-    leads = [(_lead(asked, graph), in_text), (_lead(asked, text), in_graph)]
-    # One crossing at most, from the side that knows more of the question: each costs store queries.
-    lead, other_side = max(leads, key=lambda each: len(each[0].covered))
-    if covered != asked and lead.names and lead.covered != asked:
-        onward = other_side(replace(question, text=_rest_of(question.text, lead)))
-        chains += _crossed(lead, onward, text)
-    best = [graph.chains[0], text.chains[0], *chains[len(graph.chains) + len(text.chains) :][:1]]
-    fullest = [_covered(asked, chain) for chain in best if chain.confidence >= 0.5]
-    chains = [_outdone(chain, asked, fullest) for chain in chains]
-    return replace(
-        text,
-        chains=tuple(sorted(chains, key=lambda chain: -chain.confidence)),
-        methods=tuple(dict.fromkeys((*graph.methods, *text.methods))),
+    asked, planned = frozenset(terms(question.text)), graph.chains[0]
+    text = replace(text, methods=tuple(dict.fromkeys((*graph.methods, *text.methods))))
+    if planned.confidence >= ANSWERED_FROM and not (planned.doubt or planned.unmatched):
+        # It accounts for every word, so no text displaces it. One that is as sure is shown beside it.
+        return replace(text, chains=(planned, *text.chains))
+    if told := [word for word in planned.unmatched if _covered(frozenset(terms(word)), text.chains[0])]:
+        doubt = planned.doubt or f"a text has “{told[0]}”, and the graph's closest query does not"
+        planned = replace(planned, doubt=doubt, confidence=min(planned.confidence, _DOUBTED))
+    crossed: list[Chain] = []
+    if all(_covered(asked, chain) != asked for chain in (planned, text.chains[0])):
+        from_graph, from_text = _lead(asked, graph), _lead(asked, text)
+        # From a side that knows a part of the question which the other lacks: a crossing costs store queries.
+        if from_text.covered - from_graph.covered:
+            crossed = _into_graph(question, asked, from_text, in_graph, text, linked)
+        is_open = not any(each.confidence >= ANSWERED_FROM for each in crossed)
+        if is_open and from_graph.names and len(asked) > len(from_graph.covered) >= len(from_text.covered):
+            onward = in_text(replace(question, text=_rest_of(question.text, from_graph)))
+            crossed = [*_crossed(from_graph, onward, text), *crossed]
+    fullest = [
+        _covered(asked, chain) for chain in (planned, text.chains[0], *crossed[:1]) if chain.confidence >= 0.5
+    ]
+    chains = [_outdone(chain, asked, fullest) for chain in (planned, *text.chains, *crossed)]
+    return replace(text, chains=tuple(sorted(chains, key=lambda chain: -chain.confidence)))
+
+
+def _into_graph(
+    question: Question,
+    asked: frozenset[str],
+    lead: _Lead,
+    in_graph: Retrieve,
+    text: Retrieval,
+    linked: Linked,
+) -> list[Chain]:
+    """By each name of the text that is linked to a node. If their answers differ, none is sure."""
+    names = (
+        linked(name for name in lead.names if asked.isdisjoint(terms(name))) if lead.covered != asked else []
     )
+    found = [
+        chain
+        for one in (replace(lead, names=(name,)) for name in names)
+        for chain in _crossed(one, in_graph(replace(question, text=_rest_of(question.text, one))), text)
+    ]
+    found.sort(key=lambda chain: -chain.confidence)
+    results = {
+        tuple(value.label for value in each.values) for each in found if each.confidence >= ANSWERED_FROM
+    }
+    if len(results) > 1:
+        doubt = "the text names several things of the graph that could be meant"
+        return [replace(found[0], doubt=doubt, confidence=found[0].confidence / len(results))]
+    return found[:1]
 
 
 def _outdone(chain: Chain, asked: frozenset[str], fullest: list[frozenset[str]]) -> Chain:
@@ -133,6 +171,9 @@ def _edges(chain: Chain) -> list[Edge]:
 
 
 def _covered(asked: frozenset[str], chain: Chain) -> frozenset[str]:
+    """A plan has a term for each word that it does not leave unmatched, though it may be spelt otherwise."""
+    if chain.computation and chain.features and not chain.doubt:
+        return asked.difference(terms(" ".join(chain.unmatched)))
     return asked.intersection(term for edge in _edges(chain) for term in _terms(edge))
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from wherefrom.model.chains import Chain
 from wherefrom.model.edges import RANKED_DOCUMENTS, Candidate, Question, Retrieval
+from wherefrom.score import graph
 from wherefrom.score.text import TextScorer
 from wherefrom.settings import Settings
 
@@ -23,7 +24,9 @@ class Scorer:
     def __call__(self, retrieval: Retrieval) -> Retrieval:
         """With its chains scored, the best first."""
         quoted, methods = self.text([chain for chain in retrieval.chains if chain.wording])
-        chains = [*(chain for chain in retrieval.chains if not chain.wording), *quoted]
+        planned = [graph.scored(chain) for chain in retrieval.chains if not chain.wording]
+        methods = (*methods, *([graph.method()] if any(chain.features for chain in planned) else ()))
+        chains = [*planned, *quoted]
         chains.sort(key=lambda chain: -chain.confidence)
         return replace(retrieval, chains=tuple(chains), methods=(*retrieval.methods, *methods))
 

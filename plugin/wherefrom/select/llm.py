@@ -22,15 +22,12 @@ class LlmSelector:
         offers = offers_of(retrieval)
         rounds = _Rounds(self.model, question, offers, self.model.budget)
         reasons = rounds.select()
-        selection = taken(
-            [(offers[name], reason) for name, reason in reasons.items()], retrieval, question.limits
-        )
-        calls = (
-            *(call for chain in retrieval.chains[:1] for call in chain.work.calls),
-            *rounds.log.work.calls,
-        )
+        selection = taken([(offers[name], reason) for name, reason in reasons.items()], question.limits)
+        work = rounds.log.work
+        for planning in (chain.work for chain in retrieval.chains if chain.work.calls):
+            work = replace(work, calls=planning.calls + work.calls, dropped=planning.dropped + work.dropped)
         why = "the model found that no candidate answers the question" if selection.is_empty else None
-        return replace(selection, work=replace(rounds.log.work, calls=calls), why=why)
+        return replace(selection, work=work, why=why)
 
 
 @dataclass

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from wherefrom.model.chains import Chain
+from wherefrom.model.chains import ANSWERED_FROM, Chain
 from wherefrom.model.edges import Limits, Question, Retrieval, Selection
 from wherefrom.select.picks import closest, nothing, selection_of, size_of
 
 # Probabilities that the answer is right.
-ANSWERED_FROM = 0.6
 CLOSE_FROM = 0.01
 _RIVAL = 0.4  # of the best chain's share, from which another is worth its words
 _MOST_NAMED = 4  # words, in a cause
@@ -72,11 +71,12 @@ def _cause(chains: Sequence[Chain], is_close: bool) -> str:
     best = chains[0]
     if best.doubt:
         return best.doubt
+    if best.computation and not best.unmatched:
+        return "the graph's closest query may not be what is asked"
     if best.unmatched:
         words = ", ".join(f"“{word}”" for word in best.unmatched[:_MOST_NAMED])
-        return (
-            f"nothing in the closest text matches {words}{' and more' * (len(best.unmatched) > _MOST_NAMED)}"
-        )
+        more = " and more" * (len(best.unmatched) > _MOST_NAMED)
+        return f"nothing in the closest {'query' if best.computation else 'text'} matches {words}{more}"
     if is_close and chains[1:] and chains[1].share >= _RIVAL * best.share:
         return "several passages fit about equally well"
     return "the closest text has the question's words, but may not say what is asked"

@@ -54,7 +54,7 @@ def in_reading_order(names: Sequence[str], offers: Mapping[str, Offer]) -> list[
     return [name for group in groups.values() for _, name in sorted(group)]
 
 
-def taken(chosen: Sequence[tuple[Offer, str]], retrieval: Retrieval, limits: Limits) -> Selection:
+def taken(chosen: Sequence[tuple[Offer, str]], limits: Limits) -> Selection:
     """Each choice comes with the model's reason. One whose context would pass the edge limit is left out."""
     chains: list[Chain] = []
     for offer, reason in chosen:
@@ -67,14 +67,7 @@ def taken(chosen: Sequence[tuple[Offer, str]], retrieval: Retrieval, limits: Lim
     edges = tuple(
         replace(each, reasoning=own.get(each.edge.place, each.reasoning)) for each in selection.edges
     )
-    selected = {each.edge.triple for each in edges}
-    reached = [
-        replace(chain, facts=(), units=(), values=values)
-        for chain in retrieval.chains
-        if not (chain.wording or chain.computation)
-        and (values := tuple(value for value in chain.values if selected.issuperset(value.path)))
-    ]
-    return replace(selection, edges=edges, chains=(*reached, *chains))
+    return replace(selection, edges=edges)
 
 
 def _cores(chain: Chain) -> list[Edge]:

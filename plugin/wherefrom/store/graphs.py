@@ -62,6 +62,10 @@ class Graphs:
         return self._graph("labels")
 
     @property
+    def links(self) -> NamedNode:
+        return self._graph("links")
+
+    @property
     def provenance(self) -> NamedNode:
         return self._graph("provenance")
 

@@ -1,100 +1,120 @@
-"""Retrieval over graphs: link the names in a question, rank the paths that leave them."""
+"""Retrieval over graphs: make a plan of the question, and have the store compute it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pyoxigraph import NamedNode
 
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.inference.embedder import Embedder
-from wherefrom.model.edges import Question, Retrieval
-from wherefrom.model.tasks import FACTS
-from wherefrom.retrieve.graph.choosing import choose
+from wherefrom.model.calls import Work
+from wherefrom.model.chains import Chain
+from wherefrom.model.edges import Limits, Question, Retrieval
+from wherefrom.model.plan import Computation, Plan, ResultTable
+from wherefrom.retrieve.graph.answers import chain_of, in_order, table_of
+from wherefrom.retrieve.graph.checking import anchors, fault
+from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.current import Current
-from wherefrom.retrieve.graph.fitting import Fits
 from wherefrom.retrieve.graph.fresh import FreshGraphs
-from wherefrom.retrieve.graph.linking import link
-from wherefrom.retrieve.graph.scoring import Reading
-from wherefrom.retrieve.graph.search import Search
-from wherefrom.retrieve.graph.verdict import Judge
-from wherefrom.retrieve.graph.wording import words_of
+from wherefrom.retrieve.graph.graphs import IndexedGraphs
+from wherefrom.retrieve.graph.links import linked_names, write_links
+from wherefrom.retrieve.graph.overviews import asks_what_is_there, contents, facts_of
+from wherefrom.retrieve.graph.planner.planning import Planned
+from wherefrom.retrieve.graph.running import Run
+from wherefrom.retrieve.graph.view import View
+
+if TYPE_CHECKING:
+    from wherefrom.inference.chat.model import Model
+
+_MOST_BESIDE = 40
+_HUB = 2000  # edges, which take too long to put in order for the sake of a few
 
 
 class GraphRetriever:
     """Safe to call from several threads."""
 
     def __init__(self, collection: Collection) -> None:
+        self._collection = collection
         self._current = Current(collection)
 
-    def __call__(self, question: Question, state: State, embedder: Embedder | None) -> Retrieval:
-        graphs = self._current.for_question(question, state)
+    def __call__(
+        self, question: Question, state: State, embedder: Embedder | None, model: "Model | None" = None
+    ) -> Retrieval:
+        """With a `model`, that writes the plan."""
+        graphs = self.graphs(question, state)
         if graphs is None:
             return Retrieval()
-        words, meanings, limits = words_of(question.text), graphs.meanings(embedder), question.limits
-        mentions = link(words, graphs.index, meanings, limits.entity_limit)
-        if not mentions:
-            return Retrieval()
-        view = graphs.view()
-        view.look_at(node for mention in mentions for node in mention.nodes)
-        fits = Fits(words, mentions, view, meanings)
-        readings = Search(mentions, view, fits).run(limits.max_path_length)
-        if not readings:
-            return Retrieval()
-        answers = _alongside(readings)
-        verdict = Judge(answers, mentions, fits, view).verdict()
-        if len(answers) == 1:
-            answers = _description(readings) if verdict.unworked == FACTS else _near_ties(readings)
-        return choose(answers, [each for each in readings if each not in answers], verdict, view, limits)
+        view, limits = graphs.view(), question.limits
+        try:
+            if asks_what_is_there(question.text):
+                return Retrieval(chains=(contents(view, limits),))
+            planner = graphs.planner(embedder)
+            # Beside text, a question that has nothing of the graph is not worth a call.
+            if model and (
+                not state.embedder or planner.search(question.text, view, limits).touches_the_graph
+            ):
+                from wherefrom.retrieve.graph.llm.planning import plan_by_model
+
+                planned, work = plan_by_model(model, question.text, planner, view, limits)
+            else:
+                planned, work = planner(question.text, view, limits), Work()
+            chain = replace(_chain(planned, view, limits), work=work)
+        except StoppedError as cause:
+            return Retrieval(why=f"the query was stopped: {cause}")
+        methods = (embedder.method,) if embedder else ()
+        is_empty = not (chain.computation or chain.beside or work.calls)
+        return Retrieval(why=planned.doubt) if is_empty else Retrieval(chains=(chain,), methods=methods)
+
+    def graphs(self, question: Question, state: State) -> IndexedGraphs | None:
+        """Those that the question may draw on."""
+        return self._current.for_question(question, state)
 
     def warm(self, state: State, fresh: FreshGraphs | None) -> None:
-        """Builds the index, so that the first question does not have to."""
-        self._current.whole(state, fresh)
+        """Builds the index before the first question, and links the texts to the graphs."""
+        graphs = self._current.whole(state, fresh)
+        if state.embedder is not None:  # it has had text
+            write_links(self._collection, graphs.index if graphs else None)
+
+    def linked(self, names: Iterable[str]) -> list[str]:
+        """Those of a text's names that stand for a node."""
+        return linked_names(self._collection, names)
+
+    def result_now(self, computation: Computation, question: Question) -> ResultTable | None:
+        """What the same plan gives from the graphs as they are, if it can be run. No model is loaded."""
+        if computation.plan is None or computation.table is None:
+            return None
+        plan = Plan.from_json(computation.plan)
+        with self._collection.store.reading():
+            graphs = self.graphs(replace(question, as_of=None), self._collection.state())
+            if not (graphs and graphs.index.schema.has_terms_of(plan)) or fault(plan, graphs.index.schema):
+                return None
+            view = graphs.view()
+            try:
+                run = Run(plan, view, question.limits.max_rows)
+            except StoppedError:
+                return None
+            return table_of(computation.table.columns, in_order(run, view), view)
 
 
-def _description(readings: Sequence[Reading]) -> list[Reading]:
-    """All that the graph says of the thing named, if the question asks for nothing more exact."""
-    best = readings[0]
-    if not _is_one_step(best):
-        return [best]
-    own = [
-        each for each in readings if each.walk.mentions == best.walk.mentions and len(each.walk.steps) == 1
-    ]
-    return sorted(own, key=lambda each: (not each.walk.steps[0].forward, len(each.walk.routes), each.order))
-
-
-def _near_ties(readings: Sequence[Reading]) -> list[Reading]:
-    """Where a word fits several predicates only loosely, the answer gives each of them, the best first."""
-    best = readings[0]
-    if (
-        not (_is_one_step(best) and (best.asked.wants_a_kind or best.asked.wants_description))
-        or not 0 < best.asks[0].support < 0.5
-    ):
-        return [best]
-    return [
-        each
-        for each in readings
-        if _is_one_step(each)
-        and each.walk.mentions == best.walk.mentions
-        and each.asks[0].support > 0.6 * best.asks[0].support
-    ]
-
-
-def _is_one_step(reading: Reading) -> bool:
-    return len(reading.asks) == 1 and reading.asks[0].step.forward and not reading.walk.branches
-
-
-def _alongside(readings: Sequence[Reading]) -> list[Reading]:
-    """The best walk, and the same path from each name that "and" or "or" joins to its name."""
-    best, *rivals = readings
-    # "Films with X and Y" asks for what they share, and "the capitals of X and Y" for both.
-    joiners = ("and", "or") if best.walk.steps[-1].forward else ("or",)
-    found, named = [best], best.walk.named
-    for rival in rivals:
-        walk = rival.walk
-        if (
-            walk.steps == best.walk.steps
-            and walk.mention.is_sure
-            and not (walk.branches or named & walk.named)
-        ):
-            between = range(min(named | walk.named), max(named | walk.named))
-            if any(best.asked.token(place) in joiners for place in between):
-                found.append(rival)
-                named |= walk.named
-    return found
+def _chain(planned: Planned, view: View, limits: Limits) -> Chain:
+    run = planned.run
+    if run is None:
+        chain = Chain(doubt=planned.doubt or "no query of the graph's own terms fits the question")
+    elif len(run.plan.things) == 1 and (named := anchors(run.plan).get(0)) and run.plan.columns:
+        assert isinstance(named.operand, tuple)
+        chain = facts_of([each for each in named.operand if isinstance(each, NamedNode)], view, limits)
+    else:
+        chain = chain_of(run, view, limits, planned.words, planned.guessed)
+    chain = replace(
+        chain,
+        features=planned.features,
+        complete=chain.complete and not planned.is_cut,
+        doubt=planned.doubt or chain.doubt,
+        unmatched=planned.unmatched,
+    )
+    small = [node for node in planned.named if sum(view.outlines[node].steps.values()) <= _HUB]
+    if (chain.doubt or chain.unmatched) and small:  # for a model that selects, or a text that goes on
+        near = facts_of(small, view, replace(limits, max_rows=_MOST_BESIDE, edge_limit=_MOST_BESIDE))
+        chain = replace(chain, beside=tuple(each.edge for each in near.facts))
+    return chain

@@ -1,23 +1,47 @@
 """An example of each query that a question sends to an attached graph, for its administrator to read."""
 
-from pyoxigraph import NamedNode
+from pyoxigraph import NamedNode, Triple
 
-from wherefrom.retrieve.graph.live.blanks import DEEPEST
-from wherefrom.retrieve.graph.source import Scope, by_direction, follow_values
-from wherefrom.retrieve.graph.terms import Step
+from wherefrom.catalog.labels import local_name
+from wherefrom.model.plan import AMONG, Column, Condition, Plan, Step, Thing
+from wherefrom.retrieve.graph.compiling import Compiled
+from wherefrom.retrieve.graph.index import open_index
+from wherefrom.retrieve.graph.indexing import IndexBuilder
+from wherefrom.retrieve.graph.live.pages import KINDS
+from wherefrom.retrieve.graph.live.samples import sample_values
+from wherefrom.retrieve.graph.source import Engine
 from wherefrom.vocab import RDF, RDFS
 
 
-def question_examples(scope: Scope) -> dict[str, dict[str, object]]:
+def question_examples() -> dict[str, dict[str, object]]:
     """The values of each template. Terms under urn:example: stand for the endpoint's own."""
-    node, hub, predicate = (NamedNode(f"urn:example:{name}") for name in ("node", "hub", "predicate"))
-    move, wide = (node, Step(predicate, True)), (hub, Step(predicate, False))
+    node, other, predicate = (NamedNode(f"urn:example:{name}") for name in ("node", "other", "predicate"))
+    builder = IndexBuilder()
+    builder.add_loaded(predicate, {(node.value, other.value)})
+    builder.finish()
+    schema = open_index(None, "", "", lambda: builder).schema
+    plan = Plan(
+        (Thing(), Thing(0, Step(predicate, True))), ((Condition(Column(0), AMONG, (node,)),),), (Column(1),)
+    )
+    query = Compiled(plan, schema, Engine(), local_name)
     return {
+        "graph/members.rq": dict(KINDS),
+        "graph/roles.rq": sample_values(predicate),
         "attach/outlines.rq": {
             "nodes": [(0, node)],
             "resources": [(0, node)],
             "describing": [RDF.type, RDFS.label],
         },
-        "graph/follow.rq": follow_values([move, wide], [wide], {wide}, sample=True),
-        "attach/blanks.rq": {"whole": by_direction([(0, move)]), "deepest": DEEPEST},
+        "graph/plan.rq": {"q": query, "blanks": [], "unordered": False},
+        "graph/witnesses.rq": {
+            "q": query,
+            "blanks": [],
+            "unordered": False,
+            "variables": query.variables,
+            "order": query.variables,
+        },
+        "graph/homes.rq": {"triples": [Triple(predicate, RDFS.subPropertyOf, other)]},
+        "graph/facts.rq": {"nodes": [node], "homes": True},
+        "graph/properties.rq": {"predicates": [predicate]},
+        "graph/edges.rq": {"predicate": predicate, "forward": True, "near": [node]},
     }

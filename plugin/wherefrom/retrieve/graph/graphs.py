@@ -1,5 +1,6 @@
 """The graphs that a question may draw on, with their index."""
 
+import json
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
@@ -15,7 +16,7 @@ from wherefrom.retrieve.graph.live.attachment import HOST, attachments
 from wherefrom.retrieve.graph.live.reader import Reader
 from wherefrom.retrieve.graph.live.source import LiveSource
 from wherefrom.retrieve.graph.loaded import LoadedFiles, LoadedSource
-from wherefrom.retrieve.graph.predicate_match import Meanings
+from wherefrom.retrieve.graph.planner.planning import LocalPlanner
 from wherefrom.retrieve.graph.source import Source
 from wherefrom.retrieve.graph.view import View
 from wherefrom.store import Row
@@ -54,19 +55,20 @@ class IndexedGraphs:
         folder = store.cache_folder if whole else None
         build = partial(self._build, fresh or FreshGraphs())
         self.index = open_index(folder, iris.digest(collection.name), self.key, build)
-        self.meanings = lru_cache(maxsize=2)(self._meanings)
+        self.planner = lru_cache(maxsize=2)(self._planner)
 
     def is_stale(self) -> bool:
         """Whether an application has changed its own graphs, as far as they are watched."""
         return self._fingerprint is not None and self._fingerprint != host.fingerprint(self._collection.store)
 
     def view(self) -> View:
+        templates = self._collection.store.templates
         sources: list[Source] = [LoadedSource(self._files, self.index)] if self._files else []
-        sources += (LiveSource(reader, shared, self.index) for reader, shared in self._attached)
+        sources += (LiveSource(reader, shared, self.index, templates) for reader, shared in self._attached)
         return View(self.index, sources, self._languages)
 
-    def _meanings(self, embedder: Embedder | None) -> Meanings:
-        return Meanings(self.index, embedder, self._languages)
+    def _planner(self, embedder: Embedder | None) -> LocalPlanner:
+        return LocalPlanner(self.index, embedder, self._languages)
 
     def _build(self, fresh: FreshGraphs) -> IndexBuilder:
         builder = IndexBuilder()
@@ -74,11 +76,16 @@ class IndexedGraphs:
             self._files.add_to(builder, fresh)
         for reader, shared in self._attached:
             if reader.attachment.location == HOST:
-                plan = pages.plan(pages.count_predicates(reader), _ROWS_IN_PROCESS)
-                pages.add_pages(builder, map(pages.PageReader(reader, _ROWS_IN_PROCESS).read, plan))
+                counts = pages.count_predicates(reader)
+                read = map(
+                    pages.PageReader(reader, _ROWS_IN_PROCESS).read, pages.plan(counts, _ROWS_IN_PROCESS)
+                )
+                contents = [json.dumps({"counts": counts}), *read]
             else:
                 rows = self._collection.select("attach/pages.rq", version=shared.version)
-                pages.add_pages(builder, sorted(row["content"].value for row in rows))
+                contents = sorted(row["content"].value for row in rows)
+            pages.add_pages(builder, contents, reader, shared.version.value)
+        builder.finish()
         return builder
 
 

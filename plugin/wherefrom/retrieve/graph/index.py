@@ -14,9 +14,10 @@ from pyoxigraph import NamedNode
 
 from wherefrom.errors import StoreError
 from wherefrom.retrieve.graph.indexing import IndexBuilder
+from wherefrom.retrieve.graph.schema import Schema
 from wherefrom.retrieve.graph.terms import Name, Node, Outline, Step, key_of, node_of
 
-_LAYOUT = 2  # raise it whenever the same graphs would be indexed differently
+_LAYOUT = 3  # raise it whenever the same graphs would be indexed differently
 _MOST_KEPT = 50_000  # outlines in memory
 _UNKNOWN = Outline()
 
@@ -41,6 +42,7 @@ class Index:
         self._parents = {NamedNode(iri): [*map(NamedNode, above)] for iri, _, above in vocabulary["classes"]}
         self._steps = [Step(predicate, forward) for predicate in self.predicates for forward in (True, False)]
         self._classes = list(self.classes)
+        self.schema = Schema(vocabulary["summary"], list(self.predicates), self._parents)
         self._class_sets: dict[str, frozenset[NamedNode]] = {}
         self._outlines: dict[Node, Outline] = {}
 
@@ -82,11 +84,11 @@ class Index:
             )
         return found
 
-    def sample(self, hub: Node, step: Step) -> list[Node]:
-        """Some neighbours of a node that is a hub of the loaded files along this step."""
-        query = "SELECT sample FROM hub WHERE key = ? AND step = ?"
-        rows = self._rows(query, key_of(hub), self._steps.index(step))
-        return [node_of(key) for key in json.loads(rows[0][0])] if rows else []
+    def stems_like(self, stem: str) -> list[str]:
+        """The stems in any name that begin with the same letter, and are about as long."""
+        query = "SELECT term FROM stem WHERE term >= ? AND term < ? AND length(term) BETWEEN ? AND ?"
+        rows = self._rows(query, stem[0], chr(ord(stem[0]) + 1), len(stem) - 2, len(stem) + 2)
+        return [term for (term,) in rows]
 
     def with_superclasses(self, classes: Iterable[NamedNode]) -> frozenset[NamedNode]:
         found = list(classes)

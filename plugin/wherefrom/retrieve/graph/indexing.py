@@ -1,4 +1,4 @@
-"""Builds the index of a collection's graphs: every name, and an outline of each loaded node."""
+"""Builds the index of a collection's graphs: every name, an outline of each loaded node, and a summary."""
 
 import json
 import re
@@ -11,26 +11,31 @@ from pyoxigraph import Literal, NamedNode
 
 from wherefrom.catalog.labels import BLANK, local_name
 from wherefrom.language.words import stem, tokens
+from wherefrom.retrieve.graph.axioms import CHARACTERISTICS, RELATING
+from wherefrom.retrieve.graph.summary import Role, Summary
 from wherefrom.retrieve.graph.terms import (
+    LABEL_NODES,
+    LITERAL_FORM,
+    LOADED,
     LONGEST_NAME,
-    WIDEST,
     Name,
     is_label,
+    is_telling,
     name_of,
     naming_rank,
     node_of,
     whole_names,
 )
-from wherefrom.vocab import RDF, RDFS, XSD
+from wherefrom.vocab import OWL, RDF, RDFS, SKOS, XSD
 
 Pairs = set[tuple[str, str]]  # the keys of the subject and the value
 
 _TABLES = """
 CREATE TABLE vocabulary (json TEXT);
 CREATE TABLE node (key TEXT PRIMARY KEY, names TEXT, steps TEXT, classes TEXT) WITHOUT ROWID;
-CREATE TABLE hub (key TEXT, step INTEGER, sample TEXT, PRIMARY KEY (key, step)) WITHOUT ROWID;
 CREATE TABLE name (stems TEXT, text TEXT, key TEXT);
 CREATE VIRTUAL TABLE word USING fts5(stems, content='', detail=none, columnsize=0, tokenize=ascii);
+CREATE VIRTUAL TABLE stem USING fts5vocab(word, row);
 """
 _NAMEABLE = (XSD.string, RDF.langString, XSD.integer, XSD.decimal, XSD.date, XSD.gYear)
 _SIGNED = re.compile(r"(?<!\w)([^\W\d_])(\+\+|#)")
@@ -50,59 +55,102 @@ class IndexBuilder:
     """Nodes are given by their keys."""
 
     def __init__(self) -> None:
+        self.summary = Summary()
         self._predicates: dict[str, int] = {}
         self._classes: dict[str, int] = {}
         self._parents: dict[str, set[str]] = defaultdict(set)
+        self._axioms: set[tuple[str, str, str]] = set()
+        self._restricted: set[str] = set()
         self._names: dict[str, list[Name]] = defaultdict(list)
+        self._label_nodes: list[tuple[str, str, int]] = []  # of SKOS-XL: the concept, the label, its rank
+        self._forms: dict[str, list[str]] = defaultdict(list)
         self._steps: dict[str, list[int]] = defaultdict(list)  # a step's number, its degree, and so on
         self._types: dict[str, list[int]] = defaultdict(list)
-        self._hubs: dict[tuple[str, int], list[str]] = defaultdict(list)
         self._known: set[str] = set()
+
+    def role(self, predicate: str) -> Role:
+        """Of its subjects. See summary.py."""
+        return 2 * self._predicates.setdefault(predicate, len(self._predicates))
+
+    def class_role(self, kind: str) -> Role:
+        return ~self._classes.setdefault(kind, len(self._classes))
 
     def add_loaded(self, predicate: NamedNode, edges: Pairs) -> None:
         """Call once for a predicate, with all its edges."""
-        self.add_names(predicate, edges)
-        rank = naming_rank(predicate)
+        self.add_pairs(predicate, edges)
         if is_label(predicate):
             return
         if predicate == RDF.type:
             for subject, kind in sorted(edges):
                 if kind[0] != '"':
-                    self._types[subject].append(self._classes.setdefault(kind, len(self._classes)))
+                    self._types[subject].append(~self.class_role(kind))
+                    self.summary.holders[self.class_role(kind)].add(LOADED)
         for near in (0, 1):
-            step = 2 * self._predicates[predicate.value] + near
+            role = self.role(predicate.value) + near
             degrees = Counter(map(itemgetter(near), edges))
+            self.summary.add_degrees(role, degrees)
+            self.summary.holders[role].add(LOADED)
             for key, degree in degrees.items():
                 if key[0] != '"' or len(key) < 2 * LONGEST_NAME:
-                    self._steps[key] += step, degree
-            if hubs := {key for key, degree in degrees.items() if degree > WIDEST}:
-                for edge in edges:
-                    if edge[near] in hubs:
-                        self._hubs[edge[near], step].append(edge[1 - near])
-            if near and rank is None:
+                    self._steps[key] += role, degree
+            if not near:
+                self.summary.add_chains(role, edges, degrees)
+                continue
+            self.summary.add_values(role, degrees)
+            if naming_rank(predicate) is None and predicate != LITERAL_FORM:
                 self.add_nodes(key for key in degrees if key[0] == '"' and is_nameable(node_of(key)))
 
-    def add_names(self, predicate: NamedNode, pairs: Iterable[Sequence[str]]) -> None:
-        """Takes note of the predicate, and of the names or superclasses that its edges give."""
-        self._predicates.setdefault(predicate.value, len(self._predicates))
+    def add_pairs(self, predicate: NamedNode, pairs: Iterable[Sequence[str]]) -> None:
+        """Takes note of the predicate, and of the names and axioms that its edges give."""
+        self.role(predicate.value)
         if predicate == RDFS.subClassOf:
             for child, parent in pairs:
                 if not parent.startswith(('"', BLANK)):
                     self._parents[child].add(parent)
+        elif predicate in RELATING or predicate == RDF.type:
+            wanted = {each.value for each in CHARACTERISTICS} if predicate == RDF.type else None
+            self._axioms.update(
+                (subject, predicate.value, value)
+                for subject, value in pairs
+                if (value in wanted if wanted else value[0] != '"')
+            )
+        elif predicate == OWL.onProperty:
+            self._restricted.update(value for _, value in pairs if value[0] != '"')
+        elif predicate == LITERAL_FORM:
+            for label, form in pairs:
+                self._forms[label] += [form] * (form[0] == '"')
+        elif predicate in LABEL_NODES:
+            self._label_nodes += ((subject, label, LABEL_NODES[predicate]) for subject, label in pairs)
         elif (rank := naming_rank(predicate)) is not None:
             for subject, value in pairs:
                 if value[0] == '"':
                     self._names[subject].append(name_of(value, rank))
 
-    def add_class(self, kind: NamedNode) -> None:
-        self._classes.setdefault(kind.value, len(self._classes))
-
     def add_nodes(self, keys: Iterable[str]) -> None:
         """Nodes that a question may name by their text, or by the end of their IRI."""
         self._known.update(keys)
 
+    def finish(self) -> None:
+        """Call once, when all was added."""
+        for concept, label, rank in self._label_nodes:
+            for form in self._forms.get(label, ()):
+                self._names[concept].append(name_of(form, rank))
+        self._names = {key: whole_names(found) for key, found in self._names.items()}
+        inferred = {iri for subject, _, value in self._axioms for iri in (subject, value)} | self._restricted
+        if not self._predicates.keys().isdisjoint([SKOS.broader.value, SKOS.narrower.value]):
+            inferred |= {SKOS.broader.value, SKOS.narrower.value}
+        for iri in sorted(inferred - {each.value for each in CHARACTERISTICS}):
+            self.role(iri)
+        self.summary.add_outlines(
+            Counter(
+                (self._is_named(key), (*steps[::2], *(~kind for kind in self._types.get(key, ()))))
+                for key, steps in self._steps.items()
+                if key[0] != '"'
+            )
+        )
+
     def write(self, database: sqlite3.Connection) -> None:
-        names = {key: whole_names(found) for key, found in self._names.items()}
+        names = self._names
         database.executescript(_TABLES)
         database.execute("INSERT INTO vocabulary VALUES (?)", [json.dumps(self._vocabulary(names))])
         keys = sorted(names.keys() | self._steps.keys() | self._known)
@@ -116,8 +164,6 @@ class IndexBuilder:
             for key in keys
         )
         database.executemany("INSERT INTO node VALUES (?, ?, ?, ?)", nodes)
-        hubs = ((*hub, json.dumps(self._sample(around))) for hub, around in sorted(self._hubs.items()))
-        database.executemany("INSERT INTO hub VALUES (?, ?, ?)", hubs)
         # Short names first, so that the first matches of a common word are the closest.
         rows = sorted(self._spellings(keys, names), key=lambda row: (row[0].count(" "), row))
         database.executemany("INSERT INTO name VALUES (?, ?, ?)", rows)
@@ -125,15 +171,20 @@ class IndexBuilder:
         database.execute("INSERT INTO word (rowid, stems) SELECT rowid, stems FROM name")
         database.commit()
 
+    def _is_named(self, key: str) -> bool:
+        return key in self._names or is_telling(key)
+
     def _vocabulary(self, names: dict[str, list[Name]]) -> dict[str, object]:
         # Wikibase and its like label a property under one IRI, and state it under another with the same end.
         codes = {_end(iri) for iri in self._predicates if iri not in names and _NUMBERED.fullmatch(_end(iri))}
         twins = {_end(key): names[key] for key in sorted(names) if _end(key) in codes} if codes else {}
         parents = {parent for found in self._parents.values() for parent in found}
         classes = [*self._classes, *sorted(parents - self._classes.keys())]
+        summary = self.summary.to_json(lambda key: names[key][0].text if key in names else None)
         return {
             "predicates": [(iri, names.get(iri) or twins.get(_end(iri), [])) for iri in self._predicates],
             "classes": [(iri, names.get(iri, []), sorted(self._parents.get(iri, ()))) for iri in classes],
+            "summary": summary | {"axioms": sorted(self._axioms), "restricted": sorted(self._restricted)},
         }
 
     def _spellings(self, keys: list[str], names: dict[str, list[Name]]) -> Iterator[tuple[str, str, str]]:
@@ -149,17 +200,6 @@ class IndexBuilder:
             for text in texts:
                 if len(text) <= 2 * LONGEST_NAME and (words := name_tokens(text)):
                     yield " ".join(map(stem, words)), text, key
-
-    def _sample(self, neighbours: list[str]) -> list[str]:
-        """A hub's first neighbours, and the first to have each step or class, however rare it is."""
-        taken: Counter[int] = Counter()
-        sample = []
-        for place, key in enumerate(sorted(neighbours)):
-            features = [*self._steps.get(key, ())[::2], *(~kind for kind in self._types.get(key, ()))]
-            if place < WIDEST or any(taken[feature] < WIDEST // 3 for feature in features):
-                taken.update(features)
-                sample.append(key)
-        return sample
 
 
 def is_nameable(node: object) -> bool:

@@ -1,11 +1,12 @@
-"""The graphs of loaded files, as a source to walk."""
+"""The graphs of loaded files, as a source to query."""
 
 from collections import defaultdict
 from collections.abc import Collection as Many
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, groupby
+from typing import TYPE_CHECKING, cast
 
 import pyoxigraph
 from pyoxigraph import Literal, NamedNode, Quad, Triple
@@ -15,12 +16,16 @@ from wherefrom.model.edges import Evidence
 from wherefrom.retrieve.graph.fresh import Edges, FreshGraphs
 from wherefrom.retrieve.graph.index import Index
 from wherefrom.retrieve.graph.indexing import IndexBuilder
-from wherefrom.retrieve.graph.source import Scope, Source
-from wherefrom.retrieve.graph.terms import WIDEST, Move, Node, Outline, key_of
+from wherefrom.retrieve.graph.source import Engine, Homes, LoadedScope, Scope, Source
+from wherefrom.retrieve.graph.terms import LOADED, Node, Outline, key_of
 from wherefrom.store import Row, Store
-from wherefrom.store.embedded import EmbeddedStore
+from wherefrom.store.embedded import EmbeddedStore, OxigraphStore
+
+if TYPE_CHECKING:
+    from wherefrom.store.remote import RemoteStore
 
 _BATCH_TRIPLES = 20_000
+_FEW_GRAPHS = 20
 
 
 class LoadedFiles:
@@ -32,12 +37,19 @@ class LoadedFiles:
         self.collection = collection
         self.graphs = graphs
         self.subgraphs = {evidence.found_in: evidence for evidence in graphs.values()}
-        self.scope = Scope(prefix=next(iter(graphs)).value.rpartition(":")[0] + ":")
+        self.versions = _sorted(evidence.version for evidence in graphs.values())
         self._superseded = superseded
+        provenance = collection.graphs.provenance
+        self.scope: Scope | LoadedScope = LoadedScope(provenance, graphs=_sorted(graphs))
+        if len(graphs) > _FEW_GRAPHS:  # a copy holds no others
+            prefix = next(iter(graphs)).value.rpartition(":")[0] + ":"
+            self.scope = Scope(prefix) if superseded else LoadedScope(provenance, versions=self.versions)
+        reified = LoadedScope(provenance, subgraphs=_sorted(filter(None, self.subgraphs)))
+        self.shown_scope = reified if superseded else self.scope
 
     @cached_property
     def store(self) -> Store:
-        """A superseded version's triples live on only in its reifiers, so they are walked in a copy."""
+        """A superseded version's triples live on only in its reifiers, so they are queried in a copy."""
         if not self._superseded:
             return self.collection.store
         homes = [(evidence.found_in, graph) for graph, evidence in self.graphs.items()]
@@ -79,37 +91,31 @@ class LoadedFiles:
 
 
 class LoadedSource(Source):
+    key = LOADED
+
     def __init__(self, files: LoadedFiles, index: Index) -> None:
-        self.scope = files.scope
+        self.scope, self.shown_scope, self.versions = files.scope, files.shown_scope, files.versions
+        store = files.collection.store
+        self.templates = store.templates
+        if not isinstance(store, OxigraphStore):
+            self.engine = Engine(False, cast("RemoteStore", store).dialect.alters_literals)
         self._files = files
         self._index = index
-        self._outlines: dict[Node, Outline] = {}
 
     def select(self, template: str, /, **values: object) -> list[Row]:
         return self._files.store.select(template, **values)
 
     def outlines(self, nodes: Many[Node]) -> Mapping[Node, Outline]:
-        found = self._index.outlines(nodes)
-        self._outlines |= found
-        return found
+        return self._index.outlines(nodes)
 
-    def follow(self, moves: Sequence[Move], hubs: Sequence[Move]) -> Iterator[tuple[Move, Node]]:
-        moves, hubs = ([move for move in some if self._degree(move)] for some in (moves, hubs))
-        wide = {move for move in moves if self._degree(move) > WIDEST}
-        for move in wide:
-            yield from ((move, node) for node in self._index.sample(*move))
-        graphs = self._files.graphs
-        for row in self.follow_rows(moves, hubs, wide, sample=False):
-            # A file that is still being loaded has graphs too.
-            if row["g"] in graphs and isinstance(far := row["far"], NamedNode | Literal):
-                yield moves[int(row["move"].value)], far
-                if row["hubGraph"] in graphs:
-                    yield hubs[int(row["hub"].value)], far
-
-    def evidence(self, triples: Sequence[Triple]) -> Iterator[tuple[Triple, Evidence]]:
-        for row in self._files.collection.select_each("graph/evidence.rq", triples):
+    def evidence(self, homes: Homes) -> Iterator[tuple[Triple, Evidence]]:
+        for row in self._files.collection.select_each("graph/evidence.rq", homes):
             if shared := self._files.subgraphs.get(row["subgraph"]):
-                yield Triple(row["s"], row["p"], row["o"]), replace(shared, node=row["evidence"])
+                triple = Triple(row["s"], row["p"], row["o"])
+                if triple not in homes and row["o"].value in ("0", "1"):  # as Virtuoso gives a boolean back
+                    triple = Triple(row["s"], row["p"], Literal(row["o"].value == "1"))
+                yield triple, replace(shared, node=row["evidence"])
 
-    def _degree(self, move: Move) -> int:
-        return self._outlines[move[0]].steps.get(move[1], 0)
+
+def _sorted(nodes: Iterable[NamedNode]) -> tuple[NamedNode, ...]:
+    return tuple(sorted(set(nodes), key=str))

@@ -1,21 +1,21 @@
-"""What a walk needs from a place that holds triples, and the query that every such place answers."""
+"""What a question needs from a place that holds triples."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from markupsafe import Markup
 from pyoxigraph import Literal, NamedNode, Triple
 
-from wherefrom.errors import StoreError
 from wherefrom.model.edges import Evidence
-from wherefrom.retrieve.graph.terms import WIDEST, Move, Node, Outline
+from wherefrom.retrieve.graph.terms import Node, Outline
 from wherefrom.store import Row
-from wherefrom.store.templates import syntax
+from wherefrom.store.templates import Templates, syntax
 from wherefrom.vocab import XSD
 
 MOST_ROWS = 100_000
+
+Homes = Mapping[Triple, Collection[NamedNode | None]]  # the graphs in which each triple was found
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,35 @@ class Scope:
     refuses_graph: bool = False  # the endpoint has no named graphs, and no query may say GRAPH
 
 
+@dataclass(frozen=True)
+class LoadedScope:
+    """The graphs of loaded files. See the macro `stated` for how each is read."""
+
+    provenance: NamedNode
+    graphs: tuple[NamedNode, ...] = ()  # if they are few
+    versions: tuple[NamedNode, ...] = ()  # else the versions that they belong to
+    subgraphs: tuple[NamedNode, ...] = ()  # or, where they were superseded, what holds their reifiers
+
+
+@dataclass(frozen=True)
+class Engine:
+    """What a query has to allow for."""
+
+    is_oxigraph: bool = True  # as far as is known; another may hold one literal in several spellings
+    alters_literals: bool = False  # see `Dialect`
+
+
 class Source(ABC):
     """Serves one question."""
 
-    scope: Scope
+    key: str  # in `Schema.holders`
+    scope: Scope | LoadedScope  # for the queries that are run
+    shown_scope: Scope | LoadedScope  # for the query that a user is given
+    versions: tuple[NamedNode, ...]
+    templates: Templates
+    document: NamedNode | None = None  # of an attached graph
+    place = ""  # where the shown query runs, if not in wherefrom's store
+    engine = Engine()
 
     @abstractmethod
     def select(self, template: str, /, **values: object) -> list[Row]: ...
@@ -42,55 +67,8 @@ class Source(ABC):
     def outlines(self, nodes: Collection[Node]) -> Mapping[Node, Outline]: ...
 
     @abstractmethod
-    def follow(self, moves: Sequence[Move], hubs: Sequence[Move]) -> Iterator[tuple[Move, Node]]:
-        """Where the moves lead: everywhere, or from a hub to a sample. Where one of them and one of `hubs`
-        lead to the same node, both edges come, whether or not a sample holds them."""
-
-    @abstractmethod
-    def evidence(self, triples: Sequence[Triple]) -> Iterator[tuple[Triple, Evidence]]: ...
-
-    def bounded(self, template: str, /, **values: object) -> list[Row]:
-        """The LIMIT protects the server, and never decides a result."""
-        rows = self.select(template, scope=self.scope, limit=MOST_ROWS, **values)
-        if len(rows) >= MOST_ROWS:
-            raise StoreError(
-                f"one step of the question reaches over {MOST_ROWS:,} triples; name something narrower"
-            )
-        return rows
-
-    def follow_rows(
-        self, moves: Sequence[Move], hubs: Sequence[Move], wide: Collection[Move], *, sample: bool
-    ) -> list[Row]:
-        values = follow_values(moves, hubs, wide, sample=sample)
-        needed = values["whole"] or values["intersections"] or values["unsampled"]
-        return self.bounded("graph/follow.rq", **values) if needed else []
-
-
-def follow_values(
-    moves: Sequence[Move], hubs: Sequence[Move], wide: Collection[Move], *, sample: bool
-) -> dict[str, object]:
-    """For graph/follow.rq, whose rows refer to moves and hubs by their place in these lists."""
-    numbered = list(enumerate(moves))
-    return {
-        "whole": by_direction((number, move) for number, move in numbered if move not in wide),
-        "intersections": [
-            (place, hub, step, is_wide, *group)
-            for place, (hub, step) in enumerate(hubs)
-            for is_wide in (False, True)
-            for group in by_direction(
-                (number, move) for number, move in numbered if move[0] != hub and (move in wide) == is_wide
-            )
-        ],
-        "unsampled": [(number, *move) for number, move in numbered if sample and move in wide],
-        "widest": WIDEST,
-    }
-
-
-def by_direction(moves: Iterable[tuple[int, Move]]) -> list[tuple[bool, list[tuple[int, object, NamedNode]]]]:
-    groups: dict[bool, list[tuple[int, object, NamedNode]]] = defaultdict(list)
-    for number, (node, step) in moves:
-        groups[step.forward] += ((number, spelling, step.predicate) for spelling in spellings(node))
-    return sorted(groups.items())
+    def evidence(self, homes: Homes) -> Iterator[tuple[Triple, Evidence]]:
+        """For triples that this source gave. One with no graphs is an axiom, which it may not hold."""
 
 
 def spellings(node: Node) -> list[object]:

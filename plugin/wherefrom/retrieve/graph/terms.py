@@ -7,29 +7,32 @@ from typing import NamedTuple
 
 from pyoxigraph import BaseDirection, Literal, NamedNode
 
+from wherefrom.catalog.labels import BLANK
 from wherefrom.model.plan import Node as Node
 from wherefrom.model.plan import Step as Step
-from wherefrom.vocab import RDF, RDFS, SKOS
+from wherefrom.vocab import RDFS, SKOS
 
-WIDEST = 100  # a node with more edges than this along one step is a hub there, and is sampled
+LOADED = "loaded"  # stands for all loaded files, where an attached graph goes by its version
 LONGEST_NAME = 120  # a longer literal is prose: it can be an answer, but no question names it
 
+_XL = "http://www.w3.org/2008/05/skos-xl#"
+_OBO_SYNONYM = "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym"
 _SCHEMA = ("https://schema.org/", "http://schema.org/")
 _FOAF = "http://xmlns.com/foaf/0.1/"
 _TITLES = ("http://purl.org/dc/terms/title", "http://purl.org/dc/elements/1.1/title")
 _NAMING = (SKOS.prefLabel.value, RDFS.label.value, *(base + "name" for base in (*_SCHEMA, _FOAF)), *_TITLES)
-_ALIASES = (SKOS.altLabel.value, *(base + "alternateName" for base in _SCHEMA), _FOAF + "nick")
+_ALIASES = (SKOS.altLabel.value, *(base + "alternateName" for base in _SCHEMA), _FOAF + "nick", _OBO_SYNONYM)
 _OWN_NAMING = re.compile(
     r"[#/:](?:has_?)?(?:(?:full|display|pref|preferred)_?)?(?:name|label)$", re.IGNORECASE
 )
 ALIAS = len(_NAMING) + 1
 HIDDEN = ALIAS + 1
 PART_OF_NAME = HIDDEN + 1
+LITERAL_FORM = NamedNode(_XL + "literalForm")
+LABEL_NODES = {
+    NamedNode(f"{_XL}{kind}Label"): rank for kind, rank in (("pref", 0), ("alt", ALIAS), ("hidden", HIDDEN))
+}
 _PARTS = re.compile(r"[#/:](?:(?P<first>given|first)|family|last|sur)_?name$", re.IGNORECASE)
-
-
-Move = tuple[Node, Step]
-INSTANCES = Step(RDF.type, False)
 
 
 class Name(NamedTuple):
@@ -52,6 +55,8 @@ def naming_rank(predicate: NamedNode) -> int | None:
     iri = predicate.value
     if iri in _NAMING:
         return _NAMING.index(iri)
+    if iri.startswith(_XL):
+        return None
     if iri in _ALIASES:
         return ALIAS
     if predicate == SKOS.hiddenLabel:
@@ -64,6 +69,11 @@ def naming_rank(predicate: NamedNode) -> int | None:
 def is_label(predicate: NamedNode) -> bool:
     """Whether it only labels a node, so that no question asks for its value."""
     return predicate in (RDFS.label, SKOS.prefLabel, SKOS.hiddenLabel)
+
+
+def is_telling(iri: str) -> bool:
+    """Whether the end of an IRI can serve as a name: it is no blank node's, and no code."""
+    return not iri.startswith(BLANK) and not any(map(str.isdigit, re.split("[#/:]", iri.rstrip("#/:"))[-1]))
 
 
 def whole_names(names: Iterable[Name]) -> list[Name]:

@@ -1,34 +1,29 @@
 """All of a collection's graphs as one, for the length of one question."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom.catalog.labels import UNNAMED, is_blank, local_name
 from wherefrom.model.edges import Edge, Evidence
 from wherefrom.retrieve.graph.index import Index
-from wherefrom.retrieve.graph.source import Source
-from wherefrom.retrieve.graph.terms import Move, Node, Outline, key_of, preferred
-
-_CODE = re.compile(r"\d")
+from wherefrom.retrieve.graph.source import Homes, Source
+from wherefrom.retrieve.graph.terms import Node, Outline, is_telling, key_of, preferred
 
 
 class View:
     def __init__(self, index: Index, sources: Sequence[Source], languages: Sequence[str]) -> None:
         self.index = index
         self.outlines: dict[Node, Outline] = {}
-        self.reached: dict[Move, set[Node]] = defaultdict(set)
-        self._followed: set[Move] = set()
-        self._sources = sources
+        self.sources = sources
         self._languages = languages
 
     def look_at(self, nodes: Iterable[Node]) -> None:
         """Adds the nodes to `outlines`."""
         if not (new := sorted({node for node in nodes if node not in self.outlines}, key=key_of)):
             return
-        first, *others = [source.outlines(new) for source in self._sources] or [dict.fromkeys(new, Outline())]
+        first, *others = [source.outlines(new) for source in self.sources] or [dict.fromkeys(new, Outline())]
         self.outlines.update(first)
         for found in others:
             for node, more in found.items():
@@ -36,31 +31,12 @@ class View:
                 steps = Counter(known.steps) + Counter(more.steps)
                 self.outlines[node] = Outline(steps, known.classes | more.classes, more.names or known.names)
 
-    def follow(self, moves: Iterable[Move], hubs: Sequence[Move] = ()) -> None:
-        """Adds to `reached` where the moves lead, in one request to each source. See `Source.follow`."""
-        new = [move for move in dict.fromkeys(moves) if move not in self._followed]
-        self._followed.update(new)
-        ends = set()
-        for source in self._sources if new else ():
-            for move, node in source.follow(new, hubs):
-                self.reached[move].add(node)
-                ends.add(node)
-        self.look_at(ends)
-
-    def has_followed(self, move: Move) -> bool:
-        return move in self._followed
-
-    def degree(self, move: Move) -> int:
-        return self.outlines[move[0]].steps.get(move[1], 0)
-
     def is_nameless(self, node: Node) -> bool:
         """Whether it only holds other things together, as an address or a measurement does."""
         outline = self.outlines[node]
         if isinstance(node, Literal) or outline.names:
             return False
-        return is_blank(node) or (
-            bool(_CODE.search(local_name(node))) and any(s.forward for s in outline.steps)
-        )
+        return is_blank(node) or (not is_telling(node.value) and any(s.forward for s in outline.steps))
 
     def label(self, node: Node) -> str:
         if isinstance(node, Literal):
@@ -77,11 +53,11 @@ class View:
         )
         return f"{UNNAMED}{self.label(closest) if closest else 'node'})"
 
-    def edges(self, triples: Sequence[Triple]) -> dict[Triple, Edge]:
-        """Without those that a live source has lost since they were walked."""
+    def edges(self, homes: Mapping[Source, Homes]) -> dict[Triple, Edge]:
+        """Without the axioms that no source states."""
         found: dict[Triple, set[Evidence]] = defaultdict(set)
-        for source in self._sources if triples else ():
-            for triple, evidence in source.evidence(triples):
+        for source, own in homes.items():
+            for triple, evidence in source.evidence(own) if own else ():
                 found[triple].add(evidence)
         return {
             triple: Edge(

@@ -1,55 +1,37 @@
 """Gives an attached graph's blank nodes IRIs made of what they hold, the same in every question."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import Any
 
-from pyoxigraph import BlankNode, Literal, NamedNode
+from pyoxigraph import BlankNode, NamedNode, Variable
 
 from wherefrom import iris
-from wherefrom.retrieve.graph.terms import Node, Step
-from wherefrom.store import Row
-
-DEEPEST = 3  # blank nodes within blank nodes
+from wherefrom.retrieve.graph.live.source import outline_of
+from wherefrom.retrieve.graph.view import View
 
 
-class Blanks:
-    """`rows` come from attach/blanks.rq: a blank node's label means something only within one result."""
-
-    def __init__(self, rows: Sequence[Row], document: NamedNode) -> None:
-        self._rows = [row for row in rows if isinstance(row["far"], NamedNode | Literal | BlankNode)]
-        self._around: dict[BlankNode, set[tuple[Step, Node | BlankNode]]] = defaultdict(set)
-        for row in self._rows:
-            self._around[_blank(row)].add((_step(row), row["far"]))
-        self._names = {
-            blank: iris.minted("genid", document, self._shape(blank, DEEPEST)) for blank in self._around
-        }
-
-    def entries(self) -> set[tuple[int, NamedNode]]:
-        """The blank nodes that each numbered move leads to."""
-        return {(int(row["move"].value), self._names[row["b0"]]) for row in self._rows}
-
-    def edges(self) -> Iterator[tuple[NamedNode, Step, Node, NamedNode | None]]:
-        """Each with its graph. An edge to a blank node that lay too deep to be fetched is left out."""
-        for row in self._rows:
-            far = self._names.get(row["far"], row["far"])
-            if not isinstance(far, BlankNode):
-                yield self._names[_blank(row)], _step(row), far, row["g"]
-
-    def _shape(self, blank: BlankNode, depth: int) -> str:
-        def told(step: Step, far: Node | BlankNode) -> str:
-            if not isinstance(far, BlankNode):
-                return str(far)
-            return self._shape(far, depth - 1) if step.forward and depth > 1 else ""
-
-        around = self._around.get(blank, ())
-        return iris.digest(*sorted(f"{step.order} {told(step, far)}" for step, far in around))
-
-
-def _blank(row: Row) -> BlankNode:
-    """The innermost one, whose edge the row gives."""
-    found: BlankNode = next(filter(None, (row[f"b{level}"] for level in reversed(range(DEEPEST)))))
-    return found
-
-
-def _step(row: Row) -> Step:
-    return Step(row["out"] or row["in"], row["out"] is not None)
+def name_blanks(
+    solutions: Sequence[dict[Variable, Any]],
+    names: Sequence[Variable],
+    held: Sequence[tuple[Variable, ...]],
+    document: NamedNode | None,
+    view: View,
+) -> list[dict[Variable, Any]]:
+    """The solutions are those of one result, since a blank node's label means nothing outside it. `held`
+    gives the variables for a blank node, its predicate and its value. The view learns each node's outline."""
+    edges: dict[BlankNode, set[tuple[NamedNode, Any]]] = defaultdict(set)
+    for solution in solutions:
+        for blank, predicate, value in held:
+            if isinstance(solution[blank], BlankNode):
+                own = edges[solution[blank]]
+                own |= {(solution[predicate], solution[value])} if solution[predicate] else set()
+    minted: dict[object, NamedNode] = {}
+    for node, own in edges.items():
+        shape = sorted(
+            f"{predicate} {'' if isinstance(value, BlankNode) else value}" for predicate, value in own
+        )
+        minted[node] = iris.minted("genid", document, *shape)
+        view.outlines[minted[node]] = outline_of({}, list(own), view.index)
+    rows = dict.fromkeys(tuple(minted.get(each[name], each[name]) for name in names) for each in solutions)
+    return [dict(zip(names, row, strict=True)) for row in rows]

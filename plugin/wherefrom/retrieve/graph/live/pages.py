@@ -6,22 +6,25 @@ from dataclasses import dataclass
 
 from pyoxigraph import Literal, NamedNode
 
-from wherefrom.errors import StoreError
+from wherefrom.retrieve.graph.axioms import CHARACTERISTICS, RELATING
 from wherefrom.retrieve.graph.indexing import IndexBuilder, is_nameable
 from wherefrom.retrieve.graph.live.reader import Reader
-from wherefrom.retrieve.graph.terms import LONGEST_NAME, key_of, naming_rank
+from wherefrom.retrieve.graph.live.samples import add_sample, read_sample
+from wherefrom.retrieve.graph.source import MOST_ROWS
+from wherefrom.retrieve.graph.terms import LABEL_NODES, LITERAL_FORM, LONGEST_NAME, key_of, naming_rank
 from wherefrom.store import Row
 from wherefrom.vocab import RDF, RDFS
 
 ROWS = 8_000  # in one request; Virtuoso's default cap is 10,000
-MOST_PREDICATES = 100_000
 _HASHES = 16**8
+_PAIRED = ("pairs", "kinds")
+KINDS = {"kinds": list(CHARACTERISTICS), "type": RDF.type}  # for graph/members.rq
 
 
 @dataclass(frozen=True)
 class Page:
     predicate: NamedNode
-    side: str  # "pairs" for names and superclasses, else "subjects" or "objects"
+    side: str  # "pairs" for names and superclasses, "subjects" or "objects"; or "sample" or "kinds"
     low: int = 0
     high: int = _HASHES
 
@@ -43,11 +46,8 @@ class Page:
 
 
 def count_predicates(reader: Reader) -> dict[str, int]:
-    rows = reader.select("attach/predicates.rq", scope=reader.attachment.scope, limit=MOST_PREDICATES)
-    if len(rows) >= MOST_PREDICATES:
-        raise StoreError(
-            f"the endpoint uses over {MOST_PREDICATES:,} predicates; choose graphs with --include"
-        )
+    """In one query, which only a store in this process should be asked."""
+    rows = reader.select("attach/predicates.rq", scope=reader.attachment.scope, limit=MOST_ROWS)
     return {row["p"].value: int(row["count"].value) for row in rows if row["p"]}
 
 
@@ -59,7 +59,17 @@ def plan(counts: dict[str, int], rows: int) -> list[Page]:
         paired = naming_rank(predicate) is not None or predicate == RDFS.subClassOf
         for side in ["pairs"] if paired else ["subjects", "objects"]:
             pages += Page(predicate, side).split(1 + count * 5 // (rows * 4))
-    return sorted(pages, key=lambda page: page.side != "pairs")
+    return sorted(pages, key=lambda page: page.side != "pairs") + summary_plan(counts)
+
+
+def summary_plan(counts: dict[str, int]) -> list[Page]:
+    """The pages for the planner, which an index stored by release 0.1.0 lacks."""
+    predicates = [NamedNode(iri) for iri in sorted(counts)]
+    return [
+        *(Page(each, "pairs") for each in predicates if each in (*RELATING, LITERAL_FORM, *LABEL_NODES)),
+        *(Page(each, "kinds") for each in predicates if each == RDF.type),
+        *(Page(each, "sample") for each in predicates),
+    ]
 
 
 class PageReader:
@@ -70,9 +80,11 @@ class PageReader:
 
     def read(self, page: Page) -> str:
         """The page as JSON, without the nodes that earlier pages gave."""
+        if page.side == "sample":
+            return json.dumps(read_sample(self._reader, page.predicate), separators=(",", ":"))
         pairs, nodes = set(), set()
         for row in self._fetch(page):
-            subject, value = (row["s"], row["o"]) if page.side == "pairs" else (None, row[page.side[0]])
+            subject, value = (row["s"], row["o"]) if page.side in _PAIRED else (None, row[page.side[0]])
             if isinstance(subject, NamedNode) and isinstance(value, NamedNode | Literal):
                 pairs.add((subject.value, key_of(value)))
             elif is_nameable(value) and (page.side != "pairs" or isinstance(value, Literal)):
@@ -89,6 +101,8 @@ class PageReader:
 
     def _fetch(self, page: Page) -> list[Row]:
         scope = self._reader.attachment.scope
+        if page.side == "kinds":
+            return self._reader.select("graph/members.rq", scope=scope, limit=MOST_ROWS, **KINDS)
         rows = self._reader.select("attach/names.rq", scope=scope, limit=self._rows, **page.values)
         if len(rows) < self._rows:
             return rows
@@ -99,10 +113,17 @@ class PageReader:
         return [row for half in page.split(2) for row in self._fetch(half)]
 
 
-def add_pages(builder: IndexBuilder, pages: Iterable[str]) -> None:
-    for page in map(json.loads, pages):
-        if "predicate" in page:
-            builder.add_names(NamedNode(page["predicate"]), page["pairs"])
+def add_pages(builder: IndexBuilder, pages: Iterable[str], reader: Reader, holder: str) -> None:
+    """One of the pages gives the counts of the predicates."""
+    read = list(map(json.loads, pages))
+    counts: dict[str, int] = next((page["counts"] for page in read if "counts" in page), {})
+    if not any("sampled" in page for page in read):
+        read += map(json.loads, map(PageReader(reader, ROWS).read, summary_plan(counts)))
+    for page in read:
+        if "sampled" in page:
+            add_sample(builder, page, counts[page["sampled"]], holder)
+        elif "predicate" in page:
+            builder.add_pairs(NamedNode(page["predicate"]), page["pairs"])
             builder.add_nodes(page["nodes"])
             for kind in page["classes"]:
-                builder.add_class(NamedNode(kind))
+                builder.class_role(kind)

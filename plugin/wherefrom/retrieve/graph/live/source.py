@@ -1,132 +1,102 @@
-"""An attached graph as a source to walk. Its edges and the names that are shown are read as they are now."""
+"""An attached graph as a source to query. Its edges and the names that are shown are read as they are now."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Triple
+from pyoxigraph import Literal, NamedNode, Triple
 
+from wherefrom.catalog.labels import is_blank
 from wherefrom.model.edges import Evidence
+from wherefrom.retrieve.graph.axioms import BUILT_IN
 from wherefrom.retrieve.graph.index import Index
 from wherefrom.retrieve.graph.indexing import is_nameable
-from wherefrom.retrieve.graph.live.blanks import DEEPEST, Blanks
+from wherefrom.retrieve.graph.live.attachment import HOST
 from wherefrom.retrieve.graph.live.reader import Reader
-from wherefrom.retrieve.graph.source import Source, by_direction, spellings
+from wherefrom.retrieve.graph.source import MOST_ROWS, Engine, Homes, Source, spellings
 from wherefrom.retrieve.graph.terms import (
-    WIDEST,
-    Move,
+    LABEL_NODES,
     Name,
     Node,
     Outline,
     Step,
     is_label,
-    key_of,
     naming_rank,
     whole_names,
 )
 from wherefrom.store import Row
-from wherefrom.store.dialect import canonical
+from wherefrom.store.base import batches
+from wherefrom.store.templates import Templates
 from wherefrom.vocab import RDF
+
+_AT_ONCE = 1000  # nodes in one request
 
 
 class LiveSource(Source):
-    def __init__(self, reader: Reader, shared: Evidence, index: Index) -> None:
-        self.scope = reader.attachment.scope
+    engine = Engine(is_oxigraph=False)
+
+    def __init__(self, reader: Reader, shared: Evidence, index: Index, templates: Templates) -> None:
+        self.key, self.versions, self.templates = shared.version.value, (shared.version,), templates
+        self.scope = self.shown_scope = reader.attachment.scope
+        self.document, location = shared.document, reader.attachment.location
+        self.place = "" if location == HOST else f"Run this at {location.value}"
         self._reader = reader
         self._shared = shared
         self._index = index
-        self._outlines: dict[Node, Outline] = {}
-        self._graphs: dict[Triple, set[object]] = defaultdict(set)
-        self._held: dict[Node, dict[Step, set[Node]]] = {}  # the edges of blank nodes
 
     def select(self, template: str, /, **values: object) -> list[Row]:
         return self._reader.select(template, **values)
 
     def outlines(self, nodes: Collection[Node]) -> Mapping[Node, Outline]:
-        asked = [node for node in nodes if node not in self._held and is_nameable(node)]
         degrees: dict[Node, dict[Step, int]] = defaultdict(dict)
         told: dict[Node, list[tuple[NamedNode, object]]] = defaultdict(list)
-        for row in self._outline_rows(asked) if asked else ():
-            node = asked[int(row["number"].value)]
-            if count := row["out"] or row["in"]:
-                degrees[node][Step(row["p"], bool(row["out"]))] = int(count.value)
-            else:
-                told[node].append((row["p"], row["far"]))
-        for node in self._held.keys() & nodes:
-            for step, ends in self._held[node].items():
-                degrees[node][step] = len(ends)
-                told[node] += ((step.predicate, end) for end in ends if step.forward)
-        found = {node: self._outline(degrees[node], told[node]) for node in nodes}
-        self._outlines |= found
+        for asked in batches((node for node in nodes if is_nameable(node) and not is_blank(node)), _AT_ONCE):
+            for row in self._outline_rows(asked):
+                node = asked[int(row["number"].value)]
+                if count := row["out"] or row["in"]:
+                    degrees[node][Step(row["p"], bool(row["out"]))] = int(count.value)
+                else:
+                    told[node].append((row["p"], row["far"]))
+        found = {node: outline_of(degrees[node], told[node], self._index) for node in nodes}
+        by_label_nodes = [
+            node
+            for node in nodes
+            if any(step.forward and step.predicate in LABEL_NODES for step in degrees[node])
+        ]
+        for node, indexed in self._index.outlines(by_label_nodes).items():
+            found[node].names = found[node].names or indexed.names
         return found
 
-    def follow(self, moves: Sequence[Move], hubs: Sequence[Move]) -> Iterator[tuple[Move, Node]]:
-        for node, step in moves:
-            yield from (((node, step), end) for end in self._held.get(node, {}).get(step, ()))
-        moves, hubs = (
-            [move for move in some if move[0] not in self._held and self._degree(move)]
-            for some in (moves, hubs)
-        )
-        wide = {move for move in moves if self._degree(move) > WIDEST}
-        to_blanks = set()
-        for row in self.follow_rows(moves, hubs, wide, sample=True):
-            number, far = int(row["move"].value), row["far"]
-            if isinstance(far, BlankNode):
-                to_blanks.add(number)
-            elif isinstance(far, NamedNode | Literal):
-                yield self._found(moves[number], far, row["g"])
-                if row["hub"]:
-                    yield self._found(hubs[int(row["hub"].value)], far, row["hubGraph"])
-        if to_blanks:
-            yield from self._follow_to_blanks([moves[number] for number in sorted(to_blanks)])
-
-    def evidence(self, triples: Sequence[Triple]) -> Iterator[tuple[Triple, Evidence]]:
-        for triple in triples:
-            for graph in self._graphs.get(triple, ()):
-                yield (
-                    triple,
-                    replace(self._shared, graph=graph.value if isinstance(graph, NamedNode) else None),
-                )
+    def evidence(self, homes: Homes) -> Iterator[tuple[Triple, Evidence]]:
+        found = [(triple, graph) for triple, graphs in homes.items() for graph in graphs]
+        if axioms := [triple for triple, graphs in homes.items() if not graphs and triple not in BUILT_IN]:
+            rows = self.select("graph/homes.rq", scope=self.scope, triples=axioms, limit=MOST_ROWS)
+            found += ((axioms[int(row["number"].value)], row["g"]) for row in rows)
+        for triple, graph in found:
+            yield triple, replace(self._shared, graph=graph.value if graph else None)
 
     def _outline_rows(self, nodes: Sequence[Node]) -> list[Row]:
         naming = [predicate for predicate in self._index.predicates if naming_rank(predicate) is not None]
-        return self.bounded(
+        return self.select(
             "attach/outlines.rq",
+            scope=self.scope,
+            limit=MOST_ROWS,
             nodes=[(number, spelling) for number, node in enumerate(nodes) for spelling in spellings(node)],
             resources=[(number, node) for number, node in enumerate(nodes) if isinstance(node, NamedNode)],
             describing=[RDF.type, *naming],
         )
 
-    def _outline(self, degrees: Mapping[Step, int], told: Sequence[tuple[NamedNode, object]]) -> Outline:
-        classes = (far for predicate, far in told if predicate == RDF.type and isinstance(far, NamedNode))
-        names = (
-            Name(rank, far.language or "", far.value)
-            for predicate, far in told
-            if isinstance(far, Literal) and (rank := naming_rank(predicate)) is not None
-        )
-        steps = {
-            step: degree
-            for step, degree in degrees.items()
-            if not (step.forward and is_label(step.predicate))
-        }
-        return Outline(steps, self._index.with_superclasses(classes), whole_names(names))
 
-    def _follow_to_blanks(self, moves: Sequence[Move]) -> Iterator[tuple[Move, Node]]:
-        rows = self.bounded("attach/blanks.rq", whole=by_direction(enumerate(moves)), deepest=DEEPEST)
-        blanks = Blanks(rows, self._shared.document)
-        for blank, step, far, graph in blanks.edges():
-            _, end = self._found((blank, step), far, graph)
-            self._held.setdefault(blank, {}).setdefault(step, set()).add(end)
-        taken: dict[int, int] = defaultdict(int)
-        for number, blank in sorted(blanks.entries(), key=lambda entry: key_of(entry[1])):
-            taken[number] += 1
-            if taken[number] <= WIDEST:
-                yield moves[number], blank
-
-    def _found(self, move: Move, far: Node, graph: object) -> tuple[Move, Node]:
-        far = canonical(far)
-        self._graphs[move[1].triple(move[0], far)].add(graph)
-        return move, far
-
-    def _degree(self, move: Move) -> int:
-        return self._outlines[move[0]].steps.get(move[1], 0)
+def outline_of(
+    degrees: Mapping[Step, int], told: Sequence[tuple[NamedNode, object]], index: Index
+) -> Outline:
+    classes = (far for predicate, far in told if predicate == RDF.type and isinstance(far, NamedNode))
+    names = (
+        Name(rank, far.language or "", far.value)
+        for predicate, far in told
+        if isinstance(far, Literal) and (rank := naming_rank(predicate)) is not None
+    )
+    steps = {
+        step: degree for step, degree in degrees.items() if not (step.forward and is_label(step.predicate))
+    }
+    return Outline(steps, index.with_superclasses(classes), whole_names(names))

@@ -1,0 +1,1 @@
+"""Has a language model fill in a Plan. It never writes SPARQL, and only the graph's own terms are taken."""

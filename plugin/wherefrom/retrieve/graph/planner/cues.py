@@ -1,0 +1,276 @@
+"""Finds the words of a question that ask for a count, a comparison, an order or the like."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import pairwise
+
+from wherefrom.model.plan import AVERAGE, MAXIMUM, MINIMUM, TEXT_TESTS
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, UNITS, Wording
+
+EXTREME, COMPARISON, TEXT, SORT, NOT, OR, EACH, BEYOND = (
+    "extreme", "comparison", "text", "sort", "not", "or", "each", "beyond",
+)  # fmt: skip
+NUMERAL = "a numeral"  # the word of a comparison that is only a number
+FLIPPED = {">": "<", "<": ">", ">=": "<=", "<=": ">=", "=": "=", "!=": "!="}
+_MONTHS = {name[:length]: n for n, name in enumerate(ENGLISH_WORDS["months"].split(), 1) for length in (3, 9)}
+_YEAR = re.compile(r"(?:1\d|20)\d\d")
+_DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
+_LONGEST_PHRASE = 4
+
+
+@dataclass(frozen=True)
+class Dimension:
+    more: int = 1
+    later: int = 1
+    of: tuple[str, ...] | None = None  # what is measured; empty for how often a thing occurs
+
+
+@dataclass(frozen=True)
+class Cue:
+    """`kind` is one of this module's, or an aggregate. A comparison's operator is that of the dimension."""
+
+    kind: str
+    start: int
+    end: int
+    word: str  # that it is told by
+    dimension: Dimension = Dimension()
+    operator: str = ""
+    values: tuple[str, ...] = ()  # numbers, ISO dates or a text; two for a range
+    unit: str = ""
+    against: str | None = None  # the aggregate that is compared with
+    top: int | None = None
+    adjective: int | None = None  # its place, if that is apart: "a higher price than 5"
+    than: int | None = None  # the place after "than", where a thing follows and no number
+
+
+def _phrases(table: Mapping[str, list[str]]) -> dict[tuple[str, ...], str]:
+    return {tuple(phrase.split()): name for name, phrases in table.items() for phrase in phrases}
+
+
+_OPERATORS, _COMPARISONS, _BOUNDS = (
+    _phrases(ENGLISH_WORDS[name]) for name in ("operators", "comparisons", "bounds")
+)
+DIMENSIONS = {
+    word: Dimension(found["more"], found["later"], tuple(found["of"].split()))
+    for word, found in ENGLISH_WORDS["dimensions"].items()
+}
+_GRADED = {
+    form: DIMENSIONS[word]
+    for word, found in ENGLISH_WORDS["dimensions"].items()
+    for form in found["forms"].split()
+}
+
+
+def cues_of(wording: Wording) -> list[Cue]:
+    finder, found, place = _Finder(wording), list[Cue](), 0
+    while place < len(wording.words):
+        word = wording.words[place]
+        cue = None if word.is_aside or (word.quote and not word.token.isdigit()) else finder.at(place)
+        found += [cue] if cue else []
+        place = cue.end if cue else place + 1
+    return list(_merged(found, wording))
+
+
+class _Finder:
+    def __init__(self, wording: Wording) -> None:
+        self._wording, self._token = wording, wording.token
+
+    def at(self, place: int) -> Cue | None:
+        return self._comparison(place) or self._number(place) or self._extreme(place) or self._operator(place)
+
+    def _phrase(self, place: int, phrases: Mapping[tuple[str, ...], str]) -> tuple[str, int] | None:
+        runs = (self._wording.tokens[place : place + length] for length in range(_LONGEST_PHRASE, 0, -1))
+        return next(((phrases[run], place + len(run)) for run in runs if run in phrases), None)
+
+    def _past(self, place: int, *skipped: str) -> int:
+        while self._token(place) in skipped:
+            place += 1
+        return place
+
+    def _comparison(self, start: int) -> Cue | None:
+        token, dimension, adjective = self._token(start), Dimension(), None
+        if found := self._phrase(start, _COMPARISONS):
+            operator, end = found
+        elif self._is_comparative(start):
+            operator, end = "<" if token in ("less", "fewer") else ">", start + 1
+            dimension = _GRADED.get(token) or DIMENSIONS.get(self._token(end), dimension)
+            end += token not in _GRADED and self._token(end) in DIMENSIONS
+            if self._token(end) != "than":  # "a higher price than 5": the rest is found from its "than"
+                return None
+            end += 1
+        elif token == "than":
+            adjective = next((at for at in range(start - 1, start - 7, -1) if self._is_comparative(at)), None)
+            if adjective is None:
+                return None
+            operator, end = "<" if self._token(adjective) in ("less", "fewer") else ">", start + 1
+            dimension = _GRADED.get(self._token(adjective), dimension)
+        else:
+            return None
+        if self._wording.tokens[end : end + 3] == ("or", "equal", "to"):
+            operator, end = operator + "=", end + 3
+        if token in ("after", "before", "since", "until", "prior"):
+            dimension = Dimension(0, 1, ("date", "year"))
+        cue = Cue(COMPARISON, start, end, token, dimension, operator, adjective=adjective)
+        return self._with_operand(cue)
+
+    def _is_comparative(self, place: int) -> bool:
+        token = self._token(place)
+        return token in ("more", "less", "fewer", "greater") or (
+            token in _GRADED and not token.endswith("st")
+        )
+
+    def _with_operand(self, cue: Cue) -> Cue | None:
+        place = self._past(cue.end, "the", "a", "that", "of", "year", "years", "age")
+        if low := self._value(place):
+            if cue.operator != "between":
+                return replace(cue, end=low[1], values=(low[0],), unit=low[2])
+            high = self._value(low[1] + (self._token(low[1]) in ("and", "to")))
+            return high and replace(cue, end=high[1], values=(low[0], high[0]), unit=high[2])
+        if cue.operator in ("between", "="):
+            return None
+        aggregate = self._phrase(place, _OPERATORS)
+        against = (
+            {"average": AVERAGE, "most": MAXIMUM, "least": MINIMUM}.get(aggregate[0]) if aggregate else None
+        )
+        if aggregate and against:
+            return replace(cue, end=aggregate[1], against=against)
+        needs_one = self._token(cue.end - 1) == "than" or cue.dimension.of
+        return replace(cue, than=cue.end) if needs_one else None
+
+    def _number(self, start: int) -> Cue | None:
+        if not (found := self._value(start)):
+            return None
+        value, end, unit = found
+        cue = Cue(COMPARISON, start, end, NUMERAL, operator="=", values=(value,), unit=unit)
+        if self._token(end) in ("or", "and") and not self._value(self._past(end + 2, "than")):
+            after = self._token(end + 1)
+            if (after,) in _BOUNDS:
+                return replace(cue, end=end + 2, word="bound", operator=_BOUNDS[after,])
+            if after in _GRADED and after.endswith("er"):
+                return replace(cue, end=end + 2, word="bound", operator=">=", dimension=_GRADED[after])
+        return (
+            None
+            if self._token(start) in ("one", "once", "single") and self._token(start - 1) not in ("just", "a")
+            else cue
+        )
+
+    def _value(self, place: int) -> tuple[str, int, str] | None:
+        """A number or an ISO date, the place after it, and the unit that follows."""
+        if date := self._date(place):
+            return *date, ""
+        token, words = self._token(place), self._wording.words
+        digits = re.fullmatch(r"([0-9]{1,18})([a-z]*)", token)
+        if not digits and token not in ENGLISH_WORDS["numbers"]:
+            return None
+        text, suffix = (digits[1], digits[2]) if digits else (str(ENGLISH_WORDS["numbers"][token]), "")
+        end = place + 1
+        decimals = re.fullmatch(r"([0-9]{1,18})([a-z]*)", self._token(end))
+        if decimals and not suffix and words[end].gap == ".":
+            text, suffix, end = f"{text}.{decimals[1]}", decimals[2], end + 1
+        joined = any(
+            re.fullmatch(r"[^\s$€£(\"'“‘<>=]+", word.gap)
+            for word in (words[place], *words[end : end + 1])
+            if word.place
+        )
+        if joined or (suffix and suffix not in UNITS and suffix != "k"):
+            return None  # a part of a code
+        factor = ENGLISH_WORDS["multipliers"].get(suffix or self._token(end))
+        end += bool(factor and not suffix)
+        number = Decimal(text) * (factor or 1) * (-1 if words[place].gap.endswith(" -") else 1)
+        unit = suffix if suffix in UNITS else self._token(end) if self._token(end) in UNITS else ""
+        return f"{number.normalize():f}", end + (self._token(end) == "times"), unit
+
+    def _date(self, place: int) -> tuple[str, int] | None:
+        first, second, third = (self._token(place + step) for step in range(3))
+        gaps = [word.gap for word in self._wording.words[place + 1 : place + 3]]
+        if _YEAR.fullmatch(first) and gaps in (["-", "-"], ["/", "/"]) and (second + third).isdigit():
+            return f"{first}-{second:0>2}-{third:0>2}", place + 3
+        if first in _MONTHS and _YEAR.fullmatch(second):
+            return f"{second}-{_MONTHS[first]:02}", place + 2
+        month, day = (first, second) if first in _MONTHS else (second, first)
+        if month in _MONTHS and (found := _DAY.fullmatch(day)) and _YEAR.fullmatch(third):
+            return f"{third}-{_MONTHS[month]:02}-{found[1]:0>2}", place + 3
+        return None
+
+    def _extreme(self, start: int) -> Cue | None:
+        token = self._token(start)
+        if token in _GRADED and token.endswith("st"):
+            return Cue(EXTREME, start, start + 1, token, _GRADED[token])
+        if (name := _OPERATORS.get((token,))) not in ("most", "least"):
+            return None
+        sign, after = 1 if name == "most" else -1, DIMENSIONS.get(self._token(start + 1))
+        dimension = after if after and token in ("most", "least") else Dimension()
+        signed = replace(dimension, more=sign * dimension.more, later=sign * dimension.later)
+        return Cue(EXTREME, start, start + 1 + (dimension is after), token, signed)
+
+    def _is_about_order(self, place: int) -> bool:
+        """As against "placed an order"."""
+        tokens = self._wording.tokens
+        others = {token for token in tokens if _OPERATORS.get((token,)) == SORT} - {"order", "ordered"}
+        return (
+            bool(others)
+            or tokens[place - 1] == "in"
+            or not {"by", "from", "of"}.isdisjoint(tokens[place + 1 : place + 4])
+        )
+
+    def _operator(self, start: int) -> Cue | None:
+        if not (found := self._phrase(start, _OPERATORS)):
+            return None
+        (name, end), words = found, self._wording.words
+        phrase = " ".join(self._wording.tokens[start:end])
+        if name in TEXT_TESTS:
+            quoted = next((word for word in words[end : end + 4] if word.stands_out), None)
+            if quoted is None:
+                return None
+            last = max(
+                word.place
+                for word in words
+                if word is quoted
+                or (word.quote and word.quote is quoted.quote)
+                or (quoted.quote and word.quote == quoted.quote)
+            )
+            return Cue(TEXT, start, last + 1, phrase, operator=name, values=(quoted.quote or quoted.written,))
+        if phrase in ("order", "ordered") and not self._is_about_order(start):
+            return None
+        if phrase == "not" and self._token(end) in ("only", "just"):
+            return None
+        descends = phrase in ENGLISH_WORDS["directions"]["descending"]
+        return Cue(
+            name, start, end, phrase, Dimension(1 if descends else -1) if name == SORT else Dimension()
+        )
+
+
+def _merged(cues: list[Cue], wording: Wording) -> Iterator[Cue]:
+    """All words about the order make one cue, and "the top 3 largest" is one too."""
+    sorts = [cue for cue in cues if cue.kind == SORT]
+    spans = [
+        (one, other)
+        for one, other in pairwise(cues)
+        if one.kind == other.kind == EXTREME and wording.token(one.end) == "to"
+    ]
+    descends = any(cue.dimension.more > 0 for cue in (*sorts, *(one for one, _ in spans)))
+    waiting: Cue | None = None
+    last_extreme = max((cue.start for cue in cues if cue.kind == EXTREME), default=0)
+    for cue in cues:
+        if cue.kind == SORT or any(cue in pair for pair in spans):
+            cue = replace(cue, kind=SORT, dimension=Dimension(1 if descends else -1))
+        elif waiting and cue.start == waiting.end:
+            count = next(
+                (each for each in (waiting, cue) if each.word == NUMERAL and each.values[0].isdigit()), None
+            )
+            other = cue if count is waiting else waiting
+            if count and other.kind == EXTREME and 0 < int(count.values[0]) <= 1000:
+                waiting = replace(other, start=waiting.start, end=cue.end, top=int(count.values[0]))
+                continue
+            if waiting.word == "top" and cue.kind == EXTREME:
+                waiting = replace(cue, start=waiting.start, top=waiting.top)
+                continue
+        if waiting and waiting.word == "top" and waiting.top and last_extreme >= cue.start:
+            waiting = Cue(
+                COMPARISON, waiting.start, waiting.end, NUMERAL, operator="=", values=(str(waiting.top),)
+            )
+        yield from [waiting] if waiting else []
+        waiting = cue
+    yield from [waiting] if waiting else []

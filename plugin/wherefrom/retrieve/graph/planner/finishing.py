@@ -1,0 +1,464 @@
+"""Makes plans of a draft whose words are all placed, and notes how well each hangs together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from wherefrom.model.plan import (
+    ABSENT,
+    COUNT,
+    MAXIMUM,
+    MINIMUM,
+    NOT_AMONG,
+    OPTIONAL,
+    REQUIRED,
+    Column,
+    Condition,
+    Plan,
+    Thing,
+)
+from wherefrom.retrieve.graph.checking import fault
+from wherefrom.retrieve.graph.planner.cues import EACH, Cue
+from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Draft, Ref, Slot
+from wherefrom.retrieve.graph.planner.intersections import intersections
+from wherefrom.retrieve.graph.planner.measures import Measures
+from wherefrom.retrieve.graph.planner.paths import TELLING, TO_NAME
+from wherefrom.retrieve.graph.planner.predicate_match import Lexicon, root
+from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, RELATION, Features
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, POSSESSIVES, REQUESTS, Wording
+from wherefrom.retrieve.graph.summary import BOOLEAN, DATE, NUMBER, YEAR
+from wherefrom.vocab import RDF
+
+CLASSLESS = "unmatched:a kind of thing, where the graph has no kinds"  # as in "which ship"
+_MOST_DETAILS = 6  # that stand for a node with no name
+_PLACES = ENGLISH_WORDS["stand_ins"]["where"].split()
+_OVERVIEW = REQUESTS | {*ENGLISH_WORDS["the_graph"], "detail", "details", "info", "information"}
+_LIKE_A_PLACE = 0.45
+_AGENTS = ("person", "company")
+_SAID = 0.8  # the fit of a word that is a term's own
+
+
+class Finishing:
+    def __init__(self, wording: Wording, cues: Sequence[Cue], lexicon: Lexicon, measures: Measures) -> None:
+        self._wording, self._lexicon, self._schema, self._measures = (
+            wording,
+            lexicon,
+            lexicon.schema,
+            measures,
+        )
+        self._sharing = wording.places("sharing")
+        self._each = [cue for cue in cues if cue.kind == EACH]
+
+    def plans(self, draft: Draft) -> Iterator[tuple[Features, Plan]]:
+        if not draft.slots or not (draft.columns or self._wording.asks == "whether"):
+            return
+        if len(draft.slots) == 1 and draft.slots[0].named and not self._only_names(draft):
+            return  # what is asked about the thing is not in the graph
+        if any(self._is_idle_type(draft, slot) for slot in draft.slots[1:]) or _has_a_dead_turn(draft):
+            return
+        for features, variant in intersections(draft, self._wording, self._schema):
+            yield from (([*features, *more], plan) for more, plan in self._plans(variant))
+
+    def _only_names(self, draft: Draft) -> bool:
+        """Words that were taken for its class may ask for more: "who built Newton Hall"."""
+        wording = self._wording
+        said = (ref for ref in draft.refs if ref.sense and (ref.kind != CLASS or ref.sense.fit > _SAID))
+        taken = {
+            at
+            for ref in said
+            for at in range(ref.start, ref.end)
+            if ref.kind != CLASS or not wording.is_verb(at)
+        }
+        return wording.asks not in ("when", "where", "how") and all(
+            word.is_function or word.is_aside or word.place in taken or word.token in _OVERVIEW
+            for word in wording.words
+        )
+
+    def _is_idle_type(self, draft: Draft, slot: Slot) -> bool:
+        """The type of each ship is not "ship"."""
+        if slot.parent is None or slot.step % 2 or self._schema.term(slot.step) != RDF.type:
+            return False
+        owner = draft.slots[slot.parent]
+        has_kinds = (
+            owner.kind and owner.kind < 0 and len(self._schema.subclasses(self._schema.term(owner.kind))) > 1
+        )
+        return not (owner.named or has_kinds or draft.slots[-1].named)
+
+    def _plans(self, draft: Draft) -> Iterator[tuple[Features, Plan]]:
+        features = [
+            *self._loose_ends(draft),
+            *self._columns(draft),
+            *self._kind_of_answer(draft),
+            *self._unsaid(draft),
+        ]
+        conditions = [clause.alternatives for clause in draft.clauses]
+        turns = list(self._turns(draft))
+        features += self._shared(draft)
+        things = tuple(
+            Thing(
+                slot.parent,
+                None if slot.parent is None else self._schema.step(slot.step),
+                None if slot.kind is None or slot.kind >= 0 or slot.named else self._schema.term(slot.kind),
+                slot.presence,
+            )
+            for slot in draft.slots
+        )
+        plan = Plan(
+            things, (*conditions, *turns), draft.columns, (), draft.order, draft.descending, draft.top
+        )
+        for more, per in self._groupings(draft, plan):
+            finished = self._with_optional(self._with_details(replace(plan, per=per), draft))
+            if fault(finished, self._schema) is None:
+                yield (
+                    [
+                        *features,
+                        *more,
+                        ("columns:details", len(finished.columns) > len(plan.columns)),
+                        *self._counts(draft, finished, per),
+                    ],
+                    finished,
+                )
+
+    def _shared(self, draft: Draft) -> Iterator[tuple[str, float]]:
+        """What is shared is named next: "the same director", "share actors with"."""
+        turned = _turned(draft)
+        taken = {place for ref in draft.refs for place in range(ref.start, ref.end)}
+        yield "sharing without a turn", not (turned or self._sharing <= taken)
+        for place in self._wording.places("same") - taken if turned else ():
+            if ref := next((each for each in draft.refs if 0 < each.start - place <= 3), None):
+                yield "sharing:of something else", ref.thing not in turned
+        yield "turn:more than one", max(len(turned) - 1, 0)
+        for number in range(len(draft.slots)):
+            steps = [step for step, _ in draft.edges(number)]
+            if len(steps) > 1 and self._schema.is_literal(steps[0]):
+                yield f"joined by a value{':shared' * bool(self._sharing)}", 1
+
+    def _counts(self, draft: Draft, plan: Plan, per: tuple[int, ...]) -> Iterator[tuple[str, float]]:
+        """A count that can only be one was hardly asked for."""
+        keys = [*per, *(each.thing for each in draft.columns if not each.aggregate)]
+        named = [number for number, slot in enumerate(draft.slots) if slot.named]
+        for counted in {each.thing for each in plan.all_columns() if each.aggregate == COUNT}:
+            for name, starts in (("groups:of one", keys), ("count:of one", named)):
+                yield name, any(self._leads_to_one(draft, each, counted) for each in starts)
+        ranked = [each for each in plan.all_columns() if each.aggregate not in (None, COUNT)]
+        for column in (*ranked, *([plan.order] if plan.top and plan.order else [])):
+            yield "ranks:what is named", any(self._leads_to_one(draft, each, column.thing) for each in named)
+        if any(each.aggregate for each in plan.all_columns()):
+            yield "groups:more keys", max(len(keys) - 1, 0)
+
+    def _leads_to_one(self, draft: Draft, start: int, end: int) -> bool:
+        return all(self._schema.widest(step) == 1 for step in draft.steps(start, end))
+
+    def _loose_ends(self, draft: Draft) -> Iterator[tuple[str, float]]:
+        """Things that are neither shown, tested, ordered by nor on the way to one that is."""
+        used = {each.thing for each in (*draft.columns, draft.order) if each} | draft.tested()
+        for number, slot in enumerate(draft.slots):
+            edges = list(draft.edges(number))
+            if slot.named and len(edges) > 1:
+                yield "name:in the middle", 1
+            if len(edges) != 1 or number in used:
+                continue
+            is_absent = any(draft.slots[each].presence == ABSENT for each in draft.lineage(number))
+            sort = (
+                ATTRIBUTE
+                if self._schema.is_literal(edges[0][0])
+                else CLASS
+                if slot.kind is not None
+                else RELATION
+            )
+            step = edges[0][0]
+            if sort == RELATION and step % 2 == 0 and self._lexicon.term(step).object_acts:
+                sort = "subject"  # the word says what its object is: "which countries"
+            elif (
+                sort == ATTRIBUTE
+                and self._schema.fan_out(step) < 1.2
+                and not self._schema.profile(step).scale
+            ):
+                sort = "identifier"  # the word says what its owner is: "the position of each player"
+            yield f"loose:{'absent ' * is_absent}{sort}", 1
+            if ref := next((each for each in draft.refs if number in (each.thing, each.other)), None):
+                before = self._wording.small_word(ref.start - 1)
+                yield f"loose:{sort} {'verb' if self._wording.is_verb(ref.start) else f'after {before}'}", 1
+                yield "loose:a guess", bool(ref.sense and ref.sense.is_meant)
+            yield "loose:at a name", draft.slots[edges[0][1]].named is not None and not is_absent
+        for ref in draft.refs:
+            yield "loose:measure", ref.kind == MEASURE and not ref.spent and ref.column not in draft.columns
+        compared = any(
+            isinstance(each.operand, Plan) for clause in draft.clauses for each in clause.alternatives
+        )
+        yield "loose:name", any(ref.thing == ASIDE for ref in draft.refs) and not compared
+
+    def _columns(self, draft: Draft) -> Iterator[tuple[str, float]]:
+        plain = [each.thing for each in draft.columns if not each.aggregate]
+        is_literal = [self._measures.profile(draft, Column(each)).literal for each in plain]
+        owners = {
+            draft.slots[each].parent for each, literal in zip(plain, is_literal, strict=True) if literal
+        }
+        yield "columns:thing and its value", len(owners.intersection(plain))
+        yield "columns:things", max(is_literal.count(False) - 1, 0)
+        yield "columns:owners", max(len(owners) - 1, 0)
+        yield "columns:only a name", len(draft.slots) == 1 and draft.slots[0].named is not None
+        yield "whether:one name", not draft.columns and len(draft.slots) == 1
+        shown = {each.aggregate for each in draft.columns} - {None}
+        if shown and plain:
+            yield f"groups:{'each' if self._each else 'unasked'}", 1
+            yield "groups:unasked extreme", not self._each and bool(shown & {MINIMUM, MAXIMUM})
+        each_ranked = draft.top is not None or not plain
+        yield "groups:each is lost", bool(self._each) and each_ranked and bool(shown or draft.top)
+        yield "top:shows its key alone", draft.top is not None and draft.columns == (draft.order,)
+
+    def _kind_of_answer(self, draft: Draft) -> Iterator[tuple[str, float]]:
+        asks = self._wording.asks
+        yield f"{asks}:of something unsaid", any(self._says_more(draft, ref) for ref in draft.refs)
+        if asks == "what" and (self._wording.asking or 0) + 1 in draft.skipped:
+            yield CLASSLESS, self._shows_no_class(draft)
+        if asks not in ("who", "when", "where", "how") or not draft.columns:
+            return
+        looks = [self._measures.profile(draft, each).look for each in draft.columns]
+        if asks == "when":
+            yield "wrong kind", not {DATE, YEAR} & {*looks}
+        elif asks == "how":
+            holds = (
+                not self._schema.is_named(draft.slots[draft.columns[0].thing].roles[0])
+                if draft.slots[1:]
+                else False
+            )
+            is_value = any(self._measures.profile(draft, each).literal for each in draft.columns)
+            yield "wrong kind", not (is_value or holds or NUMBER in looks or self._has_a_number(draft))
+        elif {*looks} <= {NUMBER, YEAR, DATE, BOOLEAN}:
+            yield "wrong kind", 1
+        elif asks == "where":
+            yield "wrong kind", self._like_a_place(draft, draft.columns[0].thing) < _LIKE_A_PLACE
+        else:
+            yield "who:a value", self._measures.profile(draft, draft.columns[0]).literal
+
+    def _shows_no_class(self, draft: Draft) -> bool:
+        """Whether it shows only nodes that are of no class, and words ask for all steps to those."""
+        schema = self._schema
+        said = {slot.step // 2 for slot in draft.slots[1:] if not slot.unsaid}
+        is_said = all(slot.step // 2 in said for slot in draft.slots[1:])
+        if len(draft.columns) != 1 or draft.columns[0].aggregate or not is_said:
+            return False
+        roles = draft.slots[draft.columns[0].thing].roles
+        is_typed = any(
+            each < 0 or schema.term(each) == RDF.type for role in roles for each in schema.beside(role)
+        )
+        return not (is_typed or any(map(schema.is_literal, roles)))
+
+    def _says_more(self, draft: Draft, ref: Ref) -> bool:
+        """Whether "where" or "when" alone was taken for a property such as "birth place"."""
+        if not ref.sense or ref.start != self._wording.asking or ref.kind == CLASS:
+            return False
+        if any(each.thing == ref.thing and each is not ref for each in draft.refs):
+            return False
+        plain = {
+            root(each) for each in ENGLISH_WORDS["stand_ins"].get(self._wording.token(ref.start), "").split()
+        }
+        term = self._lexicon.term(ref.sense.role)
+        return not any((plain | term.owners).issuperset(name) for name in term.names)
+
+    def _has_a_number(self, draft: Draft) -> bool:
+        roles = draft.slots[draft.columns[0].thing].roles
+        beside = self._schema.beside(roles[0]) if roles else ()
+        return (
+            sum(
+                each >= 0 and each % 2 == 0 and self._schema.profile(each + 1).look == NUMBER
+                for each in beside
+            )
+            == 1
+        )
+
+    def _like_a_place(self, draft: Draft, thing: int) -> float:
+        """By its class, or by a predicate that leads to it or to things like it."""
+        schema, own = self._schema, draft.slots[thing].roles
+        beside = [each for role in own[:1] for each in schema.beside(role) if schema.share(role, each) > 0.5]
+        roles = [role for role in (*own, *beside) if role < 0 or role % 2]
+        if any(
+            role >= 0 and self._lexicon.term(role - 1).label.endswith((" in", " at", " on"))
+            for role in own
+            if role % 2
+        ):
+            return 1.0
+        place, agent = (
+            max((self._lexicon.nearness(words, role) for role in roles), default=0.0)
+            for words in (_PLACES, _AGENTS)
+        )
+        return place if place >= agent else 0.0
+
+    def _unsaid(self, draft: Draft) -> Iterator[tuple[str, float]]:
+        """A step with a meaning of its own may have been taken for a word that means something else."""
+        words = [self._wording.words[place] for place in draft.skipped]
+        telling = [n for n, slot in enumerate(draft.slots) if slot.unsaid in (TELLING, TO_NAME)]
+        yield "unsaid:beside an unmatched word", bool(telling and words)
+        yield (
+            "unmatched:the only word for what is asked",
+            bool(words)
+            and any(
+                ref.column in draft.columns[:1]
+                and all(each.start == self._wording.asking for each in draft.refs if each.thing == ref.thing)
+                for ref in draft.refs
+            ),
+        )
+        yield "unmatched:with no step for it", len(words) * all(not slot.unsaid for slot in draft.slots)
+        for ref in draft.refs:  # in "when did Acme open its factory", the factory is not Acme
+            if (
+                ref.kind == RELATION
+                and ref.other is not None
+                and self._wording.token(ref.start - 1) in POSSESSIVES
+            ):
+                yield "owns itself", bool(draft.slots[ref.thing].named and not draft.slots[ref.other].named)
+        said = {
+            ref.thing
+            for ref in draft.refs
+            if ref.kind in (CLASS, CATEGORY) and ref.sense and ref.sense.fit > _SAID
+        }
+        said |= {ref.thing for ref in draft.refs if ref.kind == RELATION}
+        owners = {
+            ref.other
+            for ref in draft.refs
+            if ref.kind in (ATTRIBUTE, RELATION) and ref.column in draft.columns
+        }
+        for number in telling:
+            slot = draft.slots[number]
+            assert slot.parent is not None
+            for name, other in ((number, slot.parent), (slot.parent, number)):
+                is_turn = (
+                    sum(
+                        step == own
+                        for step, _ in draft.edges(other)
+                        for own, far in draft.edges(other)
+                        if far == name
+                    )
+                    > 1
+                )
+                is_held = not self._schema.is_named(draft.slots[other].roles[0])
+                if (
+                    draft.slots[name].named
+                    and other in owners - said
+                    and not (is_turn or is_held or draft.slots[other].named)
+                ):
+                    yield "detour", 1
+
+    def _turns(self, draft: Draft) -> Iterator[tuple[Condition, ...]]:
+        """The way back from a named thing does not lead to that thing again."""
+        for number in range(len(draft.slots)):
+            edges = list(draft.edges(number))
+            for step, named in edges:
+                for other in (far for own, far in edges if own == step and far != named):
+                    is_there = all(draft.slots[each].presence == REQUIRED for each in draft.lineage(named))
+                    if draft.slots[named].named and not draft.slots[other].named and is_there:
+                        yield (Condition(Column(other), NOT_AMONG, Column(named)),)
+
+    def _groupings(self, draft: Draft, plan: Plan) -> Iterator[tuple[Features, tuple[int, ...]]]:
+        """Groups are of the values that are shown, or of a thing on the way from those to what is counted."""
+        aggregates = [each for each in plan.all_columns() if each.aggregate]
+        plain = [each.thing for each in plan.columns if not each.aggregate]
+        tests_groups = plan.order in aggregates or any(
+            each.column.aggregate for each in plan.all_conditions()
+        )
+        if not aggregates or not (plain or tests_groups):
+            yield [], ()
+            return
+        counted = aggregates[-1].thing
+        if counted in (plain or ()):
+            return
+        way = (
+            draft.between(plain[0], counted)
+            if plain
+            else [each.thing for each in draft.refs[:1] if each.thing != ASIDE]
+        )
+        is_value = bool(plain) and self._measures.profile(draft, Column(plain[0])).literal
+        repeats = is_value and self._schema.fan_out(draft.slots[plain[0]].roles[0]) > 1
+        yield [("per:value that repeats", repeats)], ()
+        stops = {
+            counted,
+            *plain,
+            *(draft.slots[each.thing].parent for each in aggregates if each.aggregate != COUNT),
+        }
+        for rank, thing in enumerate(each for each in way if each not in stops):
+            is_said = any(ref.thing == thing and ref.kind == CLASS for ref in draft.refs)
+            if (repeats and not rank) or (is_said and (rank or not is_value)):
+                each_value = any(
+                    ref.thing in plain and 0 <= ref.start - cue.end < 2
+                    for ref in draft.refs
+                    for cue in self._each
+                )
+                features: Features = [
+                    ("per:thing", 1),
+                    ("per:said thing", is_said),
+                    ("per:further thing", rank or not is_value),
+                ]
+                yield [*features, ("per:thing though each value", each_value)], (thing,)
+
+    def _with_details(self, plan: Plan, draft: Draft) -> Plan:
+        """A node with no name, such as an address, is shown as the values that it holds."""
+        schema, things, columns, per = self._schema, list(plan.things), list[Column](), list(plan.per)
+        for column in plan.columns:
+            roles = draft.slots[column.thing].roles
+            if (
+                column.aggregate
+                or not roles
+                or schema.is_literal(roles[0])
+                or any(map(schema.is_named, roles))
+            ):
+                columns.append(column)
+                continue
+            held = [
+                step
+                for step in sorted(schema.beside(roles[0]), key=lambda each: schema.term(each).value)
+                if step >= 0 and step % 2 == 0 and schema.term(step) != RDF.type and schema.fan_out(step) < 2
+                if all(schema.fit(role, step) > 0.1 for role in roles)
+                and (schema.is_literal(step + 1) or schema.is_named(step + 1))
+            ]
+            if not any(schema.is_always(roles[0], step) for step in held):
+                held = []  # or a node that has none of them would be lost
+            names = [step for step in held if schema.is_literal(step + 1) and self._lexicon.is_naming(step)]
+            for step in (names or held)[:_MOST_DETAILS]:
+                columns.append(Column(len(things)))
+                things.append(Thing(column.thing, schema.step(step), None, OPTIONAL))
+            columns += [] if held else [column]
+            per += [column.thing] if held and any(each.aggregate for each in plan.all_columns()) else []
+        return replace(plan, things=tuple(things), columns=tuple(columns), per=tuple(dict.fromkeys(per)))
+
+    def _with_optional(self, plan: Plan) -> Plan:
+        """A row is not lost for one missing value among several, nor a group for having nothing to count."""
+        things, tested = list(plan.things), {each.column.thing for each in plan.all_conditions()}
+        parents = {thing.parent for thing in things}
+        wanted = {each.thing for each in plan.columns} | (
+            {plan.order.thing} if plan.order and not plan.top else set()
+        )
+        ranked = {plan.order.thing} if plan.order and plan.top else set()
+        leaves = sorted(wanted - tested - parents - ranked - {0}) if len(wanted) > 1 else []
+        optional = [
+            each
+            for each in leaves
+            if (step := things[each].step) and self._schema.is_literal(self._schema.role(step.back))
+        ]
+        for first, *_ in plan.conditions:
+            groups = [*plan.per, *(each.thing for each in plan.columns if not each.aggregate)]
+            if first.column.aggregate == COUNT and first.operator in ("<", "<=") and groups:
+                shared = {each for thing in groups for each in plan.lineage(thing)}
+                optional += [each for each in plan.lineage(first.column.thing) if each not in shared][-1:]
+        for number in optional:
+            if things[number].presence == REQUIRED:
+                things[number] = things[number]._replace(presence=OPTIONAL)
+        relaxed = replace(plan, things=tuple(things))
+        return plan if optional and fault(relaxed, self._schema) else relaxed
+
+
+def _has_a_dead_turn(draft: Draft) -> bool:
+    """A step that is taken again, to a thing that nothing is asked of, only multiplies the matches."""
+    used = {each.thing for each in (*draft.columns, draft.order) if each} | draft.tested()
+    used |= {ref.thing for ref in draft.refs if ref.kind == MEASURE}
+    for number in range(len(draft.slots)):
+        edges = list(draft.edges(number))
+        for step, far in edges:
+            is_leaf = len(list(draft.edges(far))) == 1 and draft.slots[far].presence == REQUIRED
+            if is_leaf and far not in used and sum(own == step for own, _ in edges) > 1:
+                return True
+    return False
+
+
+def _turned(draft: Draft) -> set[int]:
+    """The things from which one step leads twice."""
+    steps = ([step for step, _ in draft.edges(each)] for each in range(len(draft.slots)))
+    return {number for number, own in enumerate(steps) if len(own) > len(set(own))}

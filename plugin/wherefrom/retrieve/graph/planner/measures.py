@@ -1,0 +1,178 @@
+"""What a cue such as "average", "cheapest" or "over 5" can be about."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from wherefrom.model.plan import COUNT, SUM, Column
+from wherefrom.retrieve.graph.planner.cues import Cue
+from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Draft, Ref
+from wherefrom.retrieve.graph.planner.paths import TELLING, Paths
+from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
+from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, RELATION, VALUE, Features
+from wherefrom.retrieve.graph.planner.words import UNITS, Wording
+from wherefrom.retrieve.graph.summary import DATE, NUMBER, NUMERIC, YEAR, Profile, Role
+
+IMPLIED = "implied"  # the sort of an unsaid step to the value that a cue is about
+_NEAR_REFS = 3
+_COUNTED = Profile(True, NUMBER, NUMERIC)
+_MOST_IMPLIED = 3
+_DATED = 0.7  # how near any date is to what "latest" measures
+
+
+class Measure(NamedTuple):
+    features: Features
+    draft: Draft  # with any steps that it needs
+    column: Column
+    profile: Profile
+    ref: Ref | None
+
+
+class Measures:
+    def __init__(self, wording: Wording, lexicon: Lexicon, paths: Paths) -> None:
+        self.wording, self._lexicon, self._schema, self._paths = wording, lexicon, lexicon.schema, paths
+        self._scaled = lru_cache(maxsize=None)(self._scaled_steps)
+
+    def around(self, draft: Draft, cue: Cue) -> Iterator[tuple[Ref, Features]]:
+        """The words nearest to the cue on either side."""
+        refs = [ref for ref in draft.refs if ref.thing != ASIDE]
+        after = [ref for ref in refs if ref.start >= cue.end][:_NEAR_REFS]
+        before = [ref for ref in refs if ref.end <= cue.start][::-1][:_NEAR_REFS]
+        for side, listed in (("next", after), ("last", before)):
+            for rank, ref in enumerate(listed, 1):
+                start, end = (cue.end, ref.start) if side == "next" else (ref.end, cue.start)
+                apart = any(word.opens for word in self.wording.words[start : end + 1] if word.place)
+                yield (
+                    ref,
+                    [
+                        (f"{cue.kind}:{side} {rank}", 1),
+                        (f"{cue.kind}:{side} {ref.sort}", 1),
+                        (f"{cue.kind}:{side} adjacent", start == end),
+                        (f"{cue.kind}:distance", min(end - start, 8)),
+                        ("cue:in another sentence", apart),
+                        (f"{cue.kind}:spent on {ref.spent}", bool(ref.spent)),
+                        (f"{cue.kind}:of the first words", ref is refs[0]),
+                    ],
+                )
+
+    def profile(self, draft: Draft, column: Column) -> Profile:
+        if column.aggregate == COUNT:
+            return _COUNTED
+        roles = (role for role in draft.slots[column.thing].roles if role >= 0 and role % 2)
+        return next(map(self._schema.profile, roles), Profile())
+
+    def things(self, draft: Draft, ref: Ref) -> Iterator[tuple[int, Features]]:
+        """What can be counted for these words."""
+        if ref.kind != MEASURE and draft.slots[ref.thing].named is None:
+            yield (
+                ref.thing,
+                [(f"counts:{ref.sort}", 1), ("counts:numbers", bool(self.profile(draft, ref.column).scale))],
+            )
+        if (
+            ref.kind in (ATTRIBUTE, RELATION)
+            and ref.other is not None
+            and draft.slots[ref.other].named is None
+        ):
+            yield ref.other, [(f"counts:subject of {ref.sort}", 1)]
+
+    def of(self, draft: Draft, cue: Cue, *, of_groups: bool) -> Iterator[Measure]:
+        """Values that can be ordered. With `of_groups`, counts and sums too."""
+        seen = set()
+        for ref, near in self.around(draft, cue):
+            profile = self.profile(draft, ref.column)
+            if ref.kind == MEASURE:
+                if of_groups:
+                    yield Measure(near, draft, ref.column, profile, ref)
+                continue
+            if profile.scale and ref.kind == ATTRIBUTE and not self._has_other_unit(draft, ref.thing, cue):
+                about = self._about(draft.slots[ref.thing].roles[0], cue)
+                features = [
+                    *near,
+                    ("measure:named", draft.slots[ref.thing].named is not None),
+                    ("measure:said about", about),
+                ]
+                yield Measure(features, draft, ref.column, profile, ref)
+                if of_groups and profile.look == NUMBER:
+                    yield Measure(
+                        [*features, ("measure:summed", 1)], draft, Column(ref.thing, SUM), profile, ref
+                    )
+            if of_groups and not cue.dimension.of and not cue.unit:
+                for thing, features in self.things(draft, ref):
+                    features = [*near, *features, (f"measure:count for {cue.word}", 1), ("measure:count", 1)]
+                    features += (
+                        ("measure:how often", cue.dimension.of == ()),
+                        (f"measure:count of earlier words for {cue.word}", ref.end <= cue.start),
+                    )
+                    yield Measure(features, draft, Column(thing, COUNT), _COUNTED, ref)
+            for owner in (
+                (ref.thing, ref.other) if ref.kind != VALUE else (draft.slots[ref.thing].parent, ref.thing)
+            ):
+                if owner is not None and owner not in seen:
+                    seen.add(owner)
+                    yield from self._implied(draft, cue, owner, ref, near)
+
+    def _implied(self, draft: Draft, cue: Cue, owner: int, ref: Ref, near: Features) -> Iterator[Measure]:
+        """A value that no word names: the price for "cheapest", a price's amount, the year for "in 2016"."""
+        slot = draft.slots[owner]
+        paths = self._scaled(slot.roles, slot.named)
+        taken = {step for step, _ in draft.edges(owner)}
+        is_holder = ref.kind == RELATION and owner == ref.thing and sum(len(path) == 1 for path in paths) == 1
+        is_holder = is_holder and ref.sense is not None and self._schema.fan_out(ref.sense.role + 1) < 1.5
+        scored = [
+            (max(self._about(step, cue) for step in path), path) for path in paths if path[0] not in taken
+        ]
+        scored.sort(key=lambda each: (-each[0], len(each[1]), each[1]))
+        for about, path in scored[:_MOST_IMPLIED]:
+            grown, at = draft, owner
+            for step in path:
+                grown, at = grown.grown(at, step, IMPLIED), len(grown.slots)
+            holds = is_holder and len(path) == 1
+            features: Features = [
+                *(near if holds else [(f"implied {name}", value) for name, value in near[:1]]),
+                ("implied:held", holds),
+                ("implied", not holds),
+                ("implied:about", about * (not holds)),
+                ("implied:behind", scored[0][0] - about),
+                ("implied:further", len(path) - 1),
+            ]
+            if not self._has_other_unit(grown, at, cue):
+                yield Measure(
+                    features, grown, Column(at), self._schema.profile(path[-1] ^ 1), ref if holds else None
+                )
+
+    def _about(self, step: Role, cue: Cue) -> float:
+        """How near a predicate is to what the cue's adjective or unit measures."""
+        words = [*(cue.dimension.of or ()), *filter(None, [cue.unit])]
+        is_dated = "date" in words and self._schema.profile(step | 1).look in (DATE, YEAR)
+        return max(self._lexicon.nearness(words, step), _DATED * is_dated) if words else 0.0
+
+    def _has_other_unit(self, draft: Draft, thing: int, cue: Cue) -> bool:
+        """Nothing converts 2 kg to the grams of "weight g"."""
+        role = draft.slots[thing].roles[0]
+        units = UNITS.intersection(self._lexicon.term(role & ~1).label.split())
+        is_age = cue.unit in ("year", "years")
+        return bool(cue.unit and units) and not is_age and self._lexicon.nearness([cue.unit], role) < 1
+
+    def _measures(self, step: Role) -> bool:
+        """Whether it leads to a value that can be ordered, and that is no mere identifier."""
+        if step < 0 or step % 2 or not self._schema.profile(step + 1).scale:
+            return False
+        return "id" not in self._lexicon.term(step).label.split()
+
+    def _scaled_steps(self, roles: tuple[Role, ...], named: frozenset[Role] | None) -> list[tuple[Role, ...]]:
+        """To its own values that can be ordered, and to the only such value of a node that it has."""
+        schema, found = self._schema, list[tuple[Role, ...]]()
+        own = sorted(named) if named is not None else schema.beside(roles[0]) if roles else ()
+        for step in own:
+            if step < 0 or step % 2 or self._paths.fit(roles, named, step)[0] < 0.1:
+                continue
+            if self._measures(step):
+                found.append((step,))
+            elif (
+                not schema.is_literal(step + 1)
+                and schema.fan_out(step) < 1.5
+                and self._paths.sort(step) != TELLING
+            ):
+                held = [each for each in schema.beside(step + 1) if self._measures(each)]
+                found += [(step, held[0])] if len(held) == 1 and schema.fan_out(step + 1) < 1.5 else []
+        return found

@@ -1,0 +1,206 @@
+"""Which predicates and classes the words of a question may stand for, by spelling and by meaning."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from wherefrom.catalog.labels import CAMEL_HUMP, local_name
+from wherefrom.inference.embedder import Embedder, Vectors
+from wherefrom.language.english import PREPOSITIONS
+from wherefrom.language.words import STOP_WORDS, stem, tokens
+from wherefrom.retrieve.graph.index import Index
+from wherefrom.retrieve.graph.summary import Role
+from wherefrom.retrieve.graph.terms import is_label, preferred
+
+_DOER = re.compile(r"(?<=\w{3})(?:er|or|ress|e)$")
+_PARTICIPLE = re.compile(r"ed$")
+_VERB = re.compile(r"(?:[^su]s|ed)$")
+_MOST_EMBEDDED = 600  # terms, the commonest first; the others are matched by spelling alone
+_GENERAL = 0.4
+_PEAK = 0.15  # by which a word is nearer to one predicate than to the others, if it means that one
+_PART = 0.1  # taken off the cosine with one word of a longer label
+
+
+@dataclass(frozen=True)
+class Term:
+    """A predicate, by the role of its subjects, or a class."""
+
+    role: Role
+    label: str
+    names: tuple[tuple[str, ...], ...]  # the roots of the words of each
+    owners: frozenset[str]  # the roots in the names of the classes at either end
+    object_acts: bool  # true of "has manager" and "managed by", false of "manages" and "member of"
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it says no more than which classes it joins, as the key of a table does."""
+        is_noun = self.object_acts and not self.label.endswith(" by")
+        return is_noun and any(self.owners.issuperset(set(name) - {"id"}) for name in self.names)
+
+
+class Lexicon:
+    """Safe to use from several threads."""
+
+    def __init__(self, index: Index, embedder: Embedder | None, languages: Sequence[str]) -> None:
+        self._index, self._embedder, self._languages = index, embedder, languages
+        self.schema = schema = index.schema
+        roles = [role for role in sorted(schema.askable) if role < 0 or role % 2 == 0]
+        self.term = lru_cache(maxsize=None)(self._term)
+        self.terms = [self.term(role) for role in roles if not is_label(schema.term(role))]
+        self._by_root: dict[str, set[Role]] = defaultdict(set)
+        for term in self.terms:
+            for each in {each for name in term.names for each in name}:
+                self._by_root[each].add(term.role)
+        self._whole = {name[0] for term in self.terms for name in term.names if len(name) == 1}
+        self._has_classes = any(role < 0 for role in roles)
+        self.like = lru_cache(maxsize=20_000)(self._like)
+        self.cosines = lru_cache(maxsize=5_000)(self._cosines)
+
+    def is_vocabulary(self, token: str) -> bool:
+        """Whether some predicate or class is called by this word."""
+        return root(token) in self._by_root
+
+    def is_whole_name(self, token: str) -> bool:
+        """Whether some predicate or class is called by this word alone."""
+        return root(token) in self._whole
+
+    def is_label(self, token: str) -> bool:
+        """Whether some predicate or class is called by this very word, or its singular."""
+        return any(term.label == token.removesuffix("s") for term in self.with_root(root(token)))
+
+    def is_naming(self, role: Role) -> bool:
+        """Whether its label says that it names a thing, as "branch name" does."""
+        return self.term(role).label.endswith(("name", "title"))
+
+    def with_root(self, found: str) -> Iterator[Term]:
+        return (self.term(role) for role in sorted(self._by_root.get(found, ())))
+
+    def nearness(self, words: Sequence[str], role: Role) -> float:
+        """Of the nearest of the words to a term: 1 if its name has the word."""
+        term = self.term(role if role < 0 else role & ~1)
+        if any(root(word) in name for word in words for name in term.names):
+            return 1.0
+        return max((self.cosines(word).get(term.role, 0.0) for word in words), default=0.0)
+
+    def generality(self, token: str) -> float:
+        """High for "film" in a graph of films, which is near many predicates and asks for none."""
+        found = sorted((cosine for role, cosine in self.cosines(token).items() if role >= 0), reverse=True)
+        rivals = found[1 : max(4, len(found) // 3)]
+        return sum(rivals) / len(rivals) if len(rivals) > 2 else 0.0
+
+    def is_general(self, token: str) -> bool:
+        """Only a graph without classes leaves a word to say what all of its nodes are."""
+        if self._has_classes or self.like(token) or (usual := self.generality(token)) <= _GENERAL:
+            return False
+        return max(self.cosines(token).values()) - usual < _PEAK
+
+    def names_a_class(self, token: str) -> bool:
+        return any(term.role < 0 and (root(token),) in term.names for term in self.with_root(root(token)))
+
+    def names_a_relation(self, token: str) -> bool:
+        """Whether a predicate that is no mere key, and that leads to nodes, has this word."""
+        terms = (term for found in self.like(token) for term in self.with_root(found) if term.role >= 0)
+        return any(not (term.is_plain or self.schema.is_literal(term.role + 1)) for term in terms)
+
+    @cached_property
+    def has_untyped_nodes(self) -> bool:
+        roles = (term.role for term in self.terms if term.role >= 0)
+        return any(all(each >= 0 for each in self.schema.beside(role)) for role in roles)
+
+    @cached_property
+    def main_role(self) -> Role:
+        """That of the nodes with the most properties, which a general word is taken to stand for."""
+        schema, roles = self.schema, [term.role for term in self.terms]
+        return max(roles, key=lambda role: sum(schema.beside(role).get(other, 0) for other in roles))
+
+    def is_a_word(self, token: str) -> bool:
+        """Whether the embedder's vocabulary has it whole. Without an embedder, any word may be one."""
+        return self._embedder is None or len(self._embedder.token_ids(token)) <= len(
+            self._embedder.token_ids("a")
+        )
+
+    def between(self, one: str, other: str) -> float:
+        embedder = self._embedder
+        if embedder is None:
+            return 0.0
+        return round(
+            float(embedder.comparable(np.array([_vector(embedder, one) @ _vector(embedder, other)]))[0]), 3
+        )
+
+    def _like(self, token: str) -> dict[str, float]:
+        """The roots of the graph's words that are this word, or a longer or shorter form of it."""
+        own = root(token)
+        found = {other: 0.85 for other in self._by_root if _overlap(own, other)}
+        return found | ({own: 1.0} if own in self._by_root else {})
+
+    def _cosines(self, text: str) -> dict[Role, float]:
+        if self._embedder is None or not self.terms:
+            return {}
+        roles, starts, vectors, discounts = self._embedded
+        cosines = self._embedder.comparable(vectors @ _vector(self._embedder, text)) - discounts
+        return dict(
+            zip(roles, np.maximum.reduceat(cosines, starts).astype(float).round(3).tolist(), strict=True)
+        )
+
+    @cached_property
+    def _embedded(self) -> tuple[list[Role], list[int], Vectors, Vectors]:
+        """For each term, a run of vectors: its label's, and those of its words if it has several."""
+        assert self._embedder is not None
+        terms = sorted(self.terms, key=lambda term: -self.schema.nodes(term.role))[:_MOST_EMBEDDED]
+        starts, texts, discounts = [], list[str](), list[float]()
+        for term in terms:
+            words = [word for word in term.label.split() if word not in STOP_WORDS][:4]
+            starts.append(len(texts))
+            texts += [term.label, *words] if len(words) > 1 else [term.label]
+            discounts += [0, *[_PART] * len(words)] if len(words) > 1 else [0]
+        vectors = np.array([_vector(self._embedder, text) for text in texts])
+        return [term.role for term in terms], starts, vectors, np.array(discounts, np.float32)
+
+    def _spellings(self, role: Role) -> list[list[str]]:
+        """The words of each name, the preferred one first."""
+        node, index = self.schema.term(role), self._index
+        names = index.classes.get(node, ()) if role < 0 else index.predicates.get(node, ())
+        own = local_name(node)
+        texts = [preferred(names, self._languages) or own, *(name.text for name in names)]
+        return [tokens(CAMEL_HUMP.sub(" ", text)) for text in texts]
+
+    def _term(self, role: Role) -> Term:
+        spellings = self._spellings(role)
+        words = spellings[0] or [""]
+        subject_acts = words[-1] in PREPOSITIONS - {"by"} or bool(
+            (_PARTICIPLE if words[1:] else _VERB).search(words[-1])
+        )
+        label = " ".join(words[1:] if words[0] in ("has", "is") and words[1:] else words)
+        kinds = [
+            kind for end in (role, role + 1) if role >= 0 for kind in self.schema.beside(end) if kind < 0
+        ]
+        owners = frozenset(each for kind in kinds[:20] for name in self.term(kind).names for each in name)
+        names = (
+            tuple(dict.fromkeys(root(word) for word in each if word not in STOP_WORDS)) for each in spellings
+        )
+        return Term(role, label, tuple(dict.fromkeys(filter(None, names))), owners, not subject_acts)
+
+
+@lru_cache(maxsize=20_000)
+def _vector(embedder: Embedder, text: str) -> Vectors:
+    return embedder.embed_one(text)
+
+
+@lru_cache(maxsize=50_000)
+def root(token: str) -> str:
+    """One form for a deed and its doer: "directed" and "director"."""
+    return _DOER.sub("", stem(token))
+
+
+def _overlap(word: str, label: str) -> bool:
+    """Of two roots, as "expert" has with "expertise", "writer" with "screenwriter", "address" with "addr",
+    and "name" with "fname"."""
+    short, long = sorted((word, label), key=len)
+    if not short.isascii():
+        return short != long and short in long
+    starts = long.startswith(short) and len(short) >= 3 + (short == word)
+    return short != long and (starts or (long.endswith(short) and (len(short) > 3 or word == root("name"))))

@@ -1,0 +1,168 @@
+"""A question as words, and what its closed-class words are. They are English: in another language a question
+is read by its names and labels alone."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from wherefrom.language.closed_classes import ENGLISH, function_words, language_of, without_courtesies
+from wherefrom.language.words import STOP_WORDS, fold, is_unspaced, stem, written_words
+from wherefrom.retrieve.graph.indexing import spelt_out
+
+ENGLISH_WORDS = tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8"))
+
+
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(ENGLISH_WORDS[name].split())
+
+
+AUXILIARIES, REQUESTS, UNITS = map(_listed, ("auxiliaries", "requests", "units"))
+FUNCTION_WORDS = STOP_WORDS | _listed("idle")
+_LIGHT = frozenset(map(stem, _listed("light")))
+_ASKING = ("who", "whom", "whose", "what", "which", "when", "where", "how")
+_QUOTED = re.compile(r"""(?<!\w)(?:"[^"]+"|“[^”]+”|['‘`]\S(?:.*?\S)??['’])(?!\w)""")
+_CONTRACTED = re.compile(r"(?i)\b(can|won|\w+(?=n['’]t))n?['’]t\b")
+_INFLECTED = re.compile(r"\w{2,}ed|\w{3,}ing")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_BEFORE_A_REQUEST = ("i", "you", "we", "to", "also", "please", "just", "me", "d", "would", "m")
+_BEFORE_NOUNS = ("the", "a", "an", "of", "their", "its", "each", "all", "any", "s", "whose", "many", "which")
+_BEFORE_VERBS = ("who", "that", "not", "to", "they", "we", "have", "has", "been", "be")
+_AFTER_VERBS = ("in", "on", "at", "to", "for", "with", "by", "the", "a", "an", "from", "")
+_SPEAKERS = frozenset(("i", "me", "my", "you"))
+_LONGEST_OPENING = 6  # words that run on into the question: "do you happen to know who …"
+POSSESSIVES = ("its", "their", "his", "her")
+MOST_WORDS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Word:
+    place: int
+    written: str
+    token: str  # without case or accents
+    stem: str
+    gap: str  # what stands between it and the word before
+    capital: bool  # where only a name would have one
+    quote: str | None  # the quotation that it is in
+    is_function: bool  # it needs no term of the graph
+    opens: bool  # a sentence
+    is_aside: bool = False  # it is in a remark before the question: "I can't remember, who …"
+
+    @property
+    def is_light(self) -> bool:
+        """Where a script has no spaces, many pairs of characters are no word at all."""
+        return self.is_aside or self.stem in _LIGHT or self.token in REQUESTS or is_unspaced(self.token)
+
+    @property
+    def stands_out(self) -> bool:
+        return self.capital or self.quote is not None or any(map(str.isdigit, self.token))
+
+
+class Wording:
+    def __init__(self, question: str) -> None:
+        text = unicodedata.normalize("NFKC", spelt_out(without_courtesies(question)))
+        self.text = text = _THOUSANDS.sub("", _CONTRACTED.sub(r"\1 not", text))
+        language = language_of(text)
+        self.is_english = language == ENGLISH
+        small = FUNCTION_WORDS if language == ENGLISH else STOP_WORDS | function_words(language)
+        written = written_words(text)
+        self.is_cut = len(written) > MOST_WORDS
+        # Capitals tell nothing where every word has one.
+        telling = any(word[0].islower() for word in written)
+        quotes = list(_QUOTED.finditer(text))
+        words: list[Word] = []
+        start = end = 0
+        for place, word in enumerate(written[:MOST_WORDS]):
+            # Where a script has no spaces, words overlap.
+            start = max(text.find(word, end if word.isascii() else start + bool(place)), start)
+            gap, token = text[end:start], fold(word)
+            end = start + len(word)
+            is_short = bool(place) and len(words[-1].token) <= 2 and words[-1].written[0].isupper()  # "Ms."
+            opens = not place or bool(re.search(r"[?!]\s" if is_short else r"[.?!:]\s", gap))
+            quote = next((each[0][1:-1] for each in quotes if each.start() < start < each.end()), None)
+            capital = telling and not opens and word[0].isupper() and word != "I"
+            before = words[-1] if words else None
+            requests = token in REQUESTS and (opens or bool(before and before.token in _BEFORE_A_REQUEST))
+            words.append(
+                Word(place, word, token, stem(token), gap, capital, quote, token in small or requests, opens)
+            )
+        self.words = tuple(words)
+        self.tokens = tuple(word.token for word in words)
+        if self.asking and not _SPEAKERS.isdisjoint(self.tokens[: self.asking]):
+            is_parted = self.words[self.asking].gap.strip() or self.asking <= _LONGEST_OPENING
+            self.words = tuple(
+                replace(word, is_aside=bool(is_parted) and word.place < self.asking and not word.stands_out)
+                for word in words
+            )
+
+    def token(self, place: int) -> str:
+        """Empty beyond either end."""
+        return self.tokens[place] if 0 <= place < len(self.tokens) else ""
+
+    def written(self, start: int, end: int) -> str:
+        return "".join(word.gap * (word.place > start) + word.written for word in self.words[start:end])
+
+    def is_verb(self, place: int) -> bool:
+        """As far as its ending and the words beside it tell."""
+        before = self.token(place - 1)
+        if before in _BEFORE_NOUNS:
+            return False
+        is_last = place == len(self.words) - 1  # which is a verb only after "does" and the like
+        needs_one = not is_last or not {"do", "does", "did", "can", "will"}.isdisjoint(self.tokens)
+        after_subject = needs_one and place > 0 and not self.words[place - 1].is_function
+        return (
+            bool(_INFLECTED.fullmatch(self.token(place)))
+            or before in _BEFORE_VERBS
+            or (after_subject and self.token(place + 1) in _AFTER_VERBS)
+        )
+
+    def small_word(self, place: int) -> str:
+        """The word at a place if it is of a closed class, for the name of a feature."""
+        if not 0 <= place < len(self.words):
+            return "nothing"
+        word = self.words[place]
+        return word.token if word.is_function or word.token in ("per", "most", "than") else "a word"
+
+    def places(self, name: str) -> set[int]:
+        """Where the phrases of this list of english.toml begin."""
+        phrases = [tuple(phrase.split()) for phrase in ENGLISH_WORDS[name]]
+        return {
+            word.place
+            for word in self.words
+            if not word.stands_out
+            and any(self.tokens[word.place : word.place + len(each)] == each for each in phrases)
+        }
+
+    @cached_property
+    def asking(self) -> int | None:
+        """The place of the word that asks. One that follows a noun, as in "list the people who", does not."""
+        orders = False
+        for word in self.words:
+            before = self.words[word.place - 1]
+            follows_a_noun = bool(word.place) and not (
+                before.is_function or before.token in REQUESTS or word.opens or word.gap.strip()
+            )
+            orders |= word.token in REQUESTS and word.is_function and self.token(word.place + 1) != "me"
+            orders |= word.opens and word.token in ("count", "sort", "order")
+            if word.token in _ASKING and not word.quote and not word.capital:
+                if not (follows_a_noun and (orders or self.token(0) in AUXILIARIES)):
+                    return word.place
+                if not orders:
+                    return None
+        return None
+
+    @cached_property
+    def asks(self) -> str:
+        """Who, when, where, "how" for a measure, "what", "whether", or nothing for a request."""
+        if not self.is_english:
+            return ""
+        if self.asking is None:
+            polite = self.token(1) in ("you", "i") and not {"if", "whether"} & {*self.tokens}
+            opens = any(word.opens and word.token in AUXILIARIES for word in self.words)
+            return "whether" if (opens and not polite) or "whether" in self.tokens[:6] else ""
+        token, after = self.token(self.asking), self.token(self.asking + 1)
+        if token == "how":
+            return "what" if after in AUXILIARIES or after in ("many", "often") else "how"
+        return {"whom": "who", "whose": "what", "which": "what"}.get(token, token)
