@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from wherefrom.api.base import Base, PathName, Paths, listed
+from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.versions import all_versions
 from wherefrom.errors import UsageError
 from wherefrom.iris import TraceIris
 from wherefrom.model.report import Progress, no_progress
@@ -47,7 +49,9 @@ class Audit(Base):
         named = dict.fromkeys(map(TraceIris.parse, [sessions] if isinstance(sessions, str) else sessions))
         if not named:
             raise UsageError("a report needs a session")
-        return report_of(self.store, *(read_trace(self.store, iris) for iris in named))
+        return report_of(
+            self.store, *(read_trace(self.store, iris) for iris in named), retrievers=self.retriever
+        )
 
     def replay_all(self, *, collection: str | None = None, progress: Progress = no_progress) -> Replays:
         """Asks every past question again, of all collections or one. Earlier replays are not repeated."""
@@ -86,6 +90,10 @@ class Audit(Base):
         self._check()
         erased = forget(self.store, list(map(_name, listed(target))), collection)
         self._retrievers.clear()
+        for name in {each.collection for each in erased.documents}:
+            kinds = {each.kind for each in all_versions(Collection(self.store, name)) if each.until is None}
+            if "text" in kinds and len(kinds) > 1:
+                self.retriever(name).warm()  # which links the names of text to graphs again
         return erased
 
     def erasures(self) -> list[ErasureRecord]:

@@ -74,10 +74,14 @@ class Browsing(Base):
             return page_of([])
         found = [each for each in list_sessions(self.store) if collection in (None, each.collection)]
         if stale:
-            found = [each for each in with_staleness(self.store, found) if each.stale]
+            found = [each for each in with_staleness(self.store, found, self.retriever) if each.stale]
         entries = [ListEntry(each, fold(each.question), each.session) for each in reversed(found)]
         page = page_of(entries, search, start)
-        return page if stale else replace(page, items=list(with_staleness(self.store, page.items)))
+        return (
+            page
+            if stale
+            else replace(page, items=list(with_staleness(self.store, page.items, self.retriever)))
+        )
 
     def find_documents(
         self, search: str = "", *, collection: str | None = None, start: int = 0

@@ -66,6 +66,9 @@ class Comparison:
     reworded: tuple[EdgeChange, ...]  # those of the kept whose context has changed
     methods: tuple[str, ...]  # how the two were answered differently
     collection_changed: bool  # whether any document came or went between the two
+    recounted: tuple[
+        DocumentChange, ...
+    ] = ()  # graphs that only one of the two queries read, if the results differ
 
     @property
     def status_changed(self) -> bool:
@@ -78,7 +81,7 @@ class Comparison:
     @property
     def documents(self) -> list[DocumentChange]:
         changes = (change.document for change in (*self.removed, *self.added, *self.reworded))
-        return list(dict.fromkeys(change for change in changes if change))
+        return list(dict.fromkeys(change for change in (*changes, *self.recounted) if change))
 
     @property
     def settings(self) -> tuple[str, ...]:
@@ -182,7 +185,27 @@ def compare(store: Store, old: Trace, new: Trace) -> Comparison:
         collection_changed=bool(
             collection.select("audit/changed-between.rq", start=term(old.drawn_at), end=term(new.drawn_at))
         ),
+        recounted=tuple(_recounted(collection, old, new)),
     )
+
+
+def _recounted(collection: Collection, old: Trace, new: Trace) -> Iterator[DocumentChange]:
+    """A count can change although its witnesses are the same."""
+    if not (old.computation and new.computation) or old.computation.table == new.computation.table:
+        return
+    before, after = (
+        {
+            each.document: each
+            for each in versions_by(collection, "version", set(one.versions) - set(other.versions))
+        }
+        for one, other in ((old.computation, new.computation), (new.computation, old.computation))
+    )
+    for document, now in after.items():
+        change = succession(before[document], now) if document in before else "added"
+        yield DocumentChange(document.value, now.title, change, now.since)
+    for document, was in before.items():
+        if document not in after and was.until:
+            yield DocumentChange(document.value, was.title, "withdrawn", was.until)
 
 
 class _History:

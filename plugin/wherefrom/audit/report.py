@@ -11,12 +11,12 @@ from pyoxigraph import NamedNode
 
 from wherefrom.audit import seal_of, verify_trace
 from wherefrom.audit.problems import Problem
-from wherefrom.audit.staleness import RESULT, Marks, Staleness, computation_of
+from wherefrom.audit.staleness import Marks, Retrievers, Staleness
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.versions import Version, versions_by
 from wherefrom.ingest.places import shown
 from wherefrom.model.edges import Evidence
-from wherefrom.model.plan import Computation
+from wherefrom.model.plan import RESULT
 from wherefrom.model.trace import REDACTED_NODE, Trace, terms
 from wherefrom.store import Store
 from wherefrom.store.describe import now
@@ -41,7 +41,6 @@ class _Cited:
 class _Chapter:
     trace: Trace
     marks: Marks
-    computation: Computation | None
     trimmed: str | None
     seal: Seal | None
     problems: list[Problem]
@@ -66,7 +65,7 @@ class _Chapter:
         return text[: item.span.start], text[item.span.end :]
 
 
-def report_of(store: Store, *traces: Trace) -> str:
+def report_of(store: Store, *traces: Trace, retrievers: Retrievers | None = None) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -76,7 +75,7 @@ def report_of(store: Store, *traces: Trace) -> str:
     )
     environment.filters["time"] = lambda moment: f"{moment:%Y-%m-%d %H:%M:%S} UTC"
     environment.filters["path"] = shown
-    staleness = Staleness(store)
+    staleness = Staleness(store, retrievers)
     return environment.get_template("report.html").render(
         chapters=[_chapter(store, trace, staleness) for trace in traces],
         sources=_sources(store, traces),
@@ -93,7 +92,6 @@ def _chapter(store: Store, trace: Trace, staleness: Staleness) -> _Chapter:
     return _Chapter(
         trace,
         staleness.marks(trace),
-        computation_of(store, trace),
         trimming(store, trace),
         seal_of(store, trace.iris),
         verify_trace(store, trace.iris, thorough=True),

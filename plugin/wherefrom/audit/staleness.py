@@ -1,10 +1,10 @@
 """Which evidence of past answers no longer stands in its document."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import NamedNode
 
@@ -17,19 +17,22 @@ from wherefrom.catalog.parts import parts_of
 from wherefrom.catalog.versions import Version, all_versions, readers_of, unread_revisions, versions_by
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Edge, Evidence
-from wherefrom.model.plan import Computation
+from wherefrom.model.plan import RESULT, Computation, ResultTable
 from wherefrom.model.text import Span
 from wherefrom.model.trace import REDACTED_NODE, Trace
 from wherefrom.store import Store
-from wherefrom.store.describe import Description
-from wherefrom.trace.plan import read_computation
-from wherefrom.trace.read import quads_of, read_trace
+from wherefrom.trace.read import read_trace
 from wherefrom.trace.sessions import SessionSummary
 
+if TYPE_CHECKING:
+    from wherefrom.retrieve import Retriever
+
+Retrievers = Callable[[str], "Retriever"]  # by collection
+
 WITHDRAWN, UNREAD, UNKNOWN = "withdrawn", "unread", "unknown"
-RESULT = (-1, 0)  # the key of the mark on a computed answer as a whole
 
 _MOST_OUTLINES = 64  # kept in memory
+_MOST_ROWS = 5  # that are shown of those that came or went
 
 
 @dataclass(frozen=True)
@@ -85,8 +88,9 @@ Marks = dict[tuple[int, int], Mark]  # by the index of the edge, and of the evid
 class Staleness:
     """Remembers what it has read of versions, so make one for each look."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, retrievers: Retrievers | None = None) -> None:
+        """With `retrievers`, a query whose graphs have changed is run again."""
+        self._store, self._retrievers = store, retrievers
         self._graphs: dict[str, list[Version]] = {}
         self._read = lru_cache(_MOST_OUTLINES)(self._outline)
 
@@ -102,7 +106,7 @@ class Staleness:
         versions = {version.iri: version for version in found}
         current = {version.document: version for version in found if version.until is None}
         unread = unread_revisions(collection, [version.iri for version in current.values()])
-        marks, computation = {}, computation_of(self._store, trace)
+        marks, computation = {}, trace.computation
         for key, (edge, item) in cited.items():
             old, now = versions.get(item.version), current.get(item.document)
             if old and old.until:
@@ -157,17 +161,20 @@ class Staleness:
     def _result_mark(self, collection: Collection, trace: Trace, computation: Computation) -> Mark | None:
         """A count or a "no" can change although every witness stands."""
         if collection.name not in self._graphs:
-            self._graphs[collection.name] = [each for each in all_versions(collection) if each.kind == "rdf"]
+            self._graphs[collection.name] = [each for each in all_versions(collection) if each.kind != "text"]
         only = trace.question.documents
         graphs = [each for each in self._graphs[collection.name] if not only or each.document in only]
+        is_live = any(each.kind == "attached" and not each.until for each in graphs)
+        graphs = [each for each in graphs if each.kind == "rdf"]
         read = set(computation.versions)
         times = [each.until for each in graphs if each.until and each.iri in read]
         times += (each.since for each in graphs if not each.until and each.iri not in read)
         if not times or computation.table is None:
             return None
-        return Mark(
-            max(times), None, "the graphs that the query read changed", Fate(CONTEXT, "its result may differ")
-        )
+        now = None
+        if self._retrievers and not is_live:  # reading a trace sends nothing to an endpoint
+            now = self._retrievers(collection.name).graph.result_now(computation, trace.question)
+        return Mark(max(times), None, "the graphs that the query read changed", _fate(computation.table, now))
 
     def _outline(
         self, name: str, version: NamedNode, marked: bool
@@ -180,8 +187,18 @@ class Staleness:
         return outline, {each.iri: each for each in stored}
 
 
-def computation_of(store: Store, trace: Trace) -> Computation | None:
-    return read_computation(Description(quads_of(store, trace.iris)), trace.iris)
+def _fate(old: ResultTable, now: ResultTable | None) -> Fate:
+    if now is None:
+        return Fate(CONTEXT, "its result may differ")
+    if now.identities() == old.identities():
+        return Fate(NONE, "its result is the same")
+    was, has = (
+        tuple(", ".join(cell.text for cell in row if cell) for row in one.rows if row not in others)[
+            :_MOST_ROWS
+        ]
+        for one, others in ((old, set(now.rows)), (now, set(old.rows)))
+    )
+    return Fate(CONTEXT, "its result is different", was=was, now=has)
 
 
 def succession(old: Version, new: Version) -> str:
@@ -191,9 +208,11 @@ def succession(old: Version, new: Version) -> str:
     return "moved" if old.location != new.location else "read again"
 
 
-def with_staleness(store: Store, summaries: Iterable[SessionSummary]) -> list[SessionSummary]:
+def with_staleness(
+    store: Store, summaries: Iterable[SessionSummary], retrievers: Retrievers
+) -> list[SessionSummary]:
     """A trace that cites an old version is read whole, so give no more sessions than will be shown."""
-    staleness = Staleness(store)
+    staleness = Staleness(store, retrievers)
     suspects = {row["session"].value for row in store.select("audit/superseded-sessions.rq")}
 
     def is_stale(session: str) -> bool:

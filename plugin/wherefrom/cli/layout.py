@@ -22,8 +22,12 @@ def step(name: str, trace: Trace, marks: Marks | None = None) -> str:
     lines = [f"[{name}] {getattr(trace.iris, name).value}"]
     if name == "selection":
         if trace.computation:
+            from wherefrom.model.plan import RESULT  # which loads pyoxigraph, as --help must not
+
             lines.append(f"    Read as: {one_line(trace.computation.reading)}")
             lines += (f"      {one_line(line)}" for line in trace.computation.query.strip().split("\n"))
+            if mark := (marks or {}).get(RESULT):
+                lines.append(f"    Superseded{' (stale)' if mark.stale else ''}: {mark}")
         lines.append(f"    Selected {len(trace.edges)} edge(s)")
         lines += (
             line for index, chosen in enumerate(trace.edges) for line in _edge(index, chosen, marks or {})

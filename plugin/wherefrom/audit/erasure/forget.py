@@ -102,7 +102,7 @@ def _hide(target: Target) -> None:
         collection.update("forget/hide.ru", versions=versions, token=uuid4().hex)
     graphs = fact_graphs(collection, target.versions)
     thin(collection, target.versions, slices_in(collection, graphs))
-    for graph in graphs:
+    for graph in (*graphs, collection.graphs.links):
         collection.update("store/drop.ru", graph=graph)
 
 

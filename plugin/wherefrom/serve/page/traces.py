@@ -9,6 +9,7 @@ from starlette.responses import HTMLResponse, Response
 from wherefrom.api import Operations
 from wherefrom.errors import NotFoundError
 from wherefrom.model.edges import Evidence
+from wherefrom.model.plan import RESULT
 from wherefrom.model.trace import REDACTED_NODE, Trace
 from wherefrom.serve.page import parameters
 
@@ -27,7 +28,7 @@ def trace(app: Operations, request: Request) -> Json:
     chosen = app.versions(found.collection, "document", found.question.documents)
     titles = {version.document: version.title for version in chosen}
     return result | {
-        "result_superseded": marks.get((-1, 0)),  # of a graph's answer as a whole
+        "result_superseded": marks.get(RESULT),
         "trimmed": app.trimmed(found),
         "cited": found.synthesis.cited if found.synthesis else [],
         "candidates": None if found.candidates is None else _candidates(app, found),
