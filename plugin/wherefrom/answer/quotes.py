@@ -44,7 +44,8 @@ def _set(unit: Unit, head: str, numbers: Mapping[Triple, int], said: set[Triple]
     pieces = [each for each in unit.pieces if not (is_flat and each.edge.triple in said)]
     said.update(piece.edge.triple for piece in pieces)
     text = "".join(f"{piece.opening}{_quote(piece)}[{numbers[piece.edge.triple]}]" for piece in pieces)
-    text = head + ":" * (head[-1] not in "?:.") + text if head else text.lstrip("\n …")
+    is_closed = head.endswith(("?", ":")) or (head.endswith(".") and text.startswith(" …"))
+    text = head + ":" * (not is_closed) + text if head else text.lstrip("\n …")
     return f"{text}\n({unit.omitted.capitalize()}.)" if unit.omitted else text
 
 

@@ -73,3 +73,14 @@ def _block(text: str, start: int, end: int) -> Block:
     if _ROW.match(text, body.start, end):
         return Block(Kind.ROW, span, body, BODY + 1 + depth)
     return Block(Kind.TEXT, span, body, BODY + depth + (depth > 0))
+
+
+def row_name(row: str) -> str:
+    """What its first column says."""
+    return row.partition(" — ")[0]
+
+
+def cells(row: str) -> list[tuple[str, str]]:
+    """The heading and the value of each of its other columns."""
+    parts = (cell.partition(": ") for cell in row.partition(" — ")[2].split("; "))
+    return [(heading, value) for heading, _, value in parts]

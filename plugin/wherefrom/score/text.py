@@ -9,6 +9,7 @@ from math import exp, log
 
 from wherefrom.inference.cross_encoders import Judge, Ranker, Reader
 from wherefrom.inference.model_files import DEFAULTS
+from wherefrom.language.layout import cells
 from wherefrom.language.words import terms
 from wherefrom.model.calls import Method
 from wherefrom.model.chains import Chain, Wording
@@ -17,9 +18,9 @@ from wherefrom.score.weights import TEXT_FILE, Table, odds, probability, read_ta
 from wherefrom.settings import Settings
 
 RANKED, JUDGED, READ = 24, 5, 3  # how many each model reads
-_OUT_OF_FORCE = -8.0  # log odds; set, since the sets have too few such texts to fit it
+_SET = {"out_of_force": -8.0, "in_numbered": 3.0}  # log odds; the sets have too few such texts to fit them
 _MOST_WHEN_DOUBTED = 0.2
-_VALUE_FROM = 0.75  # the probability from which the reader's span is given as the value
+_VALUE_FROM = 0.7  # the probability from which the reader's span is given as the value
 _LONGEST_VALUE = 12  # words
 
 
@@ -67,12 +68,12 @@ class TextScorer:
         wording, left, dropped = entries[0].wording, entries, list[Contender]()
         for turn in self.rounds(entries[0]):
             kept = turn.look(left)
-            dropped = [*left[len(kept) :], *dropped]
+            dropped = [*(each for each in left if each not in kept), *dropped]
             left = ranked(kept, self.tables[turn.name])
         top = left[0]
         signs = leading_signs(left)
         confidence = probability(signs, self.tables[f"{turn.name}: confidence"])
-        if top.span and probability(signs, self.tables[f"{turn.name}: value"]) >= _VALUE_FROM:
+        if top.span and confidence * probability(signs, self.tables[f"{turn.name}: value"]) >= _VALUE_FROM:
             top.chain = _with_value(top)
         models = self._models(wording)
         is_calibrated = wording.is_english and all(each.method.model in DEFAULTS.values() for each in models)
@@ -120,7 +121,8 @@ class TextScorer:
 
     def _judge(self, entries: list[Contender]) -> list[Contender]:
         assert self.judge
-        kept = entries[:JUDGED]
+        favourite = max(entries, key=lambda each: each.signs["ranker"])  # whatever the other signs say of it
+        kept = sorted(entries, key=lambda each: each is not favourite)[:JUDGED]
         scores = self.judge.scores(kept[0].wording.question, [each.wording.text for each in kept])
         for each, score in zip(kept, scores, strict=True):
             each.signs |= {"judge": score / 4, "judge_over_0": max(score, 0) / 4}
@@ -164,10 +166,7 @@ def with_far(signs: dict[str, float]) -> dict[str, float]:
 
 def ranked(entries: list[Contender], table: Table) -> list[Contender]:
     """The best first, each with its share."""
-    scores = [
-        odds(with_far(each.signs), table) + _OUT_OF_FORCE * each.signs.get("out_of_force", 0)
-        for each in entries
-    ]
+    scores = [odds(with_far(each.signs), table) + odds(each.signs, _SET) for each in entries]
     top = max(scores)
     total = sum(exp(score - top) for score in scores)
     for each, score in zip(entries, scores, strict=True):
@@ -193,8 +192,17 @@ def _with_value(entry: Contender) -> Chain:
     if not (pieces and is_short) or any(entry.signs.get(name) for name in ("asks_polar", "branches", "list")):
         return chain
     core = chain.units[-1].pieces[chain.units[-1].core]
+    if entry.signs.get("row") and not _is_asked_cell(entry.span, core.edge.quotes[0], entry.wording.question):
+        return chain
     source = core if core in pieces else pieces[0]
     return replace(chain, values=(Value(entry.span, (source.edge.triple,)),))
+
+
+def _is_asked_cell(span: str, row: str, question: str) -> bool:
+    """The reader never learnt tables, so its cell must be the one whose heading is most like the question."""
+    asked = set(terms(question))
+    fits = sorted((len(asked.intersection(terms(heading))), span in value) for heading, value in cells(row))
+    return bool(fits) and fits[-1][1] and (len(fits) == 1 or fits[-2][0] < fits[-1][0])
 
 
 def _scored(entry: Contender, confidence: float, is_calibrated: bool) -> Chain:

@@ -56,7 +56,9 @@ def _companions(chains: Sequence[Chain]) -> Iterator[Chain]:
         if bool(each.wording) != bool(best.wording) and each.confidence >= ANSWERED_FROM
     ][:1]
     alike = [each for each in others if best.wording and each.wording]
-    yield from _other_sides([best, *alike]) or [each for each in alike[:1] if each.share >= _RIVAL * best.share]
+    yield from _other_sides([best, *alike]) or [
+        each for each in alike[:1] if each.share >= _RIVAL * best.share
+    ]
 
 
 def _other_sides(chains: Sequence[Chain]) -> list[Chain]:

@@ -86,10 +86,12 @@ class ChainMaker:
             )
             shown = replace(shown, unnamed=unnamed)
         doubts = self._doubts.about(draft, head, shown.text, self._numbers(draft.core))
+        signs = self._signs.of(proposal, head, shown.text, subject, self._numbers(draft.core))
+        if signs["polar_branches"]:
+            doubts["polar_branches"] = "it takes a comparison to say yes or no"
         return Chain(
             units=(*(self._bridges[row] if proposal.bridges else ()), unit),
-            features=self._signs.of(proposal, head, shown.text, subject, self._numbers(draft.core))
-            | dict.fromkeys(doubts, 1.0),
+            features=signs | dict.fromkeys(doubts, 1.0),
             wording=shown,
             beside=tuple(
                 each
@@ -109,11 +111,15 @@ class ChainMaker:
         return [*(self._sources[sentence.row].origin.section or "").split(" › "), *headings(sentence)]
 
     def _numbers(self, sentence: Sentence) -> set[str | None]:
-        """Of the sections, clauses and items that it is in, if the question gives any."""
+        """Of the sections, clauses and items that it is in, if the question gives any. The "(3)" of § 6 is
+        not a section 3."""
         if not self._asked.divisions:
             return set()
         markers = (each.marker for each in (sentence.paragraph, *ancestors(sentence.paragraph)))
-        return {number_of(label) for label in (*self._headings(sentence), *markers)} - {None}
+        labels = (*self._headings(sentence), *markers)
+        outer = {number_of(label) for label in labels if not label.startswith("(")} - {None}
+        is_elsewhere = outer and outer.isdisjoint(self._asked.divisions)
+        return outer if is_elsewhere else set(map(number_of, labels)) - {None}
 
     def _path(self, sentence: Sentence) -> str:
         *upper, parent, own = ["", *self._headings(sentence)]

@@ -9,9 +9,10 @@ import numpy as np
 from wherefrom.index.arrays import Array, best, find, members
 from wherefrom.index.text.names import NameForm, index_words, keys_of
 from wherefrom.language.closed_classes import divisions_in, status_mark
-from wherefrom.language.layout import Kind
+from wherefrom.language.layout import Kind, row_name
 from wherefrom.language.names import mentions
 from wherefrom.language.sentences import plainly_spaced
+from wherefrom.retrieve.text.outline import Sentence
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.units import Draft
 
@@ -50,9 +51,22 @@ class Doubts:
             and not self._cites(wanted, shown)
         ):
             found["other_number"] = f"the closest text is not in a section or clause numbered {min(wanted)}"
+        if row := self._better_row(draft.core, head):
+            found["other_row"] = f"the closest text is another row than “{row}”"
         if (mark := status_mark(head.removesuffix(":"))) and not self._asks_for(mark, head):
             found["out_of_force"] = f"the closest text is marked “{mark}”"
         return found
+
+    def _better_row(self, core: Sentence, head: str) -> str | None:
+        """The name of a row of its table that has all the question's words that its own name has, and more."""
+        paragraph, terms_in = core.paragraph, self._asked.terms_in
+        if paragraph.kind != Kind.ROW or not paragraph.parent:
+            return None
+        own, said = terms_in(row_name(paragraph.text)), terms_in(f"{head} {paragraph.text}")
+        names = (row_name(each.text) for each in paragraph.parent.children if each.kind == Kind.ROW)
+        return next(
+            (each for each in names if terms_in(each)[own].all() and terms_in(each)[~said].any()), None
+        )
 
     def _cites(self, wanted: set[str], shown: str) -> bool:
         """Text about a statute's "section 341" is not itself in a section 341."""

@@ -55,7 +55,7 @@ class ParsedQuestion:
         self.embedder = embedder
         folded = [fold(each) for each in self.written]
         self.clauses = min(sum(each in SUBORDINATORS for each in folded[1:]), 4)
-        self.cased = _is_cased(self.written)
+        self.cased = _is_cased(self.written) and self.language != "de"  # where every noun has a capital
 
         little = function_words(self.language) if self.language != ENGLISH else frozenset()
         self.divisions = {number for _, number in divisions_in(text)}

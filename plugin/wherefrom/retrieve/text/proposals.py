@@ -49,6 +49,10 @@ def proposals(
         for draft in drafter.drafts(sentence):
             if _is_list_wanted(asked, draft, head):
                 continue
+            title = sources[row].origin.title  # which a PDF may print above its first clause
+            draft.needs = {
+                each: need for each, need in draft.needs.items() if each.text != title or each is sentence
+            }
             if link := _link_in_paragraph(asked, draft, head):
                 drafter.add_if_room(draft, [link], Need.ANTECEDENT)
             yield Proposal(draft, row, *way)

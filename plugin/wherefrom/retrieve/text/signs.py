@@ -79,6 +79,7 @@ class Signs:
             "in_heading": share @ above,
             "in_chain": share @ anywhere,
             "all_in_chain": anywhere.all(),
+            "unfollowed": asked.clauses * (len(proposal.path) == 1) * (not anywhere.all()),
             "rarest_missing": (asked.rarity * ~anywhere * (asked.counts > 0)).max(initial=0),
             "telling": telling @ ~earlier,
             "plain_terms": telling @ (1 - asked.named),
