@@ -8,7 +8,7 @@ from wherefrom.model.edges import Limits, Question, Retrieval, Selection
 from wherefrom.select.picks import closest, nothing, selection_of, size_of
 
 # Probabilities that the answer is right.
-CLOSE_FROM = 0.01
+CLOSE_FROM = 0.02
 _RIVAL = 0.4  # of the best chain's share, from which another is worth its words
 _MOST_NAMED = 4  # words, in a cause
 
