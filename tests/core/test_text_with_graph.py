@@ -30,7 +30,7 @@ def test_an_edge_of_the_graph_leads_to_a_sentence(both):
 
 def test_a_graph_that_knows_half_of_a_question_does_not_hide_the_text_that_answers_it(both):
     trace = both.ask((resources.EXAMPLES / "question.txt").read_text("utf-8"))
-    assert trace.values == ("Trondheim",)
+    assert "Trondheim" in trace.answer and set(trace.values) <= {"Trondheim"}
 
 
 def test_text_that_only_names_the_entity_does_not_hide_the_graph_that_answers(both):

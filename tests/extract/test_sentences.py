@@ -46,3 +46,9 @@ def test_a_paragraph_of_any_length_is_split_alike():
     sentence = "Dr. Watson lit the lamp beside a no-break\u00a0space."
     text = " ".join([sentence] * 500)
     assert [span.of(text) for span in sentences(text)] == [sentence] * 500
+
+
+def test_text_with_no_capitals_is_split_at_plain_stops_only():
+    parts = ["come at 9 a.m. tomorrow, e.g. to room 4.", "bring pens etc. if you can.", "max. load is low."]
+    text = " ".join(parts)
+    assert [span.of(text) for span in sentences(text)] == parts

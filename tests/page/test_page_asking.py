@@ -271,8 +271,8 @@ def test_a_revision_marks_the_trace_stale_and_a_replay_shows_what_changed(stocke
         re.compile("^removed.*Handbook was revised")
     )
     expect(page.locator(".changes li", has_text="Tessaly").first).to_have_text(re.compile("^added"))
-    expect(page.locator("del").first).to_contain_text("Norrel Membranes")
-    expect(page.locator("ins").first).to_contain_text("Tessaly Chemicals")
+    expect(page.locator("del", has_text="Norrel Membranes").first).to_be_visible()
+    expect(page.locator("ins", has_text="Tessaly Chemicals").first).to_be_visible()
     tab.link("Open the original").click()
     expect(page).to_have_url(re.compile(str(trace.iris.uuid)))
 

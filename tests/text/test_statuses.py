@@ -34,7 +34,7 @@ def test_an_answer_gives_its_value_its_confidence_and_its_models(handbook):
     assert (found["values"], found["why"], found["complete"]) == (["every four years"], None, True)
     assert found["confidence"] > 0.8
     assert [each["kind"] for each in found["methods"]] == ["embedder", "judge", "ranker", "reader", "scorer"]
-    assert "The reader found “every four years”" in found["edges"][0]["reasoning"]
+    assert "to “every four years” as the answer" in found["edges"][0]["reasoning"]
 
 
 def test_what_is_close_but_does_not_answer_is_shown_as_not_confirmed(handbook):

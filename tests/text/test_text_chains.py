@@ -24,11 +24,11 @@ def test_a_second_hop_is_followed_however_the_question_is_typed(companies, spell
 
 
 def test_four_hops_come_in_chain_order(companies):
-    said = answer(companies, FOUR_HOPS)
-    places = [
-        said.rindex(words) for words in ("by Orrin Yards", "by Maro Holdings", "in Velden Quay", "41,200")
-    ]
-    assert places == sorted(places)
+    best = retrieve(companies, FOUR_HOPS).chains[0]
+    quotes = [unit.edge.quotes[0] for unit in best.units]
+    links = ("by Orrin Yards", "by Maro Holdings", "in Velden Quay", "41,200")
+    assert all(words in quote for words, quote in zip(links, quotes, strict=True))
+    assert "41,200" in companies.ask(FOUR_HOPS).answer
 
 
 def test_a_question_about_two_things_gets_a_branch_for_each(companies):

@@ -8,9 +8,9 @@ from wherefrom.inference.cross_encoders import Checker
 from wherefrom.language.closed_classes import CARDINALS, ENGLISH, language_of
 from wherefrom.model.edges import Selection
 
-FOLLOWS_FROM = 0.2  # the checker's probability; benchmarks/entailment.py measures what each value catches
+FOLLOWS_FROM = 0.1  # the checker's probability; benchmarks/entailment.py measures what each value catches
 _VERDICT = re.compile(r"(?i)^\W*(?:(?:yes|no)\b\W*|\d+[.)]\s)")  # or the number of a list's item
-_THOUSANDS = re.compile(r"(?<=\d)[,. \u202f](?=\d{3}(?!\d))")
+_THOUSANDS = re.compile(r"(?<=\d)[,\u202f](?=\d{3}(?!\d))")
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class Entailment:
 def chance_of(checker: Checker, premise: str, sentence: str, question: str = "") -> float:
     """A leading "No," answers the question, which the checker does not see. It is poor at telling numbers
     apart, so one that is neither quoted nor asked does not follow."""
-    claim = _VERDICT.sub("", sentence)
-    given = f"{premise} {question}"
+    premise, claim = _THOUSANDS.sub("", premise), _THOUSANDS.sub("", _VERDICT.sub("", sentence))
+    given = f"{premise} {_THOUSANDS.sub('', question)}"
     spelled = {str(place) for place, word in enumerate(CARDINALS, 1) if word in given.lower()}
     if _numbers(claim) - _numbers(given) - spelled:
         return 0.0
@@ -48,5 +48,5 @@ def chance_of(checker: Checker, premise: str, sentence: str, question: str = "")
 
 
 def _numbers(text: str) -> set[str]:
-    """Its runs of digits, less the zeros that only pad one. "1,200.00" has 1200, and "09:30" has 9 and 30."""
-    return {run.lstrip("0") for run in re.findall(r"\d+", _THOUSANDS.sub("", text))} - {""}
+    """Its runs of digits, less the zeros that only pad one. "1200.00" has 1200, and "09:30" has 9 and 30."""
+    return {run.lstrip("0") for run in re.findall(r"\d+", text)} - {""}

@@ -146,10 +146,8 @@ class TextScorer:
                 "span_length": log(len(each.span.split()) + 1),
                 "span_asked": len(own & asked) / max(len(own), 1),
             }
-            found_what = (
-                f"“{each.span}” as the answer, at log odds of {score:.1f}" if score > 0 else "no answer"
-            )
-            each.said.append(f"The reader found {found_what}.")
+            if span:
+                each.said.append(f"The reader gave log odds of {score:.1f} to “{each.span}” as the answer.")
         return kept
 
 

@@ -9,6 +9,7 @@ from wherefrom.select.picks import closest, nothing, selection_of, size_of
 
 # Probabilities that the answer is right.
 CLOSE_FROM = 0.02
+_CLOSE_WITHOUT_A_WORD = 0.2  # for text that has none of the question's words
 _RIVAL = 0.4  # of the best chain's share, from which another is worth its words
 _MOST_NAMED = 4  # words, in a cause
 
@@ -21,7 +22,8 @@ def select_locally(question: Question, retrieval: Retrieval) -> Selection:
     if best.confidence >= ANSWERED_FROM and not best.doubt:
         return replace(selection_of(answering(retrieval.chains, question.limits)), confidence=confidence)
     nearest = [best, *_other_sides(retrieval.chains), *retrieval.chains[1:]]
-    shown = closest(nearest, question.limits) if best.confidence >= CLOSE_FROM else ()
+    bar = CLOSE_FROM if best.features.get("in_chain", 1) else _CLOSE_WITHOUT_A_WORD
+    shown = closest(nearest, question.limits) if best.confidence >= bar else ()
     return replace(selection_of(shown), confidence=confidence, why=_cause(retrieval.chains, bool(shown)))
 
 
@@ -66,7 +68,9 @@ def _other_sides(chains: Sequence[Chain]) -> list[Chain]:
     sides: dict[int | None, Chain] = {}
     for chain in chains:
         sides.setdefault(chain.branch, chain)
-    return [chain for branch, chain in sides.items() if branch not in (None, chains[0].branch)]
+    best = chains[0]
+    others = (chain for branch, chain in sides.items() if branch not in (None, best.branch))
+    return [chain for chain in others if set(best.unmatched) - set(chain.unmatched)]
 
 
 def _cause(chains: Sequence[Chain], is_close: bool) -> str:

@@ -98,7 +98,7 @@ class ChainMaker:
                 for each in own
                 if each.triple != unit.edge.triple and each.triple.predicate != WF.mentions
             ),
-            branch=self._found.branch_of(row),
+            branch=self._found.branch_of(row) if self._found.is_branched else self._asked.side_of(shown.text),
             complete=not draft.is_cut,
             doubt=next(iter(doubts.values()), None),
             unmatched=tuple(self._asked.spelled(lacks)),

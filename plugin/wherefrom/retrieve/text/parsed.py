@@ -1,7 +1,8 @@
 """A question, read against one index: its weighted terms, its names, and its cosine to each chunk."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+from itertools import pairwise, permutations
 
 import numpy as np
 
@@ -108,6 +109,21 @@ class ParsedQuestion:
         opening, names = self._openings[document]
         is_its_own = self.other_names_in(text).isdisjoint(opening) or self.terms_in(text)[names].all()
         return names & is_its_own
+
+    def side_of(self, text: str) -> int | None:
+        """Which of two names that the question joins by "or" or "and" a text has, if it has only one."""
+        has = self.terms_in(text)
+        own = [place for place, terms in enumerate(self._sides) if has[terms].all()]
+        return -1 - own[0] if len(own) == 1 else None  # below 0, so that it is no chunk's row
+
+    @cached_property
+    def _sides(self) -> tuple[Array, ...]:
+        names = [each for each in self.anchors if each.sureness > SURE]
+        for first, second in permutations(names, 2):
+            between = [fold(each) for each in self.written[first.end : second.start]]
+            if between[:1] in (["or"], ["and"]) and between[1:] in ([], ["the"]):
+                return first.terms > 0, second.terms > 0
+        return ()
 
     def without(self, terms: Array) -> str:
         """The question less some of its terms, and the little words among them."""
