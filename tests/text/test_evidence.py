@@ -144,6 +144,6 @@ def test_a_row_is_doubted_beside_the_row_that_is_named_and_gives_only_the_asked_
 
 
 def test_a_bracketed_number_within_another_section_is_not_that_section(app, write):
-    text = "# Act\n\n## § 3 Hours\n\nA day has eight hours.\n\n## § 6 Nights\n\n(3) Night workers see a doctor.\n"
+    text = "# Act\n\n## § 3 Hours\n\nA day has eight hours.\n\n## § 6 Nights\n\n(3) Workers see a doctor.\n"
     app.ingest(write("a.md", text))
     assert app.ask("What does section 3 say?").edges[0].edge.quotes[0] == "A day has eight hours."

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from wherefrom.inference.chat.knowledge import source_of
 from wherefrom.inference.cross_encoders import Checker
 from wherefrom.language.closed_classes import CARDINALS, ENGLISH, language_of
+from wherefrom.language.words import terms
 from wherefrom.model.edges import Selection
 
 FOLLOWS_FROM = 0.1  # the checker's probability; benchmarks/entailment.py measures what each value catches
+_MOST_NEW_WORDS = 1
 _VERDICT = re.compile(r"(?i)^\W*(?:(?:yes|no)\b\W*|\d+[.)]\s)")  # or the number of a list's item
 _THOUSANDS = re.compile(r"(?<=\d)[,\u202f](?=\d{3}(?!\d))")
 
@@ -44,7 +46,10 @@ def chance_of(checker: Checker, premise: str, sentence: str, question: str = "")
         return 0.0
     if len(claim.split()) < 3 or not language_of(premise) == language_of(claim) == ENGLISH:
         return 1.0
-    return checker.chances(premise, claim)[0]
+    entails, contradicts = checker.chances(premise, claim)
+    # It also doubts a "we" that was given its name, or an item that was made a sentence. Those add hardly a word.
+    is_in_own_words = len(set(terms(claim)) - set(terms(given))) <= _MOST_NEW_WORDS
+    return 1 - contradicts if is_in_own_words else entails
 
 
 def _numbers(text: str) -> set[str]:

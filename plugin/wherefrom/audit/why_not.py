@@ -98,7 +98,8 @@ def why_not(retriever: Retriever, scorer: Scorer, trace: Trace, text: str) -> Wh
             f"this session is {'redacted' if trace.redacted else trace.status}, so it cannot say"
         )
     fact, known = _Fact(text), list(_known_edges(retriever, scorer, trace, text))
-    known.sort(key=lambda each: (len(fact.missing(each.wording)), -_STAGES.index(each.fate.verdict)))
+    known.sort(key=lambda each: -_STAGES.index(each.fate.verdict))
+    known.sort(key=lambda each: (len(fact.missing(each.wording)), len(fact.missing(each.claim))))
     worded = [each for each in known if fact.is_stated(fact.missing(each.wording))]
     if stated := next((each for each in worded if is_negated(each.claim) == is_negated(text)), None):
         return stated.fate

@@ -58,7 +58,7 @@ class Doubts:
         return found
 
     def _better_row(self, core: Sentence, head: str) -> str | None:
-        """The name of a row of its table that has all the question's words that its own name has, and more."""
+        """The name of a row of its table that has the question's words that its own name has, and more."""
         paragraph, terms_in = core.paragraph, self._asked.terms_in
         if paragraph.kind != Kind.ROW or not paragraph.parent:
             return None
