@@ -78,7 +78,7 @@ def _follows(run: list[PlacedWord], word: PlacedWord) -> bool:
     size = max(last.size, word.size)
     if abs(word.y - last.y) > size * 0.6:
         return False
-    if is_right_to_left(word.text) or any(is_right_to_left(other.text) for other in run[-4:]):
+    if is_right_to_left("".join([other.text for other in run[-4:]]) + word.text):
         return min(max(word.left - other.right, other.left - word.right) for other in run) < size * 2
     # The columns of a tight table are closer than those of a page.
     is_tabular = (last.text[-1].isdigit() and word.text[0].isdigit()) or (
@@ -159,7 +159,9 @@ def _is_spaced(before: PlacedWord, word: PlacedWord) -> bool:
 
 
 def is_right_to_left(text: str) -> bool:
-    return not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
+    return not text.isascii() and any(
+        unicodedata.bidirectional(letter) in ("R", "AL") for letter in text if letter >= "\u0590"
+    )
 
 
 def bands_of(lines: Iterable[_Placed]) -> list[list[_Placed]]:

@@ -36,7 +36,7 @@ def see_page(page: pdfium.PdfPage) -> SeenPage:
     by_direction: dict[int, list[Stretch]] = defaultdict(list)
     stretches = glyphs.stretches()
     pictured = sum(map(_area, graphics.pictures)) > _area(page.get_bbox()) * _SCAN
-    sight = Sight(page, glyphs, graphics)
+    sight = Sight(page, glyphs, graphics, stretches)
     seen = [each for each in stretches if sight.shows(each)]
     # A scanner's own OCR is text that is not seen itself, over or under its likeness in the picture.
     unseen = set(map(id, stretches)) - set(map(id, seen)) if pictured else set()

@@ -1,5 +1,6 @@
 """Tells the words that a reader sees from those that are hidden or struck out."""
 
+import math
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import replace
@@ -20,7 +21,7 @@ _LARGEST_SIDE = 2500  # in pixels
 class Sight:
     """Drawing a page is slow, so only a word that may be hidden is looked for in the picture."""
 
-    def __init__(self, page: pdfium.PdfPage, glyphs: Glyphs, graphics: Graphics) -> None:
+    def __init__(self, page: pdfium.PdfPage, glyphs: Glyphs, graphics: Graphics, stretches: list[Stretch]) -> None:
         self._page, self._glyphs, self._order = page, glyphs, graphics.text_order
         first = min(self._order.values(), default=0)
         self._covers = defaultdict(list)
@@ -28,12 +29,14 @@ class Sight:
             if cover.is_dark or cover.order > first:
                 for strip in range(max(-200, int(cover.box[1] // 20)), min(800, int(cover.box[3] // 20)) + 1):
                     self._covers[strip].append(cover)
+        self._doubted = {
+            each.start: each.box for each in stretches if each.style.doubtful or each.style.unpainted or self._is_covered(each)
+        }
 
     def shows(self, stretch: Stretch) -> bool:
-        style = stretch.style
-        if style.unpainted or not self._glyphs.is_on_page(stretch):
+        if stretch.style.unpainted or not self._glyphs.is_on_page(stretch):
             return False
-        return not (style.doubtful or self._is_covered(stretch)) or self.has_ink(stretch)
+        return stretch.start not in self._doubted or self.has_ink(stretch)
 
     def _is_covered(self, stretch: Stretch) -> bool:
         if not self._covers:
@@ -48,8 +51,7 @@ class Sight:
         )
 
     def has_ink(self, stretch: Stretch) -> bool:
-        pixels, scale = self._picture
-        edge, _, _, head = self._page.get_bbox()
+        pixels, scale, edge, head = self._picture
         left, bottom, right, top = self._glyphs.ink_box(stretch)
         # The edge of a black box is not a letter, so the outermost pixels count only for the smallest signs.
         inset = int(min(right - left, top - bottom) * scale > 5)
@@ -66,12 +68,16 @@ class Sight:
         )
 
     @cached_property
-    def _picture(self) -> tuple[Any, float]:
+    def _picture(self) -> tuple[Any, float, float, float]:
+        """Of the strip of the page that has the doubted words, with its scale, its left edge and its top."""
+        left, bottom, _, top = self._page.get_bbox()
         scale = min(1.5, _LARGEST_SIDE / max(self._page.get_size()))
-        bitmap = self._page.render(
-            scale=scale, rotation=-self._page.get_rotation() % 360, may_draw_forms=False
-        )
-        return bitmap.to_numpy().copy(), scale
+        room = max(0, top - bottom - 20)
+        above = min(room, max(0, top - max(box[3] for box in self._doubted.values()) - 10))
+        below = min(room - above, max(0, min(box[1] for box in self._doubted.values()) - bottom - 10))
+        turn = -self._page.get_rotation() % 360
+        bitmap = self._page.render(scale=scale, rotation=turn, crop=(0, below, 0, above), may_draw_forms=False)
+        return bitmap.to_numpy().copy(), scale, left, top - math.ceil(above * scale) / scale
 
 
 def with_strikes(stretches: list[Stretch], rules: list[Rule], glyphs: Glyphs) -> list[PlacedWord]:

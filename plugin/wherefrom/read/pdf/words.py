@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
@@ -100,8 +100,15 @@ class Glyphs:
         self._handle = self._page.raw
         self._box: tuple[float, float, float, float] = page.get_bbox()
         self._styles: dict[bytes, GlyphStyle] = {}
-        codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(self._page.count_chars()))
-        self.text = "".join(chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes)
+        self._baselines: dict[bytes, float] = {}
+        self._rects = raw.FS_RECTF(), raw.FS_RECTF()
+        count = self._page.count_chars()
+        buffer = (ctypes.c_ushort * (2 * count + 1))()
+        length = raw.FPDFText_GetText(self._handle, 0, count, buffer) - 1
+        self.text = bytes(buffer)[: 2 * max(0, length)].decode("utf-16-le", "replace").replace("\ufffe", "\x02")
+        if len(self.text) != count or length != count:  # it has left out glyphs that have no character
+            codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
+            self.text = "".join(chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes)
 
     def size(self, turns: int) -> tuple[float, float]:
         left, bottom, right, top = self._box
@@ -112,8 +119,9 @@ class Glyphs:
         for match in _WORD.finditer(_LEADER.sub(lambda dots: " " * len(dots[0]), self.text)):
             for start, end, style in self._runs(*match.span()):
                 if style.turns is not None:
-                    space = self._space_before(start, style) if start == match.start() else "none"
-                    found.append(self.stretch(start, end, style, space))
+                    found.append(self.stretch(start, end, style, "written" if start == match.start() else "none"))
+                    if start == match.start() and len(found) > 1 and self._is_guess(*found[-2:]):
+                        found[-1] = found[-1]._replace(word=replace(found[-1].word, space="guessed"))
         return found
 
     def is_on_page(self, stretch: Stretch) -> bool:
@@ -129,7 +137,8 @@ class Glyphs:
     def _runs(self, start: int, end: int) -> list[tuple[int, int, GlyphStyle]]:
         """A word's stretches of one style on one line. In Chinese, a "word" may be many lines."""
         style = self._style(start)
-        if end - start < 25 and self.text[end - 1].isalpha() and style == self._style(end - 1):
+        last = self._style(end - 1) if end - start > 1 else style
+        if last is style or (end - start < 25 and self.text[end - 1].isalpha() and style == last):
             return [(start, end, style)]
         found = []
         for style, run in groupby(range(start, end), self._style):
@@ -137,28 +146,33 @@ class Glyphs:
             found.append((indexes[0], indexes[-1] + 1, style))
         return found
 
-    def _space_before(self, index: int, style: GlyphStyle) -> Space:
-        if raw.FPDFText_IsGenerated(self._handle, index - 1) != 1:
-            return "written"
-        if style.turns or index < 2 or self.text[index - 2].isspace():
-            return "guessed"
+    def _is_guess(self, before: Stretch, stretch: Stretch) -> bool:
+        """Whether the space between them is only PDFium's. It matters if they nearly touch, or in a header."""
+        gap, size = stretch.word.left - before.word.right, stretch.style.size
+        if gap > size * 0.07 and not (before.style.bold and gap > size * 0.5):
+            return False
+        if raw.FPDFText_IsGenerated(self._handle, stretch.start - 1) != 1:
+            return False
+        if stretch.turns or gap > size * 0.07 or stretch.start - before.end != 1:
+            return True
         # The box of a word's last glyph may take in the space after it, but its ink does not.
-        gap = self._page.get_charbox(index)[0] - self._page.get_charbox(index - 2)[2]
-        return "written" if gap > style.size * 0.14 else "guessed"
+        ink = self._page.get_charbox(stretch.start)[0] - self._page.get_charbox(before.end - 1)[2]
+        return bool(ink <= size * 0.14)
 
     def stretch(self, start: int, end: int, style: GlyphStyle, space: Space) -> Stretch:
-        turns = style.turns or 0
-        box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
-        xs: list[float] = []
-        ys: list[float] = []
-        for index in (start, end - 1):
-            raw.FPDFText_GetLooseCharBox(self._handle, index, box)
-            xs += box.left, box.right
-            ys += box.bottom, box.top
-        left, right = sorted(
-            (self.turned(min(xs), min(ys), turns)[0], self.turned(max(xs), max(ys), turns)[0])
+        turns, (first, last) = style.turns or 0, self._rects
+        raw.FPDFText_GetLooseCharBox(self._handle, start, first)
+        raw.FPDFText_GetLooseCharBox(self._handle, end - 1, last)
+        box = (
+            min(first.left, last.left),
+            min(first.bottom, last.bottom),
+            max(first.right, last.right),
+            max(first.top, last.top),
         )
-        raw.FPDFText_GetCharOrigin(self._handle, start, x, y)
+        if turns:
+            left, right = sorted((self.turned(*box[:2], turns)[0], self.turned(*box[2:], turns)[0]))
+        else:
+            left, right = box[0] - self._box[0], box[2] - self._box[0]
         text = self.text[start:end]
         if "OpenSymbol" in style.font:  # which LibreOffice draws for both fonts, with their codes
             text = _from_symbols(
@@ -172,18 +186,18 @@ class Glyphs:
             )
             text = _LOOSE_ACCENT.sub(lambda found: self._accented(start + found.start(), found[0]), text)
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        baseline = self.turned(x.value, y.value, turns)[1]
-        word = PlacedWord(
-            text.translate(_PRESENTATION_FORMS),
-            left,
-            right,
-            baseline,
-            style.size,
-            style.bold,
-            style.monospaced,
-            space,
-        )
-        return Stretch(word, start, end, style, (min(xs), min(ys), max(xs), max(ys)))
+        text = text.translate(_PRESENTATION_FORMS)
+        baseline = self._baseline(start, style)
+        word = PlacedWord(text, left, right, baseline, style.size, style.bold, style.monospaced, space)
+        return Stretch(word, start, end, style, box)
+
+    def _baseline(self, index: int, style: GlyphStyle) -> float:
+        """The glyphs of one text object share it, unless they are written downwards, as Chinese may be."""
+        if style.address not in self._baselines or self.text[index] > "\u2e80":
+            x, y = ctypes.c_double(), ctypes.c_double()
+            raw.FPDFText_GetCharOrigin(self._handle, index, x, y)
+            self._baselines[style.address] = self.turned(x.value, y.value, style.turns or 0)[1]
+        return self._baselines[style.address]
 
     def _from_the_right(self, start: int, letters: str, turns: int) -> str:
         """PDFium gives some Arabic and Hebrew words in reading order and others as they are drawn."""
