@@ -37,6 +37,7 @@ from wherefrom import Wherefrom, cli
 from wherefrom.store.embedded import OxigraphStore
 
 MARKER = "Qzjxvkwy"
+NO_MODELS = {"embedder": "none", "ranker": "none", "reader": "none"}
 COMMANDS = ("ingest", "load", "ask", "forget")
 PRELOADED = [
     f"wherefrom.{name}"
@@ -108,7 +109,7 @@ class Bench:
         self._write_documents(range(4), "Acme Ltd")
         (folder / "secret.txt").write_text(f"Acme Ltd owns Depot 1. The {MARKER} Works supplies Depot 2.")
         self._write_graph(50)
-        with Wherefrom(folder / "start", embedder="none") as app:
+        with Wherefrom(folder / "start", **NO_MODELS) as app:
             app.ingest([folder / "documents", folder / "secret.txt"])
             app.load(folder / "graph.nt")
             self.traces = [app.ask(question).to_json() for question in QUESTIONS[1:3]]
@@ -146,7 +147,7 @@ class Bench:
         (self.folder / "graph.nt").write_text("".join(lines))
 
     def opened(self) -> Wherefrom:
-        return Wherefrom(self.store, embedder="none")
+        return Wherefrom(self.store, **NO_MODELS)
 
     def reset(self) -> None:
         shutil.rmtree(self.store, ignore_errors=True)
@@ -160,7 +161,8 @@ class Bench:
         steps: int | None = None,
     ) -> Outcome:
         ours, theirs = self.context.Pipe(duplex=False)
-        arguments = [*self.arguments[command], "--store", str(self.store), "--embedder", "none"]
+        arguments = [*self.arguments[command], "--store", str(self.store)]
+        arguments += [f"--{role}={name}" for role, name in NO_MODELS.items()]
         process = self.context.Process(target=child, args=(arguments, theirs, largest_file, steps))
         process.start()
         theirs.close()
