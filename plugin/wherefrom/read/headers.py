@@ -16,7 +16,19 @@ _UNIT = re.compile(rf"[(\[].*[)\]]|-|%|(?:{_SYMBOL})(?:/(?:{_SYMBOL}))*")
 
 def header_depth(rows: list[Row], *, headed: bool, guess: bool) -> int:
     """`headed` says that a header is expected. Without `guess`, only one that the author set apart counts."""
-    return _marked_depth(rows) or (_guessed_depth(rows, headed) if guess and len(rows) > 1 else 0)
+    depth = _marked_depth(rows) or (_guessed_depth(rows, headed) if guess and len(rows) > 1 else 0)
+    return depth + (0 < depth < len(rows) - 1 and _gives_years(rows[depth], rows[depth + 1 :]))
+
+
+def _gives_years(row: Row, below: list[Row]) -> bool:
+    """Whether the row dates the columns of accounts, under names such as "This year" and "Last year"."""
+    years = filled(row)
+    if row[0].text or len(years) < 2 or not all(YEAR.fullmatch(cell.text) for cell in years):
+        return False
+    cells = [cell for each in below for cell in filled(each[1:])]
+    return any(each[0].text for each in below) and sum(is_amount(cell.text) for cell in cells) * 2 > len(
+        cells
+    )
 
 
 def leading_header(rows: list[Row]) -> list[Row]:

@@ -21,7 +21,10 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", r
 # On many keyboards, the key that is held down for "#" makes the space after it a no-break one.
 _HARD_SPACE = re.compile(r"^(#{1,6})\xa0", re.MULTILINE)
 _FIELD = re.compile(r"\*\*[^*]{1,40}(:\*\*|\*\*:)")
-_SITE_SETTING = re.compile(r"layout|template|slug|permalink|url|image|weight|order|lang|id|(sidebar|nav)_\w+")
+_SITE_SETTING = re.compile(
+    r"layout|template|\w*slug|permalink|url|image|weight|order|lang|id|(sidebar|nav|redirect)[_-].+"
+    r"|cspell.*|(bg|body|css)[_-].+"
+)
 _SITE_TAG = re.compile(
     r"(?P<code>`[^`]*`)|(?P<link>\]\(\{[%{][^{}]*\}\}?[^()\s]*\))"
     r"|\{%-? *\w+ *(\"[^\"]*\.(png|jpe?g|gif|svg)\"[^{}]*?)?-?%\}"

@@ -29,7 +29,7 @@ class Hyphenation:
     def join(self, line: str, after: str) -> str:
         head, tail = _BROKEN.search(line[-40:]), _WORD.match(after)
         last_word = line.rpartition(" ")[2]
-        is_address = "://" in last_word or last_word.startswith("www.")
+        is_address = "://" in last_word or last_word.startswith("www.") or "@" in last_word[1:]
         if head and tail and not is_address and tail[0] not in ("and", "or"):
             in_compound = "-" in last_word[:-1] or "-" in tail[0]
             keep = self._is_hyphenated(head[1], tail[0].partition("-")[0], in_compound)

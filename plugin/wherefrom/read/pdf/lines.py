@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeVar
 
 from wherefrom.language.text import superscript
@@ -41,6 +42,7 @@ def lines_of(words: Iterable[PlacedWord], ruling: Ruling | None = None) -> list[
             runs[-1].append(word)
         else:
             runs.append([word])
+    runs = _with_hanging_notes(runs)
     notes = _note_labels(runs)
     return [line for order, run in enumerate(runs) if (line := _line(run, order, notes, ruling)).text]
 
@@ -56,6 +58,32 @@ def _is_raised(word: PlacedWord, main: PlacedWord) -> bool:
 def _note_label(word: str) -> str:
     """With which a note begins, as in "3", "3." or "3The"."""
     return re.sub(r"(?<=[\d*†‡])[A-Z][a-z]*$", "", word.rstrip(".)"))
+
+
+def _with_hanging_notes(runs: list[list[PlacedWord]]) -> list[list[PlacedWord]]:
+    """LibreOffice sets a footnote's number on the line of its text, a tab away from it."""
+    found: list[list[PlacedWord]] = []
+    for position, run in enumerate(runs):
+        if found and len(found[-1]) == 1 and _is_hanging_note(found[-1][0], runs, position):
+            found[-1] = found[-1] + run
+        else:
+            found.append(run)
+    return found
+
+
+def _is_hanging_note(label: PlacedWord, runs: list[list[PlacedWord]], position: int) -> bool:
+    first = runs[position][0]
+    is_beside = abs(first.y - label.y) < first.size * 0.5 and 0 < first.left - label.right < first.size * 3.5
+    if not (is_beside and _LABELS.fullmatch(label.text) and len(runs[position]) > 1):
+        return False
+    if sum(abs(run[0].y - first.y) < first.size * 0.5 for run in runs) > 2:  # a table's row
+        return False
+    return any(
+        word.y < label.y and first.size < (main := _main(run)).size * 0.95 and _is_raised(word, main)
+        for run in runs
+        for before, word in pairwise(run)
+        if word.text == label.text and not _TAKES_POWER.search(before.text)
+    )
 
 
 def _note_labels(runs: list[list[PlacedWord]]) -> dict[str, PlacedWord]:

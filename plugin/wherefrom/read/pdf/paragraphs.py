@@ -22,6 +22,8 @@ from wherefrom.read.wrapping import BULLET, NUMBERED, SENTENCE_END
 
 _STEP = 18  # the smallest usual indent, in points
 _ITEM_END = re.compile(r"([;,]|[;,] (and|or))$")
+_DANGLING = re.compile(r" (an|the|of|for|our|their|its|by|with|from|than)$")
+_LETTERED = re.compile(r"\(([b-z])\) ")
 
 
 @dataclass
@@ -165,8 +167,10 @@ def _runs_on(paragraph: _PageParagraph, line: Line, leading: float) -> bool:
     if mid_sentence:
         return len(last.text.split()) > 3 or last.text.endswith(("-", ",")) or line.size > 13
     if NUMBERED.match(line.text) and (ended or _ITEM_END.search(last.text)):
-        return False
+        return not ended and full and _goes_on_counting(paragraph, line)
     if not ended:
+        if _breaks_off(last, line):
+            return True
         centred = abs(last.left + last.right - line.left - line.right) < 4 and last.left != line.left
         return (
             full
@@ -179,6 +183,18 @@ def _runs_on(paragraph: _PageParagraph, line: Line, leading: float) -> bool:
         return full and abs(shift) < line.size * 0.6
     hangs = last.starts_note or BULLET.match(last.text) or NUMBERED.match(last.text)
     return full and (shift < line.size * 0.6 or bool(hangs))
+
+
+def _breaks_off(last: Line, line: Line) -> bool:
+    """Beside a picture no line reaches the margin, so only the words show that a sentence runs on."""
+    is_open = _DANGLING.search(last.text) or (line.text[0] == "(" and line.text[1:2].islower())
+    return bool(is_open) and len(last.text.split()) > 3 and not NUMBERED.match(line.text)
+
+
+def _goes_on_counting(paragraph: _PageParagraph, line: Line) -> bool:
+    """Whether its "(c)" begins a line by chance, since "(b)" stands within one."""
+    label = _LETTERED.match(line.text)
+    return bool(label and f" ({chr(ord(label[1]) - 1)}) " in paragraph.lines[-1].text[10:])
 
 
 def _interrupted(items: list[_Item], line: Line, column: TextColumn | None) -> _PageParagraph | None:

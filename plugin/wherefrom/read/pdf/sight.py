@@ -21,7 +21,9 @@ _LARGEST_SIDE = 2500  # in pixels
 class Sight:
     """Drawing a page is slow, so only a word that may be hidden is looked for in the picture."""
 
-    def __init__(self, page: pdfium.PdfPage, glyphs: Glyphs, graphics: Graphics, stretches: list[Stretch]) -> None:
+    def __init__(
+        self, page: pdfium.PdfPage, glyphs: Glyphs, graphics: Graphics, stretches: list[Stretch]
+    ) -> None:
         self._page, self._glyphs, self._order = page, glyphs, graphics.text_order
         first = min(self._order.values(), default=0)
         self._covers = defaultdict(list)
@@ -30,7 +32,9 @@ class Sight:
                 for strip in range(max(-200, int(cover.box[1] // 20)), min(800, int(cover.box[3] // 20)) + 1):
                     self._covers[strip].append(cover)
         self._doubted = {
-            each.start: each.box for each in stretches if each.style.doubtful or each.style.unpainted or self._is_covered(each)
+            each.start: each.box
+            for each in stretches
+            if each.style.doubtful or each.style.unpainted or self._is_covered(each)
         }
 
     def shows(self, stretch: Stretch) -> bool:
@@ -76,7 +80,9 @@ class Sight:
         above = min(room, max(0, top - max(box[3] for box in self._doubted.values()) - 10))
         below = min(room - above, max(0, min(box[1] for box in self._doubted.values()) - bottom - 10))
         turn = -self._page.get_rotation() % 360
-        bitmap = self._page.render(scale=scale, rotation=turn, crop=(0, below, 0, above), may_draw_forms=False)
+        bitmap = self._page.render(
+            scale=scale, rotation=turn, crop=(0, below, 0, above), may_draw_forms=False
+        )
         return bitmap.to_numpy().copy(), scale, left, top - math.ceil(above * scale) / scale
 
 

@@ -23,6 +23,8 @@ _LOOSE_ACCENT = re.compile(r"[a-zA-Zı]?[´ˆ˜¨˚ˇ¸][a-zA-Zı]?")
 _LEADER = re.compile(r"\.{4,}|(?:\. ){4,}\.?|_{4,}|(?<= )\.\.(?= )")
 _BOXES = "[\uf06f\uf071\uf076\uf078\uf09f\uf0a7\uf0a8\uf0d8\uf0e0\uf0fb-\uf0fe]"
 _BOLD = re.compile(r"bold|black|heavy|demi|cmbx|sfbx|-medi$|\.BI?\b", re.IGNORECASE)
+# Many journals set their equations in this font, whose signs claim to be the letters with the same codes.
+_JOURNAL_FONT, _JOURNAL_SIGNS = "AdvP4C4E74", str.maketrans("¼þðÞ½", "=+()[")
 _PRESENTATION_FORMS = {
     code: unicodedata.normalize("NFKC", chr(code))
     for code in [*range(0xFB00, 0xFDF0), *range(0xFE70, 0xFEFD)]
@@ -105,7 +107,9 @@ class Glyphs:
         count = self._page.count_chars()
         buffer = (ctypes.c_ushort * (2 * count + 1))()
         length = raw.FPDFText_GetText(self._handle, 0, count, buffer) - 1
-        self.text = bytes(buffer)[: 2 * max(0, length)].decode("utf-16-le", "replace").replace("\ufffe", "\x02")
+        self.text = (
+            bytes(buffer)[: 2 * max(0, length)].decode("utf-16-le", "replace").replace("\ufffe", "\x02")
+        )
         if len(self.text) != count or length != count:  # it has left out glyphs that have no character
             codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
             self.text = "".join(chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes)
@@ -119,7 +123,9 @@ class Glyphs:
         for match in _WORD.finditer(_LEADER.sub(lambda dots: " " * len(dots[0]), self.text)):
             for start, end, style in self._runs(*match.span()):
                 if style.turns is not None:
-                    found.append(self.stretch(start, end, style, "written" if start == match.start() else "none"))
+                    found.append(
+                        self.stretch(start, end, style, "written" if start == match.start() else "none")
+                    )
                     if start == match.start() and len(found) > 1 and self._is_guess(*found[-2:]):
                         found[-1] = found[-1]._replace(word=replace(found[-1].word, space="guessed"))
         return found
@@ -147,7 +153,7 @@ class Glyphs:
         return found
 
     def _is_guess(self, before: Stretch, stretch: Stretch) -> bool:
-        """Whether the space between them is only PDFium's. It matters if they nearly touch, or in a header."""
+        """Whether PDFium made up the space between them. It matters if they nearly touch, or in a header."""
         gap, size = stretch.word.left - before.word.right, stretch.style.size
         if gap > size * 0.07 and not (before.style.bold and gap > size * 0.5):
             return False
@@ -180,6 +186,8 @@ class Glyphs:
             )
         elif is_symbol_font(style.font):
             text = _from_symbols(text, style.font)
+        elif style.font.endswith(_JOURNAL_FONT):
+            text = text.translate(_JOURNAL_SIGNS)
         if not text.isascii():
             text = _RIGHT_TO_LEFT.sub(
                 lambda run: self._from_the_right(start + run.start(), run[0], turns), text
