@@ -20,7 +20,7 @@ def quads(tmp_path_factory):
     app = opened(database)
     app.ingest([folder / "secret.txt", folder / "public.md"])
     app.load(folder / "ships.ttl")
-    app.ask("Which canal reaches Liverpool?", edge_limit=1)
+    assert "Liverpool" in app.ask("Where does the canal of Leeds reach?").answer
     assert app.verify().ok
     return list(database)
 

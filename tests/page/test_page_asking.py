@@ -43,6 +43,16 @@ def test_a_question_gets_a_cited_answer_at_an_address_of_its_own(stocked, visit)
     assert FILTERS in tab.download("Download report")
 
 
+def test_an_uncertain_answer_says_so_and_why_and_shows_its_evidence(stocked, visit):
+    app = stocked()
+    trace = app.ask("Who supplies the filters at Otter Weir Works?")
+    page = visit(app).open_trace(trace)
+    expect(page.locator(".answer.unsure")).to_contain_text("Not sure")
+    expect(page.locator(".answer.unsure")).to_contain_text("no document mentions “Otter Weir Works”")
+    expect(page.locator(".answer-text button").first).to_have_text("1")
+    expect(page.locator(".tag.warn", has_text="Not confirmed")).to_be_visible()
+
+
 def test_each_step_shows_as_it_ends_and_leaving_does_not_interrupt(modelled, chat, visit):
     select, finish = threading.Event(), threading.Event()
 

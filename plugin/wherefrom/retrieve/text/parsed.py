@@ -127,7 +127,7 @@ class ParsedQuestion:
 
     def without(self, terms: Array) -> str:
         """The question less some of its terms, and the little words among them."""
-        places = np.flatnonzero(np.append(terms, False)[self.term_of_word]).tolist()
+        places: list[int] = np.flatnonzero(np.append(terms, False)[self.term_of_word]).tolist()
         gone = {*places}
         for first, last in pairwise(places):
             gone.update(range(first, last) if (self.term_of_word[first + 1 : last] < 0).all() else ())
