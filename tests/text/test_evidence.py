@@ -147,3 +147,16 @@ def test_a_bracketed_number_within_another_section_is_not_that_section(app, writ
     text = "# Act\n\n## § 3 Hours\n\nA day has eight hours.\n\n## § 6 Nights\n\n(3) Workers see a doctor.\n"
     app.ingest(write("a.md", text))
     assert app.ask("What does section 3 say?").edges[0].edge.quotes[0] == "A day has eight hours."
+
+
+@pytest.mark.parametrize("indent", ["", "    "])
+@pytest.mark.parametrize("marks", [("(a)", "(b)"), ("-", "-")])
+def test_the_items_of_a_numbered_clause_come_with_it_however_they_are_indented(app, write, indent, marks):
+    items = f"{indent}{marks[0]} window cleaning;\n{indent}{marks[1]} pest control."
+    text = (
+        f"3.2 Carpets are washed yearly.\n\n3.3 The Services do not include:\n{items}\n\n3.4 Keys are lent."
+    )
+    app.ingest(write("a.txt", text))
+    trace = app.ask("Is pest control part of the Services?")
+    assert re.search(r"do not include: \[\d\]\n.*window cleaning.*\n.*pest control", trace.answer)
+    assert app.why_not(trace.session, "The Services do not include pest control").verdict == "cited"

@@ -22,6 +22,7 @@ _SET = {"out_of_force": -8.0, "in_numbered": 3.0}  # log odds; the sets have too
 _MOST_WHEN_DOUBTED = 0.2
 _VALUE_FROM = 0.7  # the probability from which the reader's span is given as the value
 _LONGEST_VALUE = 12  # words
+_NO_VALUE = ("asks_polar", "branches", "list", "any_absent")  # signs
 
 
 @dataclass(eq=False)
@@ -181,13 +182,14 @@ def leading_signs(entries: list[Contender]) -> dict[str, float]:
 
 
 def _with_value(entry: Contender) -> Chain:
-    """A span that is most of its sentence would only repeat it, and none answers by yes or no."""
+    """A span that is most of its sentence would only repeat it, and none answers by yes or no. Asked for
+    something that no document has a word for, the reader gives the nearest thing of another kind."""
     chain, size = entry.chain, len(entry.span.split())
     pieces = [each for each in chain.units[-1].pieces if entry.span in " ".join(each.edge.quotes[0].split())]
     is_short = size <= _LONGEST_VALUE and 3 * size <= 2 * len(
         entry.wording.core.of(entry.wording.text).split()
     )
-    if not (pieces and is_short) or any(entry.signs.get(name) for name in ("asks_polar", "branches", "list")):
+    if not (pieces and is_short) or any(entry.signs.get(name) for name in _NO_VALUE):
         return chain
     core = chain.units[-1].pieces[chain.units[-1].core]
     if entry.signs.get("row") and not _is_asked_cell(entry.span, core.edge.quotes[0], entry.wording.question):

@@ -24,7 +24,7 @@ def select_locally(question: Question, retrieval: Retrieval) -> Selection:
     nearest = [best, *_other_sides(retrieval.chains), *retrieval.chains[1:]]
     bar = CLOSE_FROM if best.features.get("in_chain", 1) else _CLOSE_WITHOUT_A_WORD
     shown = closest(nearest, question.limits) if best.confidence >= bar else ()
-    return replace(selection_of(shown), confidence=confidence, why=_cause(retrieval.chains, bool(shown)))
+    return replace(selection_of(shown), confidence=confidence, why=_cause(retrieval.chains, shown))
 
 
 def answering(chains: Sequence[Chain], limits: Limits) -> list[Chain]:
@@ -73,16 +73,16 @@ def _other_sides(chains: Sequence[Chain]) -> list[Chain]:
     return [chain for chain in others if set(best.unmatched) - set(chain.unmatched)]
 
 
-def _cause(chains: Sequence[Chain], is_close: bool) -> str:
+def _cause(chains: Sequence[Chain], shown: Sequence[Chain]) -> str:
     best = chains[0]
     if best.doubt:
         return best.doubt
     if best.computation and not best.unmatched:
         return "the graph's closest query may not be what is asked"
-    if best.unmatched:
-        words = ", ".join(f"“{word}”" for word in best.unmatched[:_MOST_NAMED])
-        more = " and more" * (len(best.unmatched) > _MOST_NAMED)
+    if unmatched := [word for word in best.unmatched if all(word in each.unmatched for each in shown)]:
+        words = ", ".join(f"“{word}”" for word in unmatched[:_MOST_NAMED])
+        more = " and more" * (len(unmatched) > _MOST_NAMED)
         return f"nothing in the closest {'query' if best.computation else 'text'} matches {words}{more}"
-    if is_close and chains[1:] and chains[1].share >= _RIVAL * best.share:
+    if shown and chains[1:] and chains[1].share >= _RIVAL * best.share:
         return "several passages fit about equally well"
     return "the closest text has the question's words, but may not say what is asked"

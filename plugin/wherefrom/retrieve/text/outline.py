@@ -134,6 +134,7 @@ class Outline:
         """Gives each paragraph of one flow its parent."""
         paragraphs, self._paragraphs = self._paragraphs, []
         _mark_implied(paragraphs)
+        _nest_under_clauses(paragraphs)
         open_ = [Paragraph(Kind.HEADING, 0, "")]
         for paragraph in paragraphs:
             while open_[-1].level >= paragraph.level:
@@ -167,6 +168,20 @@ def _mark_implied(paragraphs: list[Paragraph]) -> None:
             )
             if is_question or _is_label(paragraph, after):
                 paragraph.kind, paragraph.level = Kind.HEADING, BODY - 1
+
+
+def _nest_under_clauses(paragraphs: list[Paragraph]) -> None:
+    """The "(a)" after "3.3" is a part of it, however little it is indented. So is a bullet after its colon."""
+    shift = 0
+    for before, paragraph in pairwise(paragraphs):
+        if paragraph.kind != Kind.ITEM or paragraph.marker[0].isdigit():
+            shift *= paragraph.level > BODY and not paragraph.marker
+        elif before.kind == Kind.ITEM and before.marker[0].isdigit():
+            is_part = before.sentences[-1].introduces or (
+                "." in before.marker[:-1] and paragraph.marker != "•"
+            )
+            shift = max(before.level + 1 - paragraph.level, 0) * is_part
+        paragraph.level += shift
 
 
 def _is_label(paragraph: Paragraph, after: Paragraph) -> bool:
