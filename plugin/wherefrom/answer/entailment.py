@@ -47,7 +47,7 @@ def chance_of(checker: Checker, premise: str, sentence: str, question: str = "")
     if len(claim.split()) < 3 or not language_of(premise) == language_of(claim) == ENGLISH:
         return 1.0
     entails, contradicts = checker.chances(premise, claim)
-    # It also doubts a "we" that was given its name, or an item that was made a sentence. Those add hardly a word.
+    # It also doubts a "we" that was given its name, or an item made a sentence, which add hardly a word.
     is_in_own_words = len(set(terms(claim)) - set(terms(given))) <= _MOST_NEW_WORDS
     return 1 - contradicts if is_in_own_words else entails
 

@@ -171,7 +171,7 @@ def _mark_implied(paragraphs: list[Paragraph]) -> None:
 
 
 def _nest_under_clauses(paragraphs: list[Paragraph]) -> None:
-    """The "(a)" after "3.3" is a part of it, however little it is indented. So is a bullet after its colon."""
+    """The "(a)" after "3.3" is a part of it, however it is indented. So is a bullet after its colon."""
     shift = 0
     for before, paragraph in pairwise(paragraphs):
         if paragraph.kind != Kind.ITEM or paragraph.marker[0].isdigit():
