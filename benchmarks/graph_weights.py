@@ -1,6 +1,6 @@
 """Fits the graph planner's weights and its confidence, and measures both with whole graphs left out.
 
-    python benchmarks/graph_weights.py DATA WORK [--rounds 3] [--write]
+    python benchmarks/graph_weights.py DATA WORK [--share 0.4] [--write]
 
 DATA holds spider/, ck25/ and metaqa/, each with its graphs and questions. WORK keeps the loaded graphs and
 the results of plans between runs. No gold query is used: a plan is right if it gives the gold answers.
@@ -38,9 +38,11 @@ PRIORS["search"] |= {
     if "so called" not in name
 }
 FOLDS = 4
+ROUNDS = 2  # with fitted weights; the last is measured
 PLANS = 20  # of a question, that are run in each round
 FEWEST_GRAPHS = 4  # in which a feature with no prior must occur
 SIMPLE = ("lookup", "list", "count", "filter", "aggregate", "superlative")
+OWN_WEIGHT = 8  # of our own few questions, which are in the words that people use and not in a schema's
 LIMITS = Limits()
 
 
@@ -71,41 +73,29 @@ def cell(value):
         return {"true": "yes", "false": "no"}.get(text) or re.sub(r"[\W_]", "", text)
 
 
-def cases(data, share):
+def cases(data):
     def lines(path):
         return map(json.loads, path.read_text("utf-8").splitlines())
 
     def case(graph, group, question, answers, **more):
         return Case(graph, group, question, frozenset(map(cell, answers)), **more)
 
-    def is_taken(text):
-        return crc32(text.encode()) % 100 < 100 * share
-
     for line in lines(data / "spider/questions.jsonl"):
         graph, kind = data / f"spider/graphs/{line['graph']}.ttl", line["kind"]
-        if is_taken(line["question"]):
-            yield case(graph, "spider", line["question"], line["answers"], kind=kind)
-            if line.get("reworded"):
-                yield case(
-                    graph, "spider, reworded", line["reworded"], line["answers"], kind=kind, weight=0.5
-                )
+        yield case(graph, "spider", line["question"], line["answers"], kind=kind)
+        if line.get("reworded"):
+            yield case(graph, "spider, reworded", line["reworded"], line["answers"], kind=kind, weight=0.5)
     for line in lines(data / "ck25/questions.jsonl"):
         yield case(data / "ck25/graph.ttl", "ck25", line["question"], line["answers"], weight=2)
     for hops in (1, 2, 3):
         for line in lines(data / f"metaqa/questions-{hops}hop.jsonl"):
-            if is_taken(line["question"]):
-                yield case(
-                    data / "metaqa/graph.ttl",
-                    f"metaqa, {hops} hops",
-                    line["question"],
-                    line["answers"],
-                    weight=0.7,
-                )
+            group = f"metaqa, {hops} hops"
+            yield case(data / "metaqa/graph.ttl", group, line["question"], line["answers"], weight=0.7)
     for folder in (HERE.parent / "tests/graph/graphs", HERE / "graphs"):
         for line in (folder / "questions.tsv").read_text("utf-8").splitlines():
             graph, question, *gold = line.split("\t")
             cells = re.split(r"\||, ", gold[0]) if gold else []
-            yield case(folder / f"{graph}.ttl", "our own", question, cells, weight=4)
+            yield case(folder / f"{graph}.ttl", "our own", question, cells, weight=OWN_WEIGHT)
 
 
 def spoilt(answerable):
@@ -272,6 +262,7 @@ def report(everything, confidences):
         groups[each.group].append(each)
         if each.group == "spider":
             groups[f"spider, {'simple kinds' if each.kind in SIMPLE else each.kind}"].append(each)
+            groups[f"spider, folds {'0 and 1' if each.fold < 2 else '2 and 3'}"].append(each)
     for name, group in sorted(groups.items()):
         answered = [
             each
@@ -280,9 +271,11 @@ def report(everything, confidences):
             and scoring.probability(each.signs, confidences[each.fold]) >= ANSWERED_FROM
         ]
         hits = [each.first_is_right if name.startswith("metaqa") else each.is_right for each in answered]
-        answerable = sum(bool(each.gold) for each in group) or len(group)
+        if not (answerable := sum(bool(each.gold) for each in group)):
+            print(f"| {name} | {len(group)} | {100 * len(answered) / len(group):.0f} answered | | | |")
+            continue
         shares = (
-            sum(hits) / answerable if group[0].gold or sum(hits) else -len(answered) / len(group),
+            sum(hits) / answerable,
             sum(hits) / max(len(answered), 1),
             sum(each.is_right for each in group) / answerable,
             sum(any(right for _, right in each.plans.values()) for each in group) / answerable,
@@ -290,28 +283,40 @@ def report(everything, confidences):
         print(f"| {name} | {len(group)} | " + " | ".join(f"{100 * each:.0f}" for each in shares) + " |")
 
 
+def calibration(everything, confidences):
+    print("\n| confidence | answers | right |\n" + "| --- " * 3 + "|")
+    bands = defaultdict(list)
+    for each in everything:
+        if each.signs is not None:
+            chance = scoring.probability(each.signs, confidences[each.fold])
+            bands[max(low for low in (0, 0.4, 0.6, 0.8, 0.9) if low <= chance)].append(each.is_right)
+    for low, found in sorted(bands.items()):
+        print(f"| from {low} | {len(found)} | {100 * np.mean(found):.0f} |")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument(
-        "--rounds", type=int, default=3, help="of searching; the weights are fitted between two"
-    )
-    parser.add_argument("--share", type=float, default=1.0, help="of the large sets' questions")
+    parser.add_argument("--share", type=float, default=0.4, help="of the large sets, in the first round")
     parser.add_argument("--write", action="store_true", help="replace the package's weights")
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
-    everything, graphs = list(cases(options.data, options.share)), Graphs(options.work)
+    everything, graphs = list(cases(options.data)), Graphs(options.work)
+    # The first round searches by the priors, to find right plans. Later ones find more.
+    for each in everything:
+        if each.weight > 1 or crc32(each.question.encode()) % 100 < 100 * options.share:
+            ask(each, graphs, PRIORS["search"])
     everything += spoilt([each for each in everything if each.group == "spider"])
-    weights = [PRIORS["search"]] * FOLDS
-    for left in reversed(range(options.rounds)):
+    for _ in range(ROUNDS):
+        weights = [fit_search(without(fold, everything)) for fold in range(FOLDS)]
         for each in everything:
-            if each.gold or not left:
-                ask(each, graphs, weights[each.fold])
-        graphs.save()
-        if left:
-            weights = [fit_search(without(fold, everything)) for fold in range(FOLDS)]
-    report(everything, [fit_confidence(without(fold, everything)) for fold in range(FOLDS)])
+            ask(each, graphs, weights[each.fold])
+    graphs.save()
+    confidences = [fit_confidence(without(fold, everything)) for fold in range(FOLDS)]
+    (options.work / "folds.pickle").write_bytes(pickle.dumps((everything, weights, confidences)))
+    report(everything, confidences)
+    calibration(everything, confidences)
     print(f"{time.process_time():.0f} CPU seconds")
     if options.write:
         for file, fitted in (

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from pyoxigraph import BaseDirection, Literal
 
 from wherefrom import Wherefrom
+from wherefrom.index.graph.terms import key_of, node_of
 from wherefrom.model.edges import Question
-from wherefrom.retrieve.graph.terms import key_of, node_of
 
 TABLES = ("vocabulary", "node", "name")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from graph_support import PREFIXES, retrieved, terms
 
-from wherefrom import Wherefrom
+from wherefrom import Wherefrom, resources
 
 CASES = Path(__file__).parents[1] / "cases"
 LINES = [json.loads(line) for line in (CASES / "cases.jsonl").read_text("utf-8").splitlines()]
@@ -54,6 +54,23 @@ def test_a_case_is_answered(cases, line):
 )
 def test_a_graphs_own_way_of_saying_a_thing_is_followed(cases, graph, question, values):
     assert retrieved(cases, question, graph) == values
+
+
+def test_what_a_thing_lacks_is_read_the_right_way_round(app):
+    app.load(resources.EXAMPLES / "graph.ttl")
+    assert retrieved(app, "Which companies have no owner?") == [
+        "Brevane Group",
+        "Ostrel Holdings",
+        "Tessaly Chemicals",
+    ]
+
+
+@pytest.mark.parametrize(
+    "question", ["When did Norrel Membranes open its factory?", "Where is Corvane Hydraulics based?"]
+)
+def test_the_fact_of_a_neighbour_is_not_given_for_the_thing_named(app, question):
+    app.load(resources.EXAMPLES / "graph.ttl")
+    assert app.ask(question).status == "uncertain"
 
 
 def test_an_inferred_step_cites_its_axiom(cases):

@@ -3,13 +3,13 @@
 from pyoxigraph import NamedNode
 
 from wherefrom.errors import StoreError
-from wherefrom.retrieve.graph.live.reader import Reader
+from wherefrom.retrieve.graph.live.reader import AttachedReader
 
 SAMPLE = 200_000  # triples that one request groups
 MOST_TRIPLES = 50_000_000  # past this, reading the names would take days, and burden the server throughout
 
 
-def count_predicates(reader: Reader) -> dict[str, int]:
+def count_predicates(reader: AttachedReader) -> dict[str, int]:
     """A sample that is not full is all that is left. A full one only names predicates to count."""
     scope = reader.attachment.scope
     counts: dict[NamedNode, int] = {}

@@ -22,7 +22,7 @@ from wherefrom.retrieve.graph.live.attachment import (
     graphs_named,
 )
 from wherefrom.retrieve.graph.live.host import own_quads
-from wherefrom.retrieve.graph.live.reader import Reader, origin
+from wherefrom.retrieve.graph.live.reader import AttachedReader, origin
 from wherefrom.store import format
 from wherefrom.store.describe import describe
 from wherefrom.store.transport import EndpointRefusedError
@@ -71,7 +71,7 @@ def attach(collection: Collection, attachment: Attachment, *, refresh: bool, pro
     if changed:
         _check_credentials(collection, attachment)
         if location != HOST:
-            attachment = _probed(Reader(collection.store, attachment), before)
+            attachment = _probed(AttachedReader(collection.store, attachment), before)
         format.initialise(collection.store)
         previous = latest(collection, [location]).get(location)
         title = "the application's own graphs" if location == HOST else location.value
@@ -80,7 +80,7 @@ def attach(collection: Collection, attachment: Attachment, *, refresh: bool, pro
 
         def stage() -> None:
             if location != HOST:
-                _store_pages(collection, Reader(collection.store, attachment), new, progress)
+                _store_pages(collection, AttachedReader(collection.store, attachment), new, progress)
 
         publish(collection, [new], stage)
     _drop_old_pages(collection, location)
@@ -119,7 +119,7 @@ def _check_credentials(collection: Collection, attachment: Attachment) -> None:
             )
 
 
-def _probed(reader: Reader, before: Attachment | None) -> Attachment:
+def _probed(reader: AttachedReader, before: Attachment | None) -> Attachment:
     """A misspelt exclusion would hide nothing, so a graph that is newly named must be there."""
     attachment, scope = reader.attachment, reader.attachment.scope
     known = {*before.include, *before.exclude} if before else set()
@@ -134,7 +134,7 @@ def _probed(reader: Reader, before: Attachment | None) -> Attachment:
     return replace(attachment, reads_default=scope.default and bool(reader.select("attach/default-graph.rq")))
 
 
-def _refuses_graph(reader: Reader) -> bool:
+def _refuses_graph(reader: AttachedReader) -> bool:
     """Asked even for `--include default`: elsewhere, only GRAPH keeps a union's named graphs out."""
     try:
         reader.select("attach/takes-graph.rq")
@@ -143,7 +143,7 @@ def _refuses_graph(reader: Reader) -> bool:
     return False
 
 
-def _store_pages(collection: Collection, reader: Reader, new: NewVersion, progress: Progress) -> None:
+def _store_pages(collection: Collection, reader: AttachedReader, new: NewVersion, progress: Progress) -> None:
     """Goes on from the pages that an attach of the same graphs left when it was cut short."""
     graphs, scope = collection.graphs, iris.digest(reader.attachment.scope)
 

@@ -32,7 +32,7 @@ def triple_fate(collection: Collection, version: Version, edge: Edge, item: Evid
 
 def renaming(collection: Collection, edge: Edge) -> Fate | None:
     """If a node has lost the name that the answer showed, its triple is another fact."""
-    from wherefrom.retrieve.graph.terms import Name, naming_rank, whole_names
+    from wherefrom.index.graph.terms import Name, naming_rank, whole_names
 
     ends = {edge.triple.subject: edge.labels[0], edge.triple.object: edge.labels[2]}
     shown = {node: label for node, label in ends.items() if isinstance(node, NamedNode)}

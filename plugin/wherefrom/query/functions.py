@@ -95,7 +95,7 @@ class _Lookup:
         ]
         if not quads:
             return ""
-        from wherefrom.retrieve.graph.terms import Name, naming_rank, preferred, whole_names
+        from wherefrom.index.graph.terms import Name, naming_rank, preferred, whole_names
 
         names = (
             Name(rank, quad.object.language or "", quad.object.value)

@@ -1,6 +1,7 @@
 """Proposes the chains that could answer a question, from text and from graphs."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from wherefrom.catalog.collection import Collection, State
@@ -56,7 +57,8 @@ class Retriever:
         `planner` writes the graph's plan, though not those of a crossing."""
         with self.collection.store.reading():
             in_graph, in_text = self._sides(score)
-            return joined(question, in_graph(question, planner), in_graph, in_text, self.graph.linked)
+            linked = partial(self.graph.linked, self._last)
+            return joined(question, in_graph(question, planner), in_graph, in_text, linked)
 
     def separately(self, question: Question, score: Score) -> list[Retrieval]:
         """What the graphs give, and what the text does."""

@@ -20,7 +20,7 @@ from wherefrom.retrieve.graph.fresh import FreshGraphs
 from wherefrom.retrieve.graph.graphs import IndexedGraphs
 from wherefrom.retrieve.graph.links import linked_names, write_links
 from wherefrom.retrieve.graph.overviews import asks_what_is_there, contents, facts_of
-from wherefrom.retrieve.graph.planner.planning import Planned
+from wherefrom.retrieve.graph.planner.planning import Planned, choose
 from wherefrom.retrieve.graph.running import Run
 from wherefrom.retrieve.graph.view import View
 
@@ -50,15 +50,16 @@ class GraphRetriever:
             if asks_what_is_there(question.text):
                 return Retrieval(chains=(contents(view, limits),))
             planner = graphs.planner(embedder)
+            search = planner.search(question.text, view, limits)
+            if named := search.only_named():
+                return Retrieval(chains=(facts_of(named, view, limits),))
             # Beside text, a question that has nothing of the graph is not worth a call.
-            if model and (
-                not state.embedder or planner.search(question.text, view, limits).touches_the_graph
-            ):
+            if model and (not state.embedder or search.touches_the_graph):
                 from wherefrom.retrieve.graph.llm.planning import plan_by_model
 
-                planned, work = plan_by_model(model, question.text, planner, view, limits)
+                planned, work = plan_by_model(model, question.text, search, view, limits)
             else:
-                planned, work = planner(question.text, view, limits), Work()
+                planned, work = choose(search, search.proposals(), view, limits), Work()
             chain = replace(_chain(planned, view, limits), work=work)
         except StoppedError as cause:
             return Retrieval(why=f"the query was stopped: {cause}")
@@ -76,9 +77,10 @@ class GraphRetriever:
         if state.embedder is not None:  # it has had text
             write_links(self._collection, graphs.index if graphs else None)
 
-    def linked(self, names: Iterable[str]) -> list[str]:
+    def linked(self, state: State, names: Iterable[str]) -> list[str]:
         """Those of a text's names that stand for a node."""
-        return linked_names(self._collection, names)
+        graphs = self._current.whole(state)
+        return linked_names(self._collection, names, graphs.index) if graphs else []
 
     def result_now(self, computation: Computation, question: Question) -> ResultTable | None:
         """What the same plan gives from the graphs as they are, if it can be run. No model is loaded."""

@@ -8,13 +8,13 @@ from decimal import Decimal, InvalidOperation
 from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom.catalog.labels import UNNAMED
+from wherefrom.index.graph.terms import key_of
 from wherefrom.model.chains import Chain
 from wherefrom.model.edges import Limits, Selected, Value
 from wherefrom.model.plan import AVERAGE, SUM, Cell, Computation, Node, Plan, ResultTable
 from wherefrom.retrieve.graph.checking import anchors
 from wherefrom.retrieve.graph.describing import PlanWords
 from wherefrom.retrieve.graph.running import ResultRow, Run, Witness
-from wherefrom.retrieve.graph.terms import key_of
 from wherefrom.retrieve.graph.view import View
 from wherefrom.vocab import RDF, XSD
 

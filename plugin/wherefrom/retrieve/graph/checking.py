@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from pyoxigraph import Literal
 
+from wherefrom.index.graph.schema import GraphSchema
+from wherefrom.index.graph.summary import DIGITS, ISO, NUMERIC, Profile, Role
 from wherefrom.model.plan import (
     AMONG,
     AVERAGE,
@@ -17,15 +19,13 @@ from wherefrom.model.plan import (
     Condition,
     Plan,
 )
-from wherefrom.retrieve.graph.schema import Schema
-from wherefrom.retrieve.graph.summary import DIGITS, ISO, NUMERIC, Profile, Role
 from wherefrom.vocab import XSD
 
 _ISO_DATE = re.compile(r"\d{4}(?:-\d\d){0,2}(?:[T ][\d:]+)?")
 _NUMBERS = (XSD.integer, XSD.decimal)
 
 
-def roles_of(plan: Plan, thing: int, schema: Schema) -> list[Role]:
+def roles_of(plan: Plan, thing: int, schema: GraphSchema) -> list[Role]:
     own = plan.things[thing]
     terms = [
         own.kind,
@@ -35,7 +35,7 @@ def roles_of(plan: Plan, thing: int, schema: Schema) -> list[Role]:
     return [schema.role(term) for term in terms if term]
 
 
-def profile_of(plan: Plan, thing: int, schema: Schema) -> Profile:
+def profile_of(plan: Plan, thing: int, schema: GraphSchema) -> Profile:
     profiles = (schema.profile(role) for role in roles_of(plan, thing, schema) if role >= 0 and role % 2)
     return next(profiles, Profile())
 
@@ -52,12 +52,12 @@ def anchors(plan: Plan) -> dict[int, Condition]:
     }
 
 
-def fault(plan: Plan, schema: Schema) -> str | None:
+def fault(plan: Plan, schema: GraphSchema) -> str | None:
     """Why it cannot be run, or would mislead. Its predicates and classes must be the graph's."""
     return next(_faults(plan, schema), None)
 
 
-def _faults(plan: Plan, schema: Schema) -> Iterator[str]:
+def _faults(plan: Plan, schema: GraphSchema) -> Iterator[str]:
     things, columns = plan.things, list(plan.all_columns())
     bound = any(each.parent == 0 and each.presence == REQUIRED for each in things)
     if not (things[0].kind or bound or 0 in anchors(plan)):
@@ -100,7 +100,7 @@ def _faults(plan: Plan, schema: Schema) -> Iterator[str]:
             yield from _faults_of_condition(plan, condition, schema)
 
 
-def _multiplies(plan: Plan, summed: int, other: int, schema: Schema) -> bool:
+def _multiplies(plan: Plan, summed: int, other: int, schema: GraphSchema) -> bool:
     """Whether one owner of the summed value can have several of the other thing."""
     owner = plan.things[summed].parent
     if owner is None:
@@ -111,7 +111,7 @@ def _multiplies(plan: Plan, summed: int, other: int, schema: Schema) -> bool:
     return any(schema.fan_out(schema.role(step)) > 1 for step in steps)
 
 
-def _faults_of_condition(plan: Plan, condition: Condition, schema: Schema) -> Iterator[str]:
+def _faults_of_condition(plan: Plan, condition: Condition, schema: GraphSchema) -> Iterator[str]:
     column, operator, operand = condition
     by_term = operator in (AMONG, NOT_AMONG)
     if by_term and column.aggregate:
@@ -150,6 +150,6 @@ def _faults_of_condition(plan: Plan, condition: Condition, schema: Schema) -> It
             yield f"these values cannot be compared with {value.value}"
 
 
-def _scale(plan: Plan, column: Column, schema: Schema) -> str:
+def _scale(plan: Plan, column: Column, schema: GraphSchema) -> str:
     scale = NUMERIC if column.aggregate == COUNT else profile_of(plan, column.thing, schema).scale
     return ISO if scale == ISO else NUMERIC if scale else ""

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from markupsafe import Markup
 from pyoxigraph import Literal, NamedNode, Variable
 
+from wherefrom.index.graph.schema import GraphSchema
+from wherefrom.index.graph.summary import DIGITS, ISO, NUMERIC
 from wherefrom.model.plan import (
     ABSENT,
     AMONG,
@@ -21,10 +23,8 @@ from wherefrom.model.plan import (
     Plan,
 )
 from wherefrom.retrieve.graph.checking import profile_of
-from wherefrom.retrieve.graph.patterns import Pattern, Patterns, Terms, TriplePattern
-from wherefrom.retrieve.graph.schema import Schema
+from wherefrom.retrieve.graph.patterns import Pattern, Patterns, TriplePattern, ValuesPattern
 from wherefrom.retrieve.graph.source import Engine, spellings
-from wherefrom.retrieve.graph.summary import DIGITS, ISO, NUMERIC
 from wherefrom.store.templates import syntax, tag_spellings
 from wherefrom.vocab import XSD
 
@@ -70,7 +70,7 @@ class Compiled:
     def __init__(
         self,
         plan: Plan,
-        schema: Schema,
+        schema: GraphSchema,
         engine: Engine,
         label: Callable[[NamedNode], str],
         start: int | None = None,
@@ -165,7 +165,7 @@ class Compiled:
         elif any(isinstance(each.operand, Plan) for each in alternatives):
             self.late.append(tests)
         elif is_lookup and block is self.block and self._start in (None, deepest):
-            block.parts.insert(0, Terms(tests[0].left.variable, list(tests[0].terms)))
+            block.parts.insert(0, ValuesPattern(tests[0].left.variable, list(tests[0].terms)))
         else:
             block.filters.append(tests)
             for thing in plan.lineage(deepest):

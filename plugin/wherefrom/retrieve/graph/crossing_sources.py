@@ -7,11 +7,11 @@ from functools import cache
 import pyoxigraph
 from pyoxigraph import BlankNode, NamedNode, Quad, QuerySolutions, Triple
 
+from wherefrom.index.graph.terms import NodeOutline, key_of
 from wherefrom.model.edges import Evidence
 from wherefrom.model.plan import Node, Plan, Step
 from wherefrom.retrieve.graph.checking import anchors
-from wherefrom.retrieve.graph.source import MOST_ROWS, Homes, Scope, Source, spellings
-from wherefrom.retrieve.graph.terms import Outline, key_of
+from wherefrom.retrieve.graph.source import MOST_ROWS, GraphSource, Homes, Scope, spellings
 from wherefrom.retrieve.graph.view import View
 from wherefrom.store import Row
 from wherefrom.store.dialect import canonical
@@ -28,15 +28,15 @@ class StoppedError(Exception):
     """A plan was not run to its end. The message completes "The query was stopped: "."""
 
 
-class CopiedSource(Source):
+class CopiedSource(GraphSource):
     scope = shown_scope = Scope(default=True, refuses_graph=True)
     place = "This reads several sources as one graph, so no one store can run it"
 
-    def __init__(self, plan: Plan, sources: Sequence[Source], view: View) -> None:
+    def __init__(self, plan: Plan, sources: Sequence[GraphSource], view: View) -> None:
         self.key, self.templates = "", _templates()
         self.versions = tuple(version for source in sources for version in source.versions)
         self._sources, self._schema = sources, view.index.schema
-        self._homes: dict[Source, dict[Triple, set[NamedNode | None]]] = {
+        self._homes: dict[GraphSource, dict[Triple, set[NamedNode | None]]] = {
             each: defaultdict(set) for each in sources
         }
         self._database = pyoxigraph.Store()
@@ -47,7 +47,7 @@ class CopiedSource(Source):
         assert isinstance(found, QuerySolutions)
         return list(found)
 
-    def outlines(self, nodes: Collection[Node]) -> Mapping[Node, Outline]:
+    def outlines(self, nodes: Collection[Node]) -> Mapping[Node, NodeOutline]:
         return {}
 
     def evidence(self, homes: Homes) -> Iterator[tuple[Triple, Evidence]]:

@@ -6,10 +6,10 @@ from threading import Lock
 from wherefrom import iris
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.catalog.versions import in_scope
+from wherefrom.index.graph.index import remove_indexes
 from wherefrom.model.edges import Question
 from wherefrom.retrieve.graph.fresh import FreshGraphs
 from wherefrom.retrieve.graph.graphs import IndexedGraphs, versions_key
-from wherefrom.retrieve.graph.index import remove_indexes
 from wherefrom.store import Row
 
 

@@ -3,6 +3,7 @@
 import re
 
 from wherefrom.catalog.labels import CAMEL_HUMP
+from wherefrom.index.graph.summary import DATE, YEAR
 from wherefrom.language.english import PREPOSITIONS
 from wherefrom.model.plan import (
     ABSENT,
@@ -21,7 +22,6 @@ from wherefrom.model.plan import (
     Step,
 )
 from wherefrom.retrieve.graph.checking import profile_of, roles_of
-from wherefrom.retrieve.graph.summary import DATE, YEAR
 from wherefrom.retrieve.graph.view import View
 
 _AGGREGATES = {COUNT: "number of", SUM: "total", AVERAGE: "average", MINIMUM: "lowest", MAXIMUM: "highest"}

@@ -3,10 +3,10 @@
 from pyoxigraph import NamedNode, Triple
 
 from wherefrom.catalog.labels import local_name
+from wherefrom.index.graph.index import open_index
+from wherefrom.index.graph.indexing import IndexBuilder
 from wherefrom.model.plan import AMONG, Column, Condition, Plan, Step, Thing
 from wherefrom.retrieve.graph.compiling import Compiled
-from wherefrom.retrieve.graph.index import open_index
-from wherefrom.retrieve.graph.indexing import IndexBuilder
 from wherefrom.retrieve.graph.live.pages import KINDS
 from wherefrom.retrieve.graph.live.samples import sample_values
 from wherefrom.retrieve.graph.source import Engine

@@ -7,7 +7,7 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
-from wherefrom.retrieve.graph.terms import LONGEST_NAME, key_of
+from wherefrom.index.graph.terms import LONGEST_NAME, key_of
 from wherefrom.vocab import RDF, XSD
 
 _STRINGS = frozenset({XSD.string, RDF.langString})

@@ -6,18 +6,18 @@ from functools import lru_cache, partial
 
 from wherefrom import iris
 from wherefrom.catalog.collection import Collection
+from wherefrom.index.graph.index import open_index
+from wherefrom.index.graph.indexing import IndexBuilder
 from wherefrom.inference.embedder import Embedder
 from wherefrom.model.edges import Evidence
 from wherefrom.retrieve.graph.fresh import FreshGraphs
-from wherefrom.retrieve.graph.index import open_index
-from wherefrom.retrieve.graph.indexing import IndexBuilder
 from wherefrom.retrieve.graph.live import host, pages
 from wherefrom.retrieve.graph.live.attachment import HOST, attachments
-from wherefrom.retrieve.graph.live.reader import Reader
+from wherefrom.retrieve.graph.live.reader import AttachedReader
 from wherefrom.retrieve.graph.live.source import LiveSource
 from wherefrom.retrieve.graph.loaded import LoadedFiles, LoadedSource
 from wherefrom.retrieve.graph.planner.planning import LocalPlanner
-from wherefrom.retrieve.graph.source import Source
+from wherefrom.retrieve.graph.source import GraphSource
 from wherefrom.retrieve.graph.view import View
 from wherefrom.store import Row
 from wherefrom.store.describe import text
@@ -44,7 +44,7 @@ class IndexedGraphs:
         self._files = LoadedFiles(collection, loaded, superseded) if loaded else None
         shared = {row["version"]: _evidence(row) for row in rows if row["setting"]}
         self._attached = [
-            (Reader(store, attachment), shared[version])
+            (AttachedReader(store, attachment), shared[version])
             for version, attachment in attachments(rows).items()
             # A store that was restored from an application's has none of that application's graphs.
             if attachment.location != HOST or isinstance(store, EmbeddedStore)
@@ -63,7 +63,7 @@ class IndexedGraphs:
 
     def view(self) -> View:
         templates = self._collection.store.templates
-        sources: list[Source] = [LoadedSource(self._files, self.index)] if self._files else []
+        sources: list[GraphSource] = [LoadedSource(self._files, self.index)] if self._files else []
         sources += (LiveSource(reader, shared, self.index, templates) for reader, shared in self._attached)
         return View(self.index, sources, self._languages)
 

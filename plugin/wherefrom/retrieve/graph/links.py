@@ -7,9 +7,9 @@ from pyoxigraph import NamedNode, Quad
 
 from wherefrom import iris
 from wherefrom.catalog.collection import Collection
+from wherefrom.index.graph.index import Index
+from wherefrom.index.graph.indexing import name_tokens
 from wherefrom.language.words import STOP_WORDS, stem
-from wherefrom.retrieve.graph.index import Index
-from wherefrom.retrieve.graph.indexing import name_tokens
 from wherefrom.store.base import batches
 from wherefrom.store.describe import describe
 from wherefrom.vocab import RDF, SKOS, WF
@@ -34,10 +34,11 @@ def write_links(collection: Collection, index: Index | None) -> None:
             )
 
 
-def linked_names(collection: Collection, names: Iterable[str]) -> list[str]:
-    """Those of the names that stand for a node of a graph."""
+def linked_names(collection: Collection, names: Iterable[str], index: Index) -> list[str]:
+    """Those of the names that stand for a node. A store of release 0.1.0 has no links until it changes."""
     entities = {iris.entity(name): name for name in names}
     linked = {row["entity"] for row in collection.select_each("graph/links.rq", entities)}
+    linked = linked or set(_matches(entities, index))
     return [name for entity, name in entities.items() if entity in linked]
 
 

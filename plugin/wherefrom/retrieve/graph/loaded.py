@@ -1,5 +1,6 @@
 """The graphs of loaded files, as a source to query."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection as Many
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,17 +8,18 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, groupby
 from typing import TYPE_CHECKING, cast
+from urllib.parse import unquote
 
 import pyoxigraph
 from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from wherefrom.catalog.collection import Collection
+from wherefrom.index.graph.index import Index
+from wherefrom.index.graph.indexing import IndexBuilder
+from wherefrom.index.graph.terms import LOADED, Node, NodeOutline, key_of
 from wherefrom.model.edges import Evidence
 from wherefrom.retrieve.graph.fresh import Edges, FreshGraphs
-from wherefrom.retrieve.graph.index import Index
-from wherefrom.retrieve.graph.indexing import IndexBuilder
-from wherefrom.retrieve.graph.source import Engine, Homes, LoadedScope, Scope, Source
-from wherefrom.retrieve.graph.terms import LOADED, Node, Outline, key_of
+from wherefrom.retrieve.graph.source import Engine, GraphSource, Homes, LoadedScope, Scope
 from wherefrom.store import Row, Store
 from wherefrom.store.embedded import EmbeddedStore, OxigraphStore
 
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 
 _BATCH_TRIPLES = 20_000
 _FEW_GRAPHS = 20
+_ROW = re.compile(r"#(?:([^/]+)/(?:\d+/)?)?row=(\d+)>$")
 
 
 class LoadedFiles:
@@ -90,7 +93,7 @@ class LoadedFiles:
         return found
 
 
-class LoadedSource(Source):
+class LoadedSource(GraphSource):
     key = LOADED
 
     def __init__(self, files: LoadedFiles, index: Index) -> None:
@@ -105,7 +108,7 @@ class LoadedSource(Source):
     def select(self, template: str, /, **values: object) -> list[Row]:
         return self._files.store.select(template, **values)
 
-    def outlines(self, nodes: Many[Node]) -> Mapping[Node, Outline]:
+    def outlines(self, nodes: Many[Node]) -> Mapping[Node, NodeOutline]:
         return self._index.outlines(nodes)
 
     def evidence(self, homes: Homes) -> Iterator[tuple[Triple, Evidence]]:
@@ -114,7 +117,13 @@ class LoadedSource(Source):
                 triple = Triple(row["s"], row["p"], row["o"])
                 if triple not in homes and row["o"].value in ("0", "1"):  # as Virtuoso gives a boolean back
                     triple = Triple(row["s"], row["p"], Literal(row["o"].value == "1"))
-                yield triple, replace(shared, node=row["evidence"])
+                yield triple, replace(shared, node=row["evidence"], section=_row(triple))
+
+
+def _row(triple: Triple) -> str | None:
+    """Where in a table its subject stands, if it is a row of one: see ingest/table_triples.py."""
+    found = _ROW.search(str(triple.subject))
+    return found and " › ".join(filter(None, (unquote(found[1] or ""), f"row {found[2]}")))
 
 
 def _sorted(nodes: Iterable[NamedNode]) -> tuple[NamedNode, ...]:

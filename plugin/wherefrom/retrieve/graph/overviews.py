@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from pyoxigraph import Literal, NamedNode, Triple
 
+from wherefrom.index.graph.terms import is_label
 from wherefrom.model.chains import Chain
 from wherefrom.model.edges import Limits, Selected, Value
 from wherefrom.model.plan import COUNT, NOT_AMONG, Column, Computation, Condition, Plan, Step, Thing
 from wherefrom.retrieve.graph.answers import chain_of, table_of
-from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, Wording
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, QuestionWords
 from wherefrom.retrieve.graph.running import Run, shown
-from wherefrom.retrieve.graph.source import Source
-from wherefrom.retrieve.graph.terms import is_label
+from wherefrom.retrieve.graph.source import GraphSource
 from wherefrom.retrieve.graph.view import View
 from wherefrom.store.dialect import canonical
 from wherefrom.vocab import RDF
@@ -45,7 +45,9 @@ def facts_of(nodes: Sequence[NamedNode], view: View, limits: Limits) -> Chain:
     )
 
 
-def _stated(source: Source, nodes: Sequence[NamedNode], most: int) -> dict[Triple, set[NamedNode | None]]:
+def _stated(
+    source: GraphSource, nodes: Sequence[NamedNode], most: int
+) -> dict[Triple, set[NamedNode | None]]:
     homes = defaultdict(set)
     for row in source.select("graph/facts.rq", scope=source.scope, nodes=list(nodes), homes=True, limit=most):
         if isinstance(row["value"], NamedNode | Literal):
@@ -54,7 +56,7 @@ def _stated(source: Source, nodes: Sequence[NamedNode], most: int) -> dict[Tripl
 
 
 def asks_what_is_there(question: str) -> bool:
-    wording = Wording(question)
+    wording = QuestionWords(question)
     about = ENGLISH_WORDS["the_graph"]
     is_general = all(
         word.is_function or word.is_light or word.token.removesuffix("s") in about for word in wording.words

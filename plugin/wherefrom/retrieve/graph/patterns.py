@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from pyoxigraph import NamedNode, Triple, Variable
 
+from wherefrom.index.graph.axioms import Hop, Route
+from wherefrom.index.graph.schema import GraphSchema
+from wherefrom.index.graph.summary import DEEPEST_CHAIN
 from wherefrom.language.words import fold
 from wherefrom.model.plan import Step
-from wherefrom.retrieve.graph.axioms import Hop, Route
-from wherefrom.retrieve.graph.schema import Schema
-from wherefrom.retrieve.graph.summary import DEEPEST_CHAIN
 from wherefrom.vocab import OWL, RDF
 
 _UNSEEN_CHAIN, _UNSEEN_LIST = 6, 12  # links that are followed at an endpoint, whose longest chain is unknown
@@ -34,18 +34,18 @@ class Alternatives:
 
 
 @dataclass(frozen=True)
-class Terms:
+class ValuesPattern:
     variable: Variable
     terms: list[object]
 
 
-Pattern = TriplePattern | Alternatives | Terms
+Pattern = TriplePattern | Alternatives | ValuesPattern
 
 
 class Patterns:
     """Gives out the variables of one query, and remembers the triple patterns."""
 
-    def __init__(self, schema: Schema) -> None:
+    def __init__(self, schema: GraphSchema) -> None:
         self.triples: list[TriplePattern] = []
         self._schema = schema
         self._names = set(_TAKEN)
@@ -64,7 +64,7 @@ class Patterns:
             only, axioms = next(iter(kinds.items()), (kind, ()))
             return [self._triple(thing, Step(RDF.type, True), only, axioms)]
         found = self.variable("class")
-        return [Terms(found, list(kinds)), self._triple(thing, Step(RDF.type, True), found)]
+        return [ValuesPattern(found, list(kinds)), self._triple(thing, Step(RDF.type, True), found)]
 
     def step(self, near: Variable, step: Step, far: Variable) -> list[Pattern]:
         routes = self._schema.routes(step)

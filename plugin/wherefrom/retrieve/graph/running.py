@@ -10,14 +10,14 @@ from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple, Variable
 
+from wherefrom.index.graph.summary import BOOLEAN, Role
 from wherefrom.model.plan import MAXIMUM, MINIMUM, Node, Plan
 from wherefrom.retrieve.graph.checking import anchors, profile_of, roles_of
 from wherefrom.retrieve.graph.compiling import Compiled
 from wherefrom.retrieve.graph.cost import cheapest_start
 from wherefrom.retrieve.graph.crossing_sources import CopiedSource, StoppedError
 from wherefrom.retrieve.graph.live.blanks import name_blanks
-from wherefrom.retrieve.graph.source import Source
-from wherefrom.retrieve.graph.summary import BOOLEAN, Role
+from wherefrom.retrieve.graph.source import GraphSource
 from wherefrom.retrieve.graph.view import View
 from wherefrom.store import Row
 from wherefrom.store.dialect import canonical
@@ -64,7 +64,7 @@ class Run:
             raise StoppedError(f"it would go through over {most_matches:,} matches; name something narrower")
         holders = frozenset[str]().union(*map(schema.holders, _roles(plan, view)))
         sources = [source for source in view.sources if source.key in holders] or view.sources[:1]
-        self.source: Source = sources[0] if len(sources) == 1 else CopiedSource(plan, sources, view)
+        self.source: GraphSource = sources[0] if len(sources) == 1 else CopiedSource(plan, sources, view)
         self._compiled = compiled = Compiled(plan, schema, self.source.engine, view.label, start)
         names = [each.name for each in compiled.columns] or [Variable("answer")]
         found = self._select("graph/plan.rq", names, most_rows + 1, [] if plan.order else names)
@@ -176,7 +176,7 @@ class Run:
         return name_blanks(described, names, held, self.source.document, self._view)[:limit]
 
 
-def shown(query: str, source: Source) -> str:
+def shown(query: str, source: GraphSource) -> str:
     """With the place to run it, instead of the template's comment."""
     text = tidied(query.removeprefix(PROLOGUE).strip().partition("\n")[2])
     return f"# {source.place}\n{text}" if source.place else text

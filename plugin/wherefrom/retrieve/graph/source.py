@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from markupsafe import Markup
 from pyoxigraph import Literal, NamedNode, Triple
 
+from wherefrom.index.graph.terms import Node, NodeOutline
 from wherefrom.model.edges import Evidence
-from wherefrom.retrieve.graph.terms import Node, Outline
 from wherefrom.store import Row
 from wherefrom.store.templates import Templates, syntax
 from wherefrom.vocab import XSD
@@ -48,10 +48,10 @@ class Engine:
     alters_literals: bool = False  # see `Dialect`
 
 
-class Source(ABC):
+class GraphSource(ABC):
     """Serves one question."""
 
-    key: str  # in `Schema.holders`
+    key: str  # in `GraphSchema.holders`
     scope: Scope | LoadedScope  # for the queries that are run
     shown_scope: Scope | LoadedScope  # for the query that a user is given
     versions: tuple[NamedNode, ...]
@@ -64,7 +64,7 @@ class Source(ABC):
     def select(self, template: str, /, **values: object) -> list[Row]: ...
 
     @abstractmethod
-    def outlines(self, nodes: Collection[Node]) -> Mapping[Node, Outline]: ...
+    def outlines(self, nodes: Collection[Node]) -> Mapping[Node, NodeOutline]: ...
 
     @abstractmethod
     def evidence(self, homes: Homes) -> Iterator[tuple[Triple, Evidence]]:

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom.catalog.labels import UNNAMED, is_blank, local_name
+from wherefrom.index.graph.index import Index
+from wherefrom.index.graph.terms import Node, NodeOutline, is_telling, key_of, preferred
 from wherefrom.model.edges import Edge, Evidence
-from wherefrom.retrieve.graph.index import Index
-from wherefrom.retrieve.graph.source import Homes, Source
-from wherefrom.retrieve.graph.terms import Node, Outline, is_telling, key_of, preferred
+from wherefrom.retrieve.graph.source import GraphSource, Homes
 
 
 class View:
-    def __init__(self, index: Index, sources: Sequence[Source], languages: Sequence[str]) -> None:
+    def __init__(self, index: Index, sources: Sequence[GraphSource], languages: Sequence[str]) -> None:
         self.index = index
-        self.outlines: dict[Node, Outline] = {}
+        self.outlines: dict[Node, NodeOutline] = {}
         self.sources = sources
         self._languages = languages
 
@@ -23,13 +23,17 @@ class View:
         """Adds the nodes to `outlines`."""
         if not (new := sorted({node for node in nodes if node not in self.outlines}, key=key_of)):
             return
-        first, *others = [source.outlines(new) for source in self.sources] or [dict.fromkeys(new, Outline())]
+        first, *others = [source.outlines(new) for source in self.sources] or [
+            dict.fromkeys(new, NodeOutline())
+        ]
         self.outlines.update(first)
         for found in others:
             for node, more in found.items():
                 known = self.outlines[node]
                 steps = Counter(known.steps) + Counter(more.steps)
-                self.outlines[node] = Outline(steps, known.classes | more.classes, more.names or known.names)
+                self.outlines[node] = NodeOutline(
+                    steps, known.classes | more.classes, more.names or known.names
+                )
 
     def is_nameless(self, node: Node) -> bool:
         """Whether it only holds other things together, as an address or a measurement does."""
@@ -41,7 +45,7 @@ class View:
     def label(self, node: Node) -> str:
         if isinstance(node, Literal):
             return node.value
-        outline = self.outlines.get(node) or Outline()
+        outline = self.outlines.get(node) or NodeOutline()
         names = outline.names or self.index.predicates.get(node) or self.index.classes.get(node, ())
         if name := preferred(names, self._languages):
             return name
@@ -53,7 +57,7 @@ class View:
         )
         return f"{UNNAMED}{self.label(closest) if closest else 'node'})"
 
-    def edges(self, homes: Mapping[Source, Homes]) -> dict[Triple, Edge]:
+    def edges(self, homes: Mapping[GraphSource, Homes]) -> dict[Triple, Edge]:
         """Without the axioms that no source states."""
         found: dict[Triple, set[Evidence]] = defaultdict(set)
         for source, own in homes.items():

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from pyoxigraph import Literal, NamedNode
 
-from wherefrom.retrieve.graph.axioms import CHARACTERISTICS, RELATING
-from wherefrom.retrieve.graph.indexing import IndexBuilder, is_nameable
-from wherefrom.retrieve.graph.live.reader import Reader
+from wherefrom.index.graph.axioms import CHARACTERISTICS, RELATING
+from wherefrom.index.graph.indexing import IndexBuilder, is_nameable
+from wherefrom.index.graph.terms import LABEL_NODES, LITERAL_FORM, LONGEST_NAME, key_of, naming_rank
+from wherefrom.retrieve.graph.live.reader import AttachedReader
 from wherefrom.retrieve.graph.live.samples import add_sample, read_sample
 from wherefrom.retrieve.graph.source import MOST_ROWS
-from wherefrom.retrieve.graph.terms import LABEL_NODES, LITERAL_FORM, LONGEST_NAME, key_of, naming_rank
 from wherefrom.store import Row
 from wherefrom.vocab import RDF, RDFS
 
@@ -45,7 +45,7 @@ class Page:
         return (Page(self.predicate, self.side, *bounds[part : part + 2]) for part in range(parts))
 
 
-def count_predicates(reader: Reader) -> dict[str, int]:
+def count_predicates(reader: AttachedReader) -> dict[str, int]:
     """In one query, which only a store in this process should be asked."""
     rows = reader.select("attach/predicates.rq", scope=reader.attachment.scope, limit=MOST_ROWS)
     return {row["p"].value: int(row["count"].value) for row in rows if row["p"]}
@@ -73,7 +73,7 @@ def summary_plan(counts: dict[str, int]) -> list[Page]:
 
 
 class PageReader:
-    def __init__(self, reader: Reader, rows: int) -> None:
+    def __init__(self, reader: AttachedReader, rows: int) -> None:
         self._reader = reader
         self._rows = rows
         self._seen: set[str] = set()
@@ -113,7 +113,7 @@ class PageReader:
         return [row for half in page.split(2) for row in self._fetch(half)]
 
 
-def add_pages(builder: IndexBuilder, pages: Iterable[str], reader: Reader, holder: str) -> None:
+def add_pages(builder: IndexBuilder, pages: Iterable[str], reader: AttachedReader, holder: str) -> None:
     """One of the pages gives the counts of the predicates."""
     read = list(map(json.loads, pages))
     counts: dict[str, int] = next((page["counts"] for page in read if "counts" in page), {})

@@ -9,7 +9,7 @@ from wherefrom.retrieve.graph.live.attachment import HOST, Attachment
 from wherefrom.store import Row, Store
 
 
-class Reader:
+class AttachedReader:
     """Safe to use from several threads."""
 
     def __init__(self, store: Store, attachment: Attachment) -> None:

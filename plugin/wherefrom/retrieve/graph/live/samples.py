@@ -1,4 +1,4 @@
-"""Sums up an attached graph from a bounded sample of each predicate. See summary.py."""
+"""Sums up an attached graph from a bounded sample of each predicate. See index/graph/summary.py."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -6,10 +6,10 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
-from wherefrom.retrieve.graph.indexing import IndexBuilder
-from wherefrom.retrieve.graph.live.reader import Reader
+from wherefrom.index.graph.indexing import IndexBuilder
+from wherefrom.index.graph.terms import LABEL_NODES, is_telling, key_of, naming_rank
+from wherefrom.retrieve.graph.live.reader import AttachedReader
 from wherefrom.retrieve.graph.source import MOST_ROWS
-from wherefrom.retrieve.graph.terms import LABEL_NODES, is_telling, key_of, naming_rank
 from wherefrom.store.dialect import canonical
 from wherefrom.vocab import OWL, RDF
 
@@ -29,7 +29,7 @@ def sample_values(predicate: NamedNode) -> dict[str, object]:
     }
 
 
-def read_sample(reader: Reader, predicate: NamedNode) -> dict[str, Any]:
+def read_sample(reader: AttachedReader, predicate: NamedNode) -> dict[str, Any]:
     """`roles` has rows of: the end that was sampled, what else it is, its nodes, their edges, and whether
     their IRIs name them."""
     scope, values, roles = reader.attachment.scope, set(), []

@@ -7,23 +7,23 @@ from dataclasses import replace
 from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom.catalog.labels import is_blank
-from wherefrom.model.edges import Evidence
-from wherefrom.retrieve.graph.axioms import BUILT_IN
-from wherefrom.retrieve.graph.index import Index
-from wherefrom.retrieve.graph.indexing import is_nameable
-from wherefrom.retrieve.graph.live.attachment import HOST
-from wherefrom.retrieve.graph.live.reader import Reader
-from wherefrom.retrieve.graph.source import MOST_ROWS, Engine, Homes, Source, spellings
-from wherefrom.retrieve.graph.terms import (
+from wherefrom.index.graph.axioms import BUILT_IN
+from wherefrom.index.graph.index import Index
+from wherefrom.index.graph.indexing import is_nameable
+from wherefrom.index.graph.terms import (
     LABEL_NODES,
     Name,
     Node,
-    Outline,
+    NodeOutline,
     Step,
     is_label,
     naming_rank,
     whole_names,
 )
+from wherefrom.model.edges import Evidence
+from wherefrom.retrieve.graph.live.attachment import HOST
+from wherefrom.retrieve.graph.live.reader import AttachedReader
+from wherefrom.retrieve.graph.source import MOST_ROWS, Engine, GraphSource, Homes, spellings
 from wherefrom.store import Row
 from wherefrom.store.base import batches
 from wherefrom.store.templates import Templates
@@ -32,10 +32,10 @@ from wherefrom.vocab import RDF
 _AT_ONCE = 1000  # nodes in one request
 
 
-class LiveSource(Source):
+class LiveSource(GraphSource):
     engine = Engine(is_oxigraph=False)
 
-    def __init__(self, reader: Reader, shared: Evidence, index: Index, templates: Templates) -> None:
+    def __init__(self, reader: AttachedReader, shared: Evidence, index: Index, templates: Templates) -> None:
         self.key, self.versions, self.templates = shared.version.value, (shared.version,), templates
         self.scope = self.shown_scope = reader.attachment.scope
         self.document, location = shared.document, reader.attachment.location
@@ -47,7 +47,7 @@ class LiveSource(Source):
     def select(self, template: str, /, **values: object) -> list[Row]:
         return self._reader.select(template, **values)
 
-    def outlines(self, nodes: Collection[Node]) -> Mapping[Node, Outline]:
+    def outlines(self, nodes: Collection[Node]) -> Mapping[Node, NodeOutline]:
         degrees: dict[Node, dict[Step, int]] = defaultdict(dict)
         told: dict[Node, list[tuple[NamedNode, object]]] = defaultdict(list)
         for asked in batches((node for node in nodes if is_nameable(node) and not is_blank(node)), _AT_ONCE):
@@ -89,7 +89,7 @@ class LiveSource(Source):
 
 def outline_of(
     degrees: Mapping[Step, int], told: Sequence[tuple[NamedNode, object]], index: Index
-) -> Outline:
+) -> NodeOutline:
     classes = (far for predicate, far in told if predicate == RDF.type and isinstance(far, NamedNode))
     names = (
         Name(rank, far.language or "", far.value)
@@ -99,4 +99,4 @@ def outline_of(
     steps = {
         step: degree for step, degree in degrees.items() if not (step.forward and is_label(step.predicate))
     }
-    return Outline(steps, index.with_superclasses(classes), whole_names(names))
+    return NodeOutline(steps, index.with_superclasses(classes), whole_names(names))

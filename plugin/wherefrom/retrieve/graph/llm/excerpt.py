@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pyoxigraph import Literal, NamedNode
 
 from wherefrom.catalog.labels import local_name
+from wherefrom.index.graph.summary import DATE, ISO, NUMBER, YEAR, Role
+from wherefrom.index.graph.terms import node_of
 from wherefrom.model.plan import Node
 from wherefrom.retrieve.graph.planner.linking import Mention
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
-from wherefrom.retrieve.graph.planner.words import Wording
-from wherefrom.retrieve.graph.summary import DATE, ISO, NUMBER, YEAR, Role
-from wherefrom.retrieve.graph.terms import node_of
+from wherefrom.retrieve.graph.planner.words import QuestionWords
 from wherefrom.retrieve.graph.view import View
 from wherefrom.vocab import RDF
 
@@ -21,8 +21,10 @@ _MOST_CLASSES, _MOST_EXAMPLES, _MOST_NAMES = 4, 12, 30
 _LONGEST_EXAMPLE = 40
 
 
-class Excerpt:
-    def __init__(self, wording: Wording, mentions: Sequence[Mention], lexicon: Lexicon, view: View) -> None:
+class SchemaExcerpt:
+    def __init__(
+        self, wording: QuestionWords, mentions: Sequence[Mention], lexicon: Lexicon, view: View
+    ) -> None:
         self._lexicon, self._schema, self._view = lexicon, lexicon.schema, view
         self.roles: dict[str, Role] = {}
         self._ids: dict[Role, str] = {}
@@ -52,7 +54,7 @@ class Excerpt:
             "properties": [self._property(role) for role in sorted(roles) if role >= 0],
         }
 
-    def _by_relevance(self, wording: Wording) -> list[Role]:
+    def _by_relevance(self, wording: QuestionWords) -> list[Role]:
         """A term counts by its nearness to the question's words, and by that of the classes that it joins."""
         words = [word.token for word in wording.words if not word.is_function]
         own = {role: self._lexicon.nearness(words, role) for role in self._ids}

@@ -10,9 +10,10 @@ from wherefrom.inference.chat.prompts import Request
 from wherefrom.model.calls import Work
 from wherefrom.model.edges import Limits
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
-from wherefrom.retrieve.graph.llm.excerpt import Excerpt
+from wherefrom.retrieve.graph.llm.excerpt import SchemaExcerpt
 from wherefrom.retrieve.graph.llm.replies import PlanError, plan_of
-from wherefrom.retrieve.graph.planner.planning import LocalPlanner, Planned, named_in
+from wherefrom.retrieve.graph.planner.planning import Planned, choose, named_in
+from wherefrom.retrieve.graph.planner.search import Search
 from wherefrom.retrieve.graph.running import Run
 from wherefrom.retrieve.graph.view import View
 
@@ -23,11 +24,10 @@ _LONGEST_REPLY = 2000  # characters that are sent back
 
 
 def plan_by_model(
-    model: Model, question: str, local: LocalPlanner, view: View, limits: Limits
+    model: Model, question: str, search: Search, view: View, limits: Limits
 ) -> tuple[Planned, Work]:
     """If the model gives no plan that can be used, the local planner's is taken, and the work says why."""
-    search = local.search(question, view, limits)
-    excerpt, log = Excerpt(search.wording, search.mentions, local.lexicon, view), WorkLog()
+    excerpt, log = SchemaExcerpt(search.wording, search.mentions, search.lexicon, view), WorkLog()
     nothing = Planned(None, named=named_in(search))
 
     def request(terms: int, reply: str = "", error: str = "") -> Request:
@@ -54,4 +54,4 @@ def plan_by_model(
     log.dropped.append(
         "the local planner was used" + ("" if terms else ", as the graph's terms do not fit the context")
     )
-    return local(question, view, limits), log.work
+    return choose(search, search.proposals(), view, limits), log.work

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 from pyoxigraph import Literal
 
+from wherefrom.index.graph.indexing import name_tokens
+from wherefrom.index.graph.summary import DIGITS, NUMERIC, Role
 from wherefrom.language.words import stem
 from wherefrom.model.plan import (
     AGGREGATES,
@@ -23,9 +25,7 @@ from wherefrom.model.plan import (
     Thing,
 )
 from wherefrom.retrieve.graph.checking import fault, profile_of, roles_of
-from wherefrom.retrieve.graph.indexing import name_tokens
-from wherefrom.retrieve.graph.llm.excerpt import Excerpt
-from wherefrom.retrieve.graph.summary import DIGITS, NUMERIC, Role
+from wherefrom.retrieve.graph.llm.excerpt import SchemaExcerpt
 from wherefrom.retrieve.graph.view import View
 from wherefrom.vocab import XSD
 
@@ -39,7 +39,7 @@ class PlanError(ValueError):
     """The message is sent back to the model."""
 
 
-def plan_of(reply: Any, excerpt: Excerpt, view: View) -> Plan:
+def plan_of(reply: Any, excerpt: SchemaExcerpt, view: View) -> Plan:
     plan = _PlanReader(reply, excerpt, view, may_nest=True).plan()
     if found := fault(plan, view.index.schema):
         raise PlanError(found)
@@ -47,7 +47,7 @@ def plan_of(reply: Any, excerpt: Excerpt, view: View) -> Plan:
 
 
 class _PlanReader:
-    def __init__(self, reply: Any, excerpt: Excerpt, view: View, *, may_nest: bool) -> None:
+    def __init__(self, reply: Any, excerpt: SchemaExcerpt, view: View, *, may_nest: bool) -> None:
         self._reply = _object(reply, "things", "conditions", "columns", "per", "order", "top")
         self._excerpt, self._view, self._schema, self._may_nest = excerpt, view, view.index.schema, may_nest
         self._ids: dict[str, int] = {}

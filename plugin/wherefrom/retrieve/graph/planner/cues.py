@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from wherefrom.model.plan import AVERAGE, MAXIMUM, MINIMUM, TEXT_TESTS
-from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, UNITS, Wording
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, UNITS, QuestionWords
 
 EXTREME, COMPARISON, TEXT, SORT, NOT, OR, EACH, BEYOND = (
     "extreme", "comparison", "text", "sort", "not", "or", "each", "beyond",
@@ -63,7 +63,7 @@ _GRADED = {
 }
 
 
-def cues_of(wording: Wording) -> list[Cue]:
+def cues_of(wording: QuestionWords) -> list[Cue]:
     finder, found, place = _Finder(wording), list[Cue](), 0
     while place < len(wording.words):
         word = wording.words[place]
@@ -74,7 +74,7 @@ def cues_of(wording: Wording) -> list[Cue]:
 
 
 class _Finder:
-    def __init__(self, wording: Wording) -> None:
+    def __init__(self, wording: QuestionWords) -> None:
         self._wording, self._token = wording, wording.token
 
     def at(self, place: int) -> Cue | None:
@@ -242,7 +242,7 @@ class _Finder:
         )
 
 
-def _merged(cues: list[Cue], wording: Wording) -> Iterator[Cue]:
+def _merged(cues: list[Cue], wording: QuestionWords) -> Iterator[Cue]:
     """All words about the order make one cue, and "the top 3 largest" is one too."""
     sorts = [cue for cue in cues if cue.kind == SORT]
     spans = [

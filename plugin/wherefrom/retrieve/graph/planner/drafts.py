@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from wherefrom.index.graph.summary import Role
 from wherefrom.model.plan import REQUIRED, Column, Condition
 from wherefrom.retrieve.graph.planner.senses import Features, Sense
-from wherefrom.retrieve.graph.summary import Role
 
 MEASURE = "measure"
 ASIDE = -1  # the thing of a name that is only compared with
@@ -51,7 +51,7 @@ class Clause(NamedTuple):
     alternatives: tuple[Condition, ...]
 
 
-class Draft(NamedTuple):
+class PlanDraft(NamedTuple):
     slots: tuple[Slot, ...] = ()
     refs: tuple[Ref, ...] = ()  # in the order of the words
     clauses: tuple[Clause, ...] = ()
@@ -62,21 +62,21 @@ class Draft(NamedTuple):
     skipped: tuple[int, ...] = ()  # the places of content words that nothing stands for
     ignored: tuple[int, ...] = ()  # and those of cues that nothing does
 
-    def with_slot(self, number: int, slot: Slot) -> "Draft":
+    def with_slot(self, number: int, slot: Slot) -> "PlanDraft":
         return self._replace(slots=(*self.slots[:number], slot, *self.slots[number + 1 :]))
 
-    def with_ref(self, ref: Ref) -> "Draft":
+    def with_ref(self, ref: Ref) -> "PlanDraft":
         return self._replace(refs=tuple(sorted((*self.refs, ref), key=lambda each: each.start)))
 
-    def with_clause(self, start: int, *alternatives: Condition) -> "Draft":
+    def with_clause(self, start: int, *alternatives: Condition) -> "PlanDraft":
         return self._replace(clauses=(*self.clauses, Clause(start, alternatives)))
 
-    def spending(self, ref: Ref | None, kind: str) -> "Draft":
+    def spending(self, ref: Ref | None, kind: str) -> "PlanDraft":
         return self._replace(
             refs=tuple(each._replace(spent=kind) if each is ref else each for each in self.refs)
         )
 
-    def grown(self, at: int, step: Role, unsaid: str | None = None) -> "Draft":
+    def grown(self, at: int, step: Role, unsaid: str | None = None) -> "PlanDraft":
         """With a new last slot."""
         own = self.slots[at]
         near = own if step in own.roles else own._replace(roles=(*own.roles, step))
@@ -114,4 +114,4 @@ class Draft(NamedTuple):
 
 
 # What speaks for a change to a draft, and how to make it. Most are never made.
-Move = tuple[Features, Callable[[], Draft]]
+Move = tuple[Features, Callable[[], PlanDraft]]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from wherefrom.index.graph.summary import BOOLEAN, DATE, NUMBER, YEAR
 from wherefrom.model.plan import (
     ABSENT,
     COUNT,
@@ -18,27 +19,27 @@ from wherefrom.model.plan import (
 )
 from wherefrom.retrieve.graph.checking import fault
 from wherefrom.retrieve.graph.planner.cues import EACH, Cue
-from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Draft, Ref, Slot
+from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, PlanDraft, Ref, Slot
 from wherefrom.retrieve.graph.planner.intersections import intersections
 from wherefrom.retrieve.graph.planner.measures import Measures
 from wherefrom.retrieve.graph.planner.paths import TELLING, TO_NAME
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon, root
 from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, RELATION, Features
-from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, POSSESSIVES, REQUESTS, Wording
-from wherefrom.retrieve.graph.summary import BOOLEAN, DATE, NUMBER, YEAR
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, POSSESSIVES, QuestionWords
 from wherefrom.vocab import RDF
 
 CLASSLESS = "unmatched:a kind of thing, where the graph has no kinds"  # as in "which ship"
 _MOST_DETAILS = 6  # that stand for a node with no name
 _PLACES = ENGLISH_WORDS["stand_ins"]["where"].split()
-_OVERVIEW = REQUESTS | {*ENGLISH_WORDS["the_graph"], "detail", "details", "info", "information"}
 _LIKE_A_PLACE = 0.45
 _AGENTS = ("person", "company")
 _SAID = 0.8  # the fit of a word that is a term's own
 
 
 class Finishing:
-    def __init__(self, wording: Wording, cues: Sequence[Cue], lexicon: Lexicon, measures: Measures) -> None:
+    def __init__(
+        self, wording: QuestionWords, cues: Sequence[Cue], lexicon: Lexicon, measures: Measures
+    ) -> None:
         self._wording, self._lexicon, self._schema, self._measures = (
             wording,
             lexicon,
@@ -48,32 +49,17 @@ class Finishing:
         self._sharing = wording.places("sharing")
         self._each = [cue for cue in cues if cue.kind == EACH]
 
-    def plans(self, draft: Draft) -> Iterator[tuple[Features, Plan]]:
+    def plans(self, draft: PlanDraft) -> Iterator[tuple[Features, Plan]]:
         if not draft.slots or not (draft.columns or self._wording.asks == "whether"):
             return
-        if len(draft.slots) == 1 and draft.slots[0].named and not self._only_names(draft):
+        if len(draft.slots) == 1 and draft.slots[0].named:
             return  # what is asked about the thing is not in the graph
         if any(self._is_idle_type(draft, slot) for slot in draft.slots[1:]) or _has_a_dead_turn(draft):
             return
         for features, variant in intersections(draft, self._wording, self._schema):
             yield from (([*features, *more], plan) for more, plan in self._plans(variant))
 
-    def _only_names(self, draft: Draft) -> bool:
-        """Words that were taken for its class may ask for more: "who built Newton Hall"."""
-        wording = self._wording
-        said = (ref for ref in draft.refs if ref.sense and (ref.kind != CLASS or ref.sense.fit > _SAID))
-        taken = {
-            at
-            for ref in said
-            for at in range(ref.start, ref.end)
-            if ref.kind != CLASS or not wording.is_verb(at)
-        }
-        return wording.asks not in ("when", "where", "how") and all(
-            word.is_function or word.is_aside or word.place in taken or word.token in _OVERVIEW
-            for word in wording.words
-        )
-
-    def _is_idle_type(self, draft: Draft, slot: Slot) -> bool:
+    def _is_idle_type(self, draft: PlanDraft, slot: Slot) -> bool:
         """The type of each ship is not "ship"."""
         if slot.parent is None or slot.step % 2 or self._schema.term(slot.step) != RDF.type:
             return False
@@ -83,7 +69,7 @@ class Finishing:
         )
         return not (owner.named or has_kinds or draft.slots[-1].named)
 
-    def _plans(self, draft: Draft) -> Iterator[tuple[Features, Plan]]:
+    def _plans(self, draft: PlanDraft) -> Iterator[tuple[Features, Plan]]:
         features = [
             *self._loose_ends(draft),
             *self._columns(draft),
@@ -118,7 +104,7 @@ class Finishing:
                     finished,
                 )
 
-    def _shared(self, draft: Draft) -> Iterator[tuple[str, float]]:
+    def _shared(self, draft: PlanDraft) -> Iterator[tuple[str, float]]:
         """What is shared is named next: "the same director", "share actors with"."""
         turned = _turned(draft)
         taken = {place for ref in draft.refs for place in range(ref.start, ref.end)}
@@ -132,7 +118,7 @@ class Finishing:
             if len(steps) > 1 and self._schema.is_literal(steps[0]):
                 yield f"joined by a value{':shared' * bool(self._sharing)}", 1
 
-    def _counts(self, draft: Draft, plan: Plan, per: tuple[int, ...]) -> Iterator[tuple[str, float]]:
+    def _counts(self, draft: PlanDraft, plan: Plan, per: tuple[int, ...]) -> Iterator[tuple[str, float]]:
         """A count that can only be one was hardly asked for."""
         keys = [*per, *(each.thing for each in draft.columns if not each.aggregate)]
         named = [number for number, slot in enumerate(draft.slots) if slot.named]
@@ -145,10 +131,10 @@ class Finishing:
         if any(each.aggregate for each in plan.all_columns()):
             yield "groups:more keys", max(len(keys) - 1, 0)
 
-    def _leads_to_one(self, draft: Draft, start: int, end: int) -> bool:
+    def _leads_to_one(self, draft: PlanDraft, start: int, end: int) -> bool:
         return all(self._schema.widest(step) == 1 for step in draft.steps(start, end))
 
-    def _loose_ends(self, draft: Draft) -> Iterator[tuple[str, float]]:
+    def _loose_ends(self, draft: PlanDraft) -> Iterator[tuple[str, float]]:
         """Things that are neither shown, tested, ordered by nor on the way to one that is."""
         used = {each.thing for each in (*draft.columns, draft.order) if each} | draft.tested()
         for number, slot in enumerate(draft.slots):
@@ -187,17 +173,24 @@ class Finishing:
         )
         yield "loose:name", any(ref.thing == ASIDE for ref in draft.refs) and not compared
 
-    def _columns(self, draft: Draft) -> Iterator[tuple[str, float]]:
+    def _columns(self, draft: PlanDraft) -> Iterator[tuple[str, float]]:
         plain = [each.thing for each in draft.columns if not each.aggregate]
         is_literal = [self._measures.profile(draft, Column(each)).literal for each in plain]
         owners = {
             draft.slots[each].parent for each, literal in zip(plain, is_literal, strict=True) if literal
         }
         yield "columns:thing and its value", len(owners.intersection(plain))
+        # "Which countries have no stadium …" is not answered by the countries of other stadiums.
+        absent = {slot.parent for slot in draft.slots if slot.presence == ABSENT}
+        shared = (
+            [each for each in plain if self._schema.fan_out(draft.slots[each].roles[0]) > 1] if absent else []
+        )
+        yield (
+            "not:shows what others share",
+            any(each not in absent and draft.slots[each].parent is not None for each in shared),
+        )
         yield "columns:things", max(is_literal.count(False) - 1, 0)
         yield "columns:owners", max(len(owners) - 1, 0)
-        yield "columns:only a name", len(draft.slots) == 1 and draft.slots[0].named is not None
-        yield "whether:one name", not draft.columns and len(draft.slots) == 1
         shown = {each.aggregate for each in draft.columns} - {None}
         if shown and plain:
             yield f"groups:{'each' if self._each else 'unasked'}", 1
@@ -206,7 +199,7 @@ class Finishing:
         yield "groups:each is lost", bool(self._each) and each_ranked and bool(shown or draft.top)
         yield "top:shows its key alone", draft.top is not None and draft.columns == (draft.order,)
 
-    def _kind_of_answer(self, draft: Draft) -> Iterator[tuple[str, float]]:
+    def _kind_of_answer(self, draft: PlanDraft) -> Iterator[tuple[str, float]]:
         asks = self._wording.asks
         yield f"{asks}:of something unsaid", any(self._says_more(draft, ref) for ref in draft.refs)
         if asks == "what" and (self._wording.asking or 0) + 1 in draft.skipped:
@@ -231,7 +224,7 @@ class Finishing:
         else:
             yield "who:a value", self._measures.profile(draft, draft.columns[0]).literal
 
-    def _shows_no_class(self, draft: Draft) -> bool:
+    def _shows_no_class(self, draft: PlanDraft) -> bool:
         """Whether it shows only nodes that are of no class, and words ask for all steps to those."""
         schema = self._schema
         said = {slot.step // 2 for slot in draft.slots[1:] if not slot.unsaid}
@@ -244,7 +237,7 @@ class Finishing:
         )
         return not (is_typed or any(map(schema.is_literal, roles)))
 
-    def _says_more(self, draft: Draft, ref: Ref) -> bool:
+    def _says_more(self, draft: PlanDraft, ref: Ref) -> bool:
         """Whether "where" or "when" alone was taken for a property such as "birth place"."""
         if not ref.sense or ref.start != self._wording.asking or ref.kind == CLASS:
             return False
@@ -256,7 +249,7 @@ class Finishing:
         term = self._lexicon.term(ref.sense.role)
         return not any((plain | term.owners).issuperset(name) for name in term.names)
 
-    def _has_a_number(self, draft: Draft) -> bool:
+    def _has_a_number(self, draft: PlanDraft) -> bool:
         roles = draft.slots[draft.columns[0].thing].roles
         beside = self._schema.beside(roles[0]) if roles else ()
         return (
@@ -267,7 +260,7 @@ class Finishing:
             == 1
         )
 
-    def _like_a_place(self, draft: Draft, thing: int) -> float:
+    def _like_a_place(self, draft: PlanDraft, thing: int) -> float:
         """By its class, or by a predicate that leads to it or to things like it."""
         schema, own = self._schema, draft.slots[thing].roles
         beside = [each for role in own[:1] for each in schema.beside(role) if schema.share(role, each) > 0.5]
@@ -284,7 +277,7 @@ class Finishing:
         )
         return place if place >= agent else 0.0
 
-    def _unsaid(self, draft: Draft) -> Iterator[tuple[str, float]]:
+    def _unsaid(self, draft: PlanDraft) -> Iterator[tuple[str, float]]:
         """A step with a meaning of its own may have been taken for a word that means something else."""
         words = [self._wording.words[place] for place in draft.skipped]
         telling = [n for n, slot in enumerate(draft.slots) if slot.unsaid in (TELLING, TO_NAME)]
@@ -338,7 +331,7 @@ class Finishing:
                 ):
                     yield "detour", 1
 
-    def _turns(self, draft: Draft) -> Iterator[tuple[Condition, ...]]:
+    def _turns(self, draft: PlanDraft) -> Iterator[tuple[Condition, ...]]:
         """The way back from a named thing does not lead to that thing again."""
         for number in range(len(draft.slots)):
             edges = list(draft.edges(number))
@@ -348,7 +341,7 @@ class Finishing:
                     if draft.slots[named].named and not draft.slots[other].named and is_there:
                         yield (Condition(Column(other), NOT_AMONG, Column(named)),)
 
-    def _groupings(self, draft: Draft, plan: Plan) -> Iterator[tuple[Features, tuple[int, ...]]]:
+    def _groupings(self, draft: PlanDraft, plan: Plan) -> Iterator[tuple[Features, tuple[int, ...]]]:
         """Groups are of the values that are shown, or of a thing on the way from those to what is counted."""
         aggregates = [each for each in plan.all_columns() if each.aggregate]
         plain = [each.thing for each in plan.columns if not each.aggregate]
@@ -389,7 +382,7 @@ class Finishing:
                 ]
                 yield [*features, ("per:thing though each value", each_value)], (thing,)
 
-    def _with_details(self, plan: Plan, draft: Draft) -> Plan:
+    def _with_details(self, plan: Plan, draft: PlanDraft) -> Plan:
         """A node with no name, such as an address, is shown as the values that it holds."""
         schema, things, columns, per = self._schema, list(plan.things), list[Column](), list(plan.per)
         for column in plan.columns:
@@ -445,7 +438,7 @@ class Finishing:
         return plan if optional and fault(relaxed, self._schema) else relaxed
 
 
-def _has_a_dead_turn(draft: Draft) -> bool:
+def _has_a_dead_turn(draft: PlanDraft) -> bool:
     """A step that is taken again, to a thing that nothing is asked of, only multiplies the matches."""
     used = {each.thing for each in (*draft.columns, draft.order) if each} | draft.tested()
     used |= {ref.thing for ref in draft.refs if ref.kind == MEASURE}
@@ -458,7 +451,7 @@ def _has_a_dead_turn(draft: Draft) -> bool:
     return False
 
 
-def _turned(draft: Draft) -> set[int]:
+def _turned(draft: PlanDraft) -> set[int]:
     """The things from which one step leads twice."""
     steps = ([step for step, _ in draft.edges(each)] for each in range(len(draft.slots)))
     return {number for number, own in enumerate(steps) if len(own) > len(set(own))}

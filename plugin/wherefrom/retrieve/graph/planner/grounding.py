@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from math import log
 
+from wherefrom.index.graph.summary import Role
 from wherefrom.model.plan import AMONG, Column, Condition
 from wherefrom.retrieve.graph.planner.cues import Cue
-from wherefrom.retrieve.graph.planner.drafts import ASIDE, Clause, Draft, Move, Ref, Slot
+from wherefrom.retrieve.graph.planner.drafts import ASIDE, Clause, Move, PlanDraft, Ref, Slot
 from wherefrom.retrieve.graph.planner.paths import PLAIN, TO_NAME, TO_VALUE, Path, Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
 from wherefrom.retrieve.graph.planner.senses import (
@@ -18,8 +19,7 @@ from wherefrom.retrieve.graph.planner.senses import (
     Features,
     Sense,
 )
-from wherefrom.retrieve.graph.planner.words import POSSESSIVES, Wording
-from wherefrom.retrieve.graph.summary import Role
+from wherefrom.retrieve.graph.planner.words import POSSESSIVES, QuestionWords
 from wherefrom.vocab import RDF
 
 MOST_THINGS = 10
@@ -31,7 +31,7 @@ _BE = ("is", "are", "was", "were", "been", "be")
 
 
 class Grounding:
-    def __init__(self, wording: Wording, cues: Sequence[Cue], lexicon: Lexicon, paths: Paths) -> None:
+    def __init__(self, wording: QuestionWords, cues: Sequence[Cue], lexicon: Lexicon, paths: Paths) -> None:
         self._wording, self._lexicon, self._schema, self._paths = wording, lexicon, lexicon.schema, paths
         self._after_than = {cue.than + gap for cue in cues if cue.than is not None for gap in range(4)}
         self.link, self.way, self._joined = cache(self._link), cache(self._way_of), cache(self._joined_by)
@@ -40,7 +40,7 @@ class Grounding:
         )
         self._same = wording.places("same")
 
-    def moves(self, draft: Draft, sense: Sense) -> Iterator[Move]:
+    def moves(self, draft: PlanDraft, sense: Sense) -> Iterator[Move]:
         """The sense's own features are not among those of its moves."""
         if len(draft.slots) >= MOST_THINGS:
             return
@@ -61,7 +61,7 @@ class Grounding:
         is_noun = self._wording.token(sense.end - 1).removesuffix("s").endswith(("er", "or"))
         return is_noun and not (sense.is_meant or self._lexicon.term(sense.role).object_acts)
 
-    def _first(self, draft: Draft, sense: Sense) -> Iterator[Move]:
+    def _first(self, draft: PlanDraft, sense: Sense) -> Iterator[Move]:
         draft = draft._replace(slots=(Slot(),))
         if sense.kind == CLASS:
             yield [], partial(_as_member, draft, sense, 0, _HERE)
@@ -78,6 +78,8 @@ class Grounding:
         """A name may stand for all that has it as a value: "the cheapest encoder", "who is in Leeds"."""
         schema, found = self._schema, []
         is_proper = self._wording.words[sense.start].capital and not self._is_after_a_preposition(sense.start)
+        if self._wording.token(sense.end) == "s":  # an owner is no category
+            return []
         arriving = [role for role in sense.roles if role >= 0 and role % 2 and schema.term(role) != RDF.type]
         for role in sorted(arriving, key=lambda role: (-schema.nodes(role ^ 1), role))[:_MOST_CATEGORIES]:
             sorts_things = (
@@ -93,10 +95,16 @@ class Grounding:
             found.append((Path((role ^ 1,), (sort,), 0.0), features))
         return found
 
+    def _is_had(self, sense: Sense) -> bool:
+        """As the owner is in "has no owner" and "with an owner"."""
+        before = [self._wording.token(sense.start - back) for back in (1, 2)]
+        is_noun = before[0] in ("a", "an", "no", "any") and not self._wording.is_verb(sense.end - 1)
+        return is_noun and before[1] in ("has", "have", "had", "with", "without") and not sense.is_key
+
     def _is_after_a_preposition(self, place: int) -> bool:
         return self._wording.token(place - 1 - (self._wording.token(place - 1) == "the")) in _PREPOSITIONS
 
-    def _class(self, draft: Draft, sense: Sense, at: int, slot: Slot) -> Iterator[Move]:
+    def _class(self, draft: PlanDraft, sense: Sense, at: int, slot: Slot) -> Iterator[Move]:
         fit, lacks = self._paths.fit(slot.roles, slot.named, sense.role)
         if fit and not lacks:
             how = "again" if slot.kind is not None else "of name" if slot.named else "same"
@@ -105,7 +113,7 @@ class Grounding:
         for path in self._paths.between(slot.roles, slot.named, sense.role):
             yield self._along(draft, sense, at, path), partial(_as_member, draft, sense, at, path)
 
-    def _predicate(self, draft: Draft, sense: Sense, at: int, slot: Slot) -> Iterator[Move]:
+    def _predicate(self, draft: PlanDraft, sense: Sense, at: int, slot: Slot) -> Iterator[Move]:
         paths = self._paths
         if slot.parent is not None and slot.step & ~1 == sense.role:
             last = draft.refs[-1]
@@ -133,7 +141,7 @@ class Grounding:
                 features += [("turn", 1), (f"turn:{self._turning}", 1)] * (path.steps[-1] ^ 1 == near)
                 yield features, partial(_with_edge, draft, sense, at, path, near)
 
-    def _value(self, draft: Draft, sense: Sense, at: int, slot: Slot) -> Iterator[Move]:
+    def _value(self, draft: PlanDraft, sense: Sense, at: int, slot: Slot) -> Iterator[Move]:
         paths = self._paths
         fits = [paths.fit((), sense.roles, role) for role in slot.roles]
         lacking = sum(lacks for _, lacks in fits)
@@ -157,7 +165,7 @@ class Grounding:
         likes = self._lexicon.like(self._wording.token(place)) if self._wording.token(place) else {}
         return any(each in likes for name in self._lexicon.term(step & ~1).names for each in name)
 
-    def _entering(self, draft: Draft, sense: Sense, near: Role) -> Features:
+    def _entering(self, draft: PlanDraft, sense: Sense, near: Role) -> Features:
         """For the end of a predicate that lies towards the words before it."""
         features = self.way(sense, near, True)
         if sense.kind != RELATION:
@@ -167,7 +175,7 @@ class Grounding:
         link = self.link(draft.refs[-1].end, sense.start)
         return [*features, (f"{sort} entered at its {'object' if near % 2 else 'subject'} by {link}", 1)]
 
-    def _along(self, draft: Draft, sense: Sense, at: int, path: Path) -> Features:
+    def _along(self, draft: PlanDraft, sense: Sense, at: int, path: Path) -> Features:
         features = self._joining(draft, sense, at, "new")
         features += ((f"unsaid:{sort}", 1) for sort in path.sorts)
         features += (
@@ -177,7 +185,7 @@ class Grounding:
         )
         return features + self._turn(draft, at, path.steps[0], is_said=False)
 
-    def _turn(self, draft: Draft, at: int, step: Role, *, is_said: bool) -> Features:
+    def _turn(self, draft: PlanDraft, at: int, step: Role, *, is_said: bool) -> Features:
         """For a step that the thing has already: "the other films of its director", "both A and B"."""
         others = [other for own, other in draft.edges(at) if own == step]
         if not others:
@@ -195,11 +203,11 @@ class Grounding:
             ("turn:single", self._schema.widest(step) == 1),
         ]
 
-    def _shared(self, draft: Draft) -> Ref | None:
+    def _shared(self, draft: PlanDraft) -> Ref | None:
         """The words after "the same" or "share"."""
         return next((ref for ref in draft.refs for place in self._same if 0 < ref.start - place <= 3), None)
 
-    def _joining(self, draft: Draft, sense: Sense, at: int, how: str) -> Features:
+    def _joining(self, draft: PlanDraft, sense: Sense, at: int, how: str) -> Features:
         """What the words between this sense and the last say about how the two are joined."""
         last = draft.refs[-1]
         near = "it" if at == last.thing else "its other" if at == last.other else "earlier"
@@ -284,7 +292,7 @@ class Grounding:
         )
         if after == "by":
             form, subject_first = "passive", object_acts
-        elif token(sense.start - 1) in ("s", *POSSESSIVES):
+        elif token(sense.start - 1) in ("s", *POSSESSIVES) or self._is_had(sense):
             form, subject_first = "owned", object_acts
         elif after == "of":
             form, subject_first = "of", not object_acts
@@ -310,13 +318,13 @@ def _last_of(path: Path) -> Path:
     return Path(path.steps[-1:], path.sorts[-1:], 0.0)
 
 
-def _walked(draft: Draft, at: int, path: Path) -> tuple[Draft, int]:
+def _walked(draft: PlanDraft, at: int, path: Path) -> tuple[PlanDraft, int]:
     for step, sort in zip(path.steps, path.sorts, strict=True):
         draft, at = draft.grown(at, step, sort), len(draft.slots)
     return draft, at
 
 
-def _as_member(draft: Draft, sense: Sense, at: int, path: Path) -> Draft:
+def _as_member(draft: PlanDraft, sense: Sense, at: int, path: Path) -> PlanDraft:
     draft, at = _walked(draft, at, path)
     slot = draft.slots[at]
     if sense.role not in slot.roles:
@@ -329,12 +337,12 @@ def _as_member(draft: Draft, sense: Sense, at: int, path: Path) -> Draft:
     return draft.with_ref(Ref(sense.start, sense.end, CLASS, at, None, sense))
 
 
-def _with_edge(draft: Draft, sense: Sense, at: int, path: Path, near: Role) -> Draft:
+def _with_edge(draft: PlanDraft, sense: Sense, at: int, path: Path, near: Role) -> PlanDraft:
     draft, at = _walked(draft, at, path)
     return _confirmed(draft.grown(at, near), sense, len(draft.slots))
 
 
-def _confirmed(draft: Draft, sense: Sense, child: int) -> Draft:
+def _confirmed(draft: PlanDraft, sense: Sense, child: int) -> PlanDraft:
     slot = draft.slots[child]
     assert slot.parent is not None
     thing, other = (child, slot.parent) if slot.step == sense.role else (slot.parent, child)
@@ -343,7 +351,7 @@ def _confirmed(draft: Draft, sense: Sense, child: int) -> Draft:
     return said.with_ref(Ref(sense.start, sense.end, kind, thing, other, sense))
 
 
-def _as_named(draft: Draft, sense: Sense, at: int, path: Path, ref: Ref | None = None) -> Draft:
+def _as_named(draft: PlanDraft, sense: Sense, at: int, path: Path, ref: Ref | None = None) -> PlanDraft:
     draft, at = _walked(draft, at, path)
     slot, column = draft.slots[at], Column(at)
     earlier = next((each for each in draft.clauses if each.alternatives[0].column == column), None)
@@ -355,7 +363,7 @@ def _as_named(draft: Draft, sense: Sense, at: int, path: Path, ref: Ref | None =
     return draft.with_ref(ref or Ref(sense.start, sense.end, VALUE, at, None, sense))
 
 
-def _as_category(draft: Draft, sense: Sense, at: int, path: Path, last: Path) -> Draft:
+def _as_category(draft: PlanDraft, sense: Sense, at: int, path: Path, last: Path) -> PlanDraft:
     draft, at = _walked(draft, at, path)
     return _as_named(
         draft, sense, at, last, Ref(sense.start, sense.end, CATEGORY, at, len(draft.slots), sense)

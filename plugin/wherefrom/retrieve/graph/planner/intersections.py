@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
+from wherefrom.index.graph.schema import GraphSchema
 from wherefrom.model.plan import AMONG, REQUIRED, Column, Condition
-from wherefrom.retrieve.graph.planner.drafts import Clause, Draft
+from wherefrom.retrieve.graph.planner.drafts import Clause, PlanDraft
 from wherefrom.retrieve.graph.planner.senses import VALUE, Features
-from wherefrom.retrieve.graph.planner.words import Wording
-from wherefrom.retrieve.graph.schema import Schema
+from wherefrom.retrieve.graph.planner.words import QuestionWords
 
 
-def intersections(draft: Draft, wording: Wording, schema: Schema) -> Iterator[tuple[Features, Draft]]:
+def intersections(
+    draft: PlanDraft, wording: QuestionWords, schema: GraphSchema
+) -> Iterator[tuple[Features, PlanDraft]]:
     """The draft as it is, and with the way from its first column to such a value made twice."""
     pair = next(_pairs(draft, wording), None)
     both = "both" in wording.tokens or "also" in wording.tokens
@@ -40,7 +42,7 @@ def intersections(draft: Draft, wording: Wording, schema: Schema) -> Iterator[tu
     yield features, doubled._replace(clauses=(*kept, one, moved))
 
 
-def _pairs(draft: Draft, wording: Wording) -> Iterator[tuple[Clause, Clause]]:
+def _pairs(draft: PlanDraft, wording: QuestionWords) -> Iterator[tuple[Clause, Clause]]:
     """Two conditions on one thing that "and" joins."""
     for thing in sorted(draft.tested()):
         clauses = [each for each in draft.clauses if each.alternatives[0].column == Column(thing)]

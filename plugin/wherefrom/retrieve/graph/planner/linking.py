@@ -8,10 +8,10 @@ from functools import cached_property
 
 from pyoxigraph import Literal
 
+from wherefrom.index.graph.index import Index, Spelling
+from wherefrom.index.graph.indexing import name_tokens, spelt_out
 from wherefrom.language.words import written_words
 from wherefrom.model.plan import Node
-from wherefrom.retrieve.graph.index import Index, Spelling
-from wherefrom.retrieve.graph.indexing import name_tokens, spelt_out
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
 from wherefrom.retrieve.graph.planner.words import Word
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from wherefrom.index.graph.summary import DATE, NUMBER, NUMERIC, YEAR, Profile, Role
 from wherefrom.model.plan import COUNT, SUM, Column
 from wherefrom.retrieve.graph.planner.cues import Cue
-from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Draft, Ref
+from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.paths import TELLING, Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
 from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, RELATION, VALUE, Features
-from wherefrom.retrieve.graph.planner.words import UNITS, Wording
-from wherefrom.retrieve.graph.summary import DATE, NUMBER, NUMERIC, YEAR, Profile, Role
+from wherefrom.retrieve.graph.planner.words import UNITS, QuestionWords
 
 IMPLIED = "implied"  # the sort of an unsaid step to the value that a cue is about
 _NEAR_REFS = 3
@@ -22,25 +22,26 @@ _DATED = 0.7  # how near any date is to what "latest" measures
 
 class Measure(NamedTuple):
     features: Features
-    draft: Draft  # with any steps that it needs
+    draft: PlanDraft  # with any steps that it needs
     column: Column
     profile: Profile
     ref: Ref | None
 
 
 class Measures:
-    def __init__(self, wording: Wording, lexicon: Lexicon, paths: Paths) -> None:
+    def __init__(self, wording: QuestionWords, lexicon: Lexicon, paths: Paths) -> None:
         self.wording, self._lexicon, self._schema, self._paths = wording, lexicon, lexicon.schema, paths
         self._scaled = lru_cache(maxsize=None)(self._scaled_steps)
 
-    def around(self, draft: Draft, cue: Cue) -> Iterator[tuple[Ref, Features]]:
+    def around(self, draft: PlanDraft, cue: Cue) -> Iterator[tuple[Ref, Features]]:
         """The words nearest to the cue on either side."""
         refs = [ref for ref in draft.refs if ref.thing != ASIDE]
-        after = [ref for ref in refs if ref.start >= cue.end][:_NEAR_REFS]
+        first = cue.start + 1 if cue.kind == SUM else cue.end  # "the total amount of" may name the amount
+        after = [ref for ref in refs if ref.start >= first][:_NEAR_REFS]
         before = [ref for ref in refs if ref.end <= cue.start][::-1][:_NEAR_REFS]
         for side, listed in (("next", after), ("last", before)):
             for rank, ref in enumerate(listed, 1):
-                start, end = (cue.end, ref.start) if side == "next" else (ref.end, cue.start)
+                start, end = (min(cue.end, ref.start), ref.start) if side == "next" else (ref.end, cue.start)
                 apart = any(word.opens for word in self.wording.words[start : end + 1] if word.place)
                 yield (
                     ref,
@@ -55,13 +56,13 @@ class Measures:
                     ],
                 )
 
-    def profile(self, draft: Draft, column: Column) -> Profile:
+    def profile(self, draft: PlanDraft, column: Column) -> Profile:
         if column.aggregate == COUNT:
             return _COUNTED
         roles = (role for role in draft.slots[column.thing].roles if role >= 0 and role % 2)
         return next(map(self._schema.profile, roles), Profile())
 
-    def things(self, draft: Draft, ref: Ref) -> Iterator[tuple[int, Features]]:
+    def things(self, draft: PlanDraft, ref: Ref) -> Iterator[tuple[int, Features]]:
         """What can be counted for these words."""
         if ref.kind != MEASURE and draft.slots[ref.thing].named is None:
             yield (
@@ -75,7 +76,7 @@ class Measures:
         ):
             yield ref.other, [(f"counts:subject of {ref.sort}", 1)]
 
-    def of(self, draft: Draft, cue: Cue, *, of_groups: bool) -> Iterator[Measure]:
+    def of(self, draft: PlanDraft, cue: Cue, *, of_groups: bool) -> Iterator[Measure]:
         """Values that can be ordered. With `of_groups`, counts and sums too."""
         seen = set()
         for ref, near in self.around(draft, cue):
@@ -111,7 +112,7 @@ class Measures:
                     seen.add(owner)
                     yield from self._implied(draft, cue, owner, ref, near)
 
-    def _implied(self, draft: Draft, cue: Cue, owner: int, ref: Ref, near: Features) -> Iterator[Measure]:
+    def _implied(self, draft: PlanDraft, cue: Cue, owner: int, ref: Ref, near: Features) -> Iterator[Measure]:
         """A value that no word names: the price for "cheapest", a price's amount, the year for "in 2016"."""
         slot = draft.slots[owner]
         paths = self._scaled(slot.roles, slot.named)
@@ -146,7 +147,7 @@ class Measures:
         is_dated = "date" in words and self._schema.profile(step | 1).look in (DATE, YEAR)
         return max(self._lexicon.nearness(words, step), _DATED * is_dated) if words else 0.0
 
-    def _has_other_unit(self, draft: Draft, thing: int, cue: Cue) -> bool:
+    def _has_other_unit(self, draft: PlanDraft, thing: int, cue: Cue) -> bool:
         """Nothing converts 2 kg to the grams of "weight g"."""
         role = draft.slots[thing].roles[0]
         units = UNITS.intersection(self._lexicon.term(role & ~1).label.split())

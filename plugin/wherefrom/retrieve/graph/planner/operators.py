@@ -8,6 +8,8 @@ from functools import partial
 
 from pyoxigraph import Literal
 
+from wherefrom.index.graph.schema import GraphSchema
+from wherefrom.index.graph.summary import BOOLEAN, DATE, ISO, NUMBER, YEAR, Profile
 from wherefrom.model.plan import (
     ABSENT,
     AMONG,
@@ -37,11 +39,9 @@ from wherefrom.retrieve.graph.planner.cues import (
     TEXT,
     Cue,
 )
-from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Clause, Draft, Move, Ref
+from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Clause, Move, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.measures import Measure, Measures
 from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, VALUE, Features
-from wherefrom.retrieve.graph.schema import Schema
-from wherefrom.retrieve.graph.summary import BOOLEAN, DATE, ISO, NUMBER, YEAR, Profile
 from wherefrom.vocab import XSD
 
 # In this order, since a later one may take the result of an earlier.
@@ -51,7 +51,7 @@ _YEAR = re.compile(r"(?:1\d|20)\d\d")
 
 
 class Operators:
-    def __init__(self, measures: Measures, schema: Schema) -> None:
+    def __init__(self, measures: Measures, schema: GraphSchema) -> None:
         self._measures, self._schema = measures, schema
         self._by_kind = {
             COUNT: self._count, SUM: self._aggregate, AVERAGE: self._aggregate, EXTREME: self._extreme,
@@ -59,7 +59,7 @@ class Operators:
             OR: self._either,
         }  # fmt: skip
 
-    def moves(self, draft: Draft, cue: Cue) -> Iterator[Move]:
+    def moves(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         assert cue.kind != EACH
         taken = {place for ref in draft.refs if ref.sense for place in range(ref.start, ref.end)}
         own = set(range(cue.start, cue.end))
@@ -80,7 +80,7 @@ class Operators:
         if cue.kind in self._by_kind and not (own & taken and cue.values):
             yield from self._by_kind[cue.kind](draft, cue)
 
-    def _is_needless(self, draft: Draft, cue: Cue) -> bool:
+    def _is_needless(self, draft: PlanDraft, cue: Cue) -> bool:
         """As "how many" is before a stored number, and "or" between two names of one thing."""
         after = next((ref for ref in draft.refs if ref.start >= cue.end and ref.thing != ASIDE), None)
         before = next((ref for ref in reversed(draft.refs) if ref.end <= cue.start), None)
@@ -98,7 +98,7 @@ class Operators:
         counted = any(ref.aggregate == COUNT for ref in draft.refs)
         return cue.kind == SUM and cue.word in ("total", "in total") and counted
 
-    def _count(self, draft: Draft, cue: Cue) -> Iterator[Move]:
+    def _count(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         for ref, near in self._measures.around(draft, cue):
             near = [*near, (f"count by {cue.word}", 1)]
             for thing, features in self._measures.things(draft, ref):
@@ -107,7 +107,7 @@ class Operators:
                 features = [*near, ("count:as a sum", 1), (f"count:as a sum for {cue.word}", 1)]
                 yield features, partial(_measured, draft, cue, Column(ref.thing, SUM), ref)
 
-    def _aggregate(self, draft: Draft, cue: Cue) -> Iterator[Move]:
+    def _aggregate(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         for features, grown, column, profile, ref in self._measures.of(draft, cue, of_groups=False):
             if profile.look in (NUMBER, YEAR):
                 measured = _measured(grown, cue, Column(column.thing, cue.kind), ref)
@@ -119,14 +119,14 @@ class Operators:
                         partial(both, Column(other.thing, cue.kind), other),
                     )
 
-    def _also_meant(self, draft: Draft, ref: Ref | None) -> Ref | None:
+    def _also_meant(self, draft: PlanDraft, ref: Ref | None) -> Ref | None:
         """The second value of "the average price and weight"."""
         after = next((each for each in draft.refs if ref and each.start == ref.end + 1), None)
         if after and after.kind == ATTRIBUTE and self._measures.wording.token(after.start - 1) == "and":
             return after if self._measures.profile(draft, after.column).look == NUMBER else None
         return None
 
-    def _extreme(self, draft: Draft, cue: Cue) -> Iterator[Move]:
+    def _extreme(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         for features, grown, column, profile, ref in self._measures.of(draft, cue, of_groups=True):
             if not (sign := _sign(cue, profile)):
                 continue
@@ -145,12 +145,12 @@ class Operators:
                     partial(_ordered, grown.spending(ref, EXTREME), column, sign, cue.top or 1),
                 )
 
-    def _sort(self, draft: Draft, cue: Cue) -> Iterator[Move]:
+    def _sort(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         for ref, near in self._measures.around(draft, cue) if draft.order is None else ():
             if ref.kind == MEASURE or draft.slots[ref.thing].named is None:
                 yield near, partial(_ordered, draft.spending(ref, SORT), ref.column, cue.dimension.more, None)
 
-    def _comparison(self, draft: Draft, cue: Cue) -> Iterator[Move]:
+    def _comparison(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         if (
             cue.word == NUMERAL
             and draft.top == 1
@@ -227,14 +227,14 @@ class Operators:
                 return [Plan(path, ((Condition(Column(0), AMONG, aside.nodes),),), (Column(length),))]
         return []
 
-    def _text(self, draft: Draft, cue: Cue) -> Iterator[Move]:
+    def _text(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         for ref, near in self._measures.around(draft, cue):
             if ref.kind == ATTRIBUTE:
                 condition = Condition(ref.column, cue.operator, (Literal(cue.values[0]),))
                 features = [*near, ("text:in numbers", bool(self._measures.profile(draft, ref.column).scale))]
                 yield features, partial(_tested, draft.spending(ref, TEXT), cue, [condition])
 
-    def _negation(self, draft: Draft, cue: Cue) -> Iterator[Move]:
+    def _negation(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         clause = min(
             (each for each in draft.clauses if each.start >= cue.end),
             key=lambda each: each.start,
@@ -285,10 +285,10 @@ class Operators:
             if slot.presence == REQUIRED:
                 yield features, partial(draft.with_slot, thing, slot._replace(presence=ABSENT))
 
-    def _is_one_of_many(self, draft: Draft, thing: int) -> bool:
+    def _is_one_of_many(self, draft: PlanDraft, thing: int) -> bool:
         return any(self._schema.fan_out(draft.slots[each].step) > 1 for each in draft.lineage(thing)[:-1])
 
-    def _either(self, draft: Draft, cue: Cue) -> Iterator[Move]:
+    def _either(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         ordered = sorted(draft.clauses, key=lambda each: each.start)
         before = [each for each in ordered if each.start < cue.start][-1:]
         after = [each for each in ordered if each.start >= cue.end][:1]
@@ -301,7 +301,7 @@ def _sign(cue: Cue, profile: Profile) -> int:
     return cue.dimension.later if profile.look in (DATE, YEAR) else cue.dimension.more
 
 
-def _contradicts(draft: Draft, new: Condition) -> bool:
+def _contradicts(draft: PlanDraft, new: Condition) -> bool:
     """Whether no one value can pass both this test and an earlier one."""
 
     def bound(condition: Condition) -> Decimal | None:
@@ -317,30 +317,30 @@ def _contradicts(draft: Draft, new: Condition) -> bool:
     return False
 
 
-def _measured(draft: Draft, cue: Cue, column: Column, ref: Ref | None) -> Draft:
+def _measured(draft: PlanDraft, cue: Cue, column: Column, ref: Ref | None) -> PlanDraft:
     return draft.spending(ref, MEASURE).with_ref(
         Ref(cue.start, cue.end, MEASURE, column.thing, aggregate=column.aggregate)
     )
 
 
-def _ordered(draft: Draft, column: Column, sign: int, top: int | None) -> Draft:
+def _ordered(draft: PlanDraft, column: Column, sign: int, top: int | None) -> PlanDraft:
     return draft._replace(order=column, descending=sign > 0, top=top)
 
 
-def _tested(draft: Draft, cue: Cue, conditions: list[Condition]) -> Draft:
+def _tested(draft: PlanDraft, cue: Cue, conditions: list[Condition]) -> PlanDraft:
     for condition in conditions:
         draft = draft.with_clause(cue.start, condition)
     return draft
 
 
-def _opposed(draft: Draft, clause: Clause) -> Draft:
+def _opposed(draft: PlanDraft, clause: Clause) -> PlanDraft:
     first = clause.alternatives[0]
     opposite = Clause(clause.start, (first._replace(operator=_OPPOSITES[first.operator]),))
     draft = draft.with_slot(first.column.thing, draft.slots[first.column.thing]._replace(named=None))
     return draft._replace(clauses=tuple(opposite if each is clause else each for each in draft.clauses))
 
 
-def _as_alternatives(draft: Draft, one: Clause, other: Clause) -> Draft:
+def _as_alternatives(draft: PlanDraft, one: Clause, other: Clause) -> PlanDraft:
     """What only one alternative needs may be missing."""
     things = one.alternatives[0].column.thing, other.alternatives[0].column.thing
     for own, others in (things, things[::-1]):

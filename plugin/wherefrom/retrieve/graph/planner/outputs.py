@@ -5,23 +5,23 @@ from functools import cache, partial
 
 from pyoxigraph import Literal
 
+from wherefrom.index.graph.summary import BOOLEAN
 from wherefrom.model.plan import AMONG, Column, Condition
-from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Draft, Move, Ref
+from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Move, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.grounding import Grounding
 from wherefrom.retrieve.graph.planner.measures import Measures
 from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CLASS, RELATION, VALUE, Features
-from wherefrom.retrieve.graph.planner.words import Wording
-from wherefrom.retrieve.graph.summary import BOOLEAN
+from wherefrom.retrieve.graph.planner.words import QuestionWords
 
 _ARTICLES = ("the", "a", "an", "all", "different", "distinct", "unique", "corresponding")
 
 
 class Outputs:
-    def __init__(self, wording: Wording, grounding: Grounding, measures: Measures) -> None:
+    def __init__(self, wording: QuestionWords, grounding: Grounding, measures: Measures) -> None:
         self._wording, self._grounding, self._measures = wording, grounding, measures
         self._in_place = cache(self._by_place)
 
-    def moves(self, draft: Draft, number: int) -> Iterator[Move]:
+    def moves(self, draft: PlanDraft, number: int) -> Iterator[Move]:
         """For the draft's ref of this number, if it has so many."""
         yield [], lambda: draft
         if number >= len(draft.refs) or (ref := draft.refs[number]).thing == ASIDE:
@@ -51,7 +51,7 @@ class Outputs:
                 )
                 yield features, partial(draft._replace, columns=(*draft.columns, column))
 
-    def _showing(self, draft: Draft, number: int, what: str) -> Features:
+    def _showing(self, draft: PlanDraft, number: int, what: str) -> Features:
         ref = draft.refs[number]
         features = [
             *self._in_place(ref.start, ref.end, what, bool(draft.columns), self._is_focus(draft, ref))
@@ -117,7 +117,7 @@ class Outputs:
         ]
         return [(f"show:{name}", 1) for name in names + ["focus", f"focus {what}"] * is_focus]
 
-    def _is_focus(self, draft: Draft, ref: Ref) -> bool:
+    def _is_focus(self, draft: PlanDraft, ref: Ref) -> bool:
         """Whether these are the first words after the one that asks."""
         start = self._wording.asking or 0
         later = (each for each in draft.refs if each.start >= start and each.kind != VALUE)

@@ -5,9 +5,9 @@ from functools import lru_cache
 from math import log
 from typing import NamedTuple
 
+from wherefrom.index.graph.summary import Role
+from wherefrom.index.graph.terms import is_label, naming_rank
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
-from wherefrom.retrieve.graph.summary import Role
-from wherefrom.retrieve.graph.terms import is_label, naming_rank
 from wherefrom.vocab import OWL, RDF
 
 # Sorts of unsaid steps: to the value or node that is named, along a key, through a nameless node, any other.

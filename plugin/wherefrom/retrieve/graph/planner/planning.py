@@ -6,17 +6,17 @@ from math import exp, log
 
 from pyoxigraph import NamedNode
 
+from wherefrom.index.graph.index import Index
 from wherefrom.inference.embedder import Embedder
 from wherefrom.model.edges import Limits
-from wherefrom.model.plan import Plan
+from wherefrom.model.plan import AVERAGE, SUM, Plan
 from wherefrom.retrieve.graph.checking import anchors
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
-from wherefrom.retrieve.graph.index import Index
 from wherefrom.retrieve.graph.planner.cues import BEYOND, COMPARISON, EXTREME, NOT, TEXT
 from wherefrom.retrieve.graph.planner.finishing import CLASSLESS
 from wherefrom.retrieve.graph.planner.paths import PLAIN, THROUGH, TO_VALUE, Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
-from wherefrom.retrieve.graph.planner.search import Proposal, Search, Weights, fitted_weights
+from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search, Weights, fitted_weights
 from wherefrom.retrieve.graph.planner.senses import FAIR_GUESS, RELATION, Sense
 from wherefrom.retrieve.graph.planner.words import MOST_WORDS, Word
 from wherefrom.retrieve.graph.running import MOST_MATCHES, Run
@@ -74,12 +74,8 @@ class LocalPlanner:
             question, view, self._paths, self.lexicon, limits.entity_limit, weights or fitted_weights()
         )
 
-    def __call__(self, question: str, view: View, limits: Limits) -> Planned:
-        search = self.search(question, view, limits)
-        return choose(search, search.proposals(), view, limits)
 
-
-def choose(search: Search, proposals: Sequence[Proposal], view: View, limits: Limits) -> Planned:
+def choose(search: Search, proposals: Sequence[ProposedPlan], view: View, limits: Limits) -> Planned:
     """The plan that fits the words best, even with no result: one that has a result may be a wrong guess."""
     named = named_in(search)
     if not proposals:
@@ -98,6 +94,8 @@ def choose(search: Search, proposals: Sequence[Proposal], view: View, limits: Li
         run = Run(best.plan, view, limits.max_rows, _FEW_MATCHES if doubt else MOST_MATCHES)
     except StoppedError as cause:
         return Planned(None, doubt=doubt or f"the query was stopped: {cause}", named=named)
+    if not doubt and len(run.rows) > 1 and not any(each.aggregate for each in best.plan.columns):
+        doubt = _unworked(search, best, (SUM, AVERAGE))  # "total" is idle only before one value
     odds = [exp(each.score - best.score) for each in proposals]
     rivals: dict[str, list[float]] = {_AGREES: [1.0], _DIFFERS: [], _EMPTY: []}
     for rival, own in list(zip(proposals, odds, strict=True))[1 : 1 + _MOST_RIVALS]:
@@ -176,7 +174,7 @@ def _compared(plan: Plan, run: Run, view: View, limits: Limits) -> str:
     return _AGREES if own == others else _DIFFERS
 
 
-def _guesses(search: Search, best: Proposal) -> Iterator[Sense]:
+def _guesses(search: Search, best: ProposedPlan) -> Iterator[Sense]:
     """The words that are only near a term in meaning, and without which the plan would not have it."""
     refs = best.draft.refs
     for ref in refs:
@@ -186,7 +184,7 @@ def _guesses(search: Search, best: Proposal) -> Iterator[Sense]:
                 yield ref.sense
 
 
-def _doubts(search: Search, best: Proposal) -> Iterator[str]:
+def _doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
     wording, features = search.wording, best.features
     if wording.is_cut:
         yield f"the question has over {MOST_WORDS} words, too many to make a query of"
@@ -216,13 +214,17 @@ def _doubts(search: Search, best: Proposal) -> Iterator[str]:
     for sense in (ref.sense for ref in best.draft.refs if ref.sense and ref.sense.mention):
         if sense.mention and not sense.mention.whole and len(sense.nodes) > 1:
             yield f"{quoted([wording.written(sense.start, sense.end)])} is a part of several names"
-    ignored = [cue for cue in search.cues if cue.start in best.draft.ignored and cue.kind in _NEVER_IGNORED]
-    if ignored:
-        phrases = [wording.written(cue.start, cue.end) for cue in ignored]
-        yield f"the graph's closest query does not work out {quoted(phrases)}"
+    if unworked := _unworked(search, best, _NEVER_IGNORED):
+        yield unworked
     if features.get("against:alike:before", 0) + features.get("against:alike:after", 0) > 0.8:
         yield "the closest query has a relation the other way round"
     yield from (flaw for name, flaw in _FLAWS.items() if features.get(name))
+
+
+def _unworked(search: Search, best: ProposedPlan, kinds: Sequence[str]) -> str | None:
+    ignored = (cue for cue in search.cues if cue.start in best.draft.ignored and cue.kind in kinds)
+    phrases = [search.wording.written(cue.start, cue.end) for cue in ignored]
+    return f"the graph's closest query does not work out {quoted(phrases)}" if phrases else None
 
 
 def _hops(plan: Plan) -> int:

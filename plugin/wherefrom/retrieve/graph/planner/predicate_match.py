@@ -9,12 +9,12 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from wherefrom.catalog.labels import CAMEL_HUMP, local_name
+from wherefrom.index.graph.index import Index
+from wherefrom.index.graph.summary import Role
+from wherefrom.index.graph.terms import is_label, preferred
 from wherefrom.inference.embedder import Embedder, Vectors
 from wherefrom.language.english import PREPOSITIONS
 from wherefrom.language.words import STOP_WORDS, stem, tokens
-from wherefrom.retrieve.graph.index import Index
-from wherefrom.retrieve.graph.summary import Role
-from wherefrom.retrieve.graph.terms import is_label, preferred
 
 _DOER = re.compile(r"(?<=\w{3})(?:er|or|ress|e)$")
 _PARTICIPLE = re.compile(r"ed$")
@@ -26,7 +26,7 @@ _PART = 0.1  # taken off the cosine with one word of a longer label
 
 
 @dataclass(frozen=True)
-class Term:
+class GraphTerm:
     """A predicate, by the role of its subjects, or a class."""
 
     role: Role
@@ -76,7 +76,7 @@ class Lexicon:
         """Whether its label says that it names a thing, as "branch name" does."""
         return self.term(role).label.endswith(("name", "title"))
 
-    def with_root(self, found: str) -> Iterator[Term]:
+    def with_root(self, found: str) -> Iterator[GraphTerm]:
         return (self.term(role) for role in sorted(self._by_root.get(found, ())))
 
     def nearness(self, words: Sequence[str], role: Role) -> float:
@@ -168,7 +168,7 @@ class Lexicon:
         texts = [preferred(names, self._languages) or own, *(name.text for name in names)]
         return [tokens(CAMEL_HUMP.sub(" ", text)) for text in texts]
 
-    def _term(self, role: Role) -> Term:
+    def _term(self, role: Role) -> GraphTerm:
         spellings = self._spellings(role)
         words = spellings[0] or [""]
         subject_acts = words[-1] in PREPOSITIONS - {"by"} or bool(
@@ -182,7 +182,7 @@ class Lexicon:
         names = (
             tuple(dict.fromkeys(root(word) for word in each if word not in STOP_WORDS)) for each in spellings
         )
-        return Term(role, label, tuple(dict.fromkeys(filter(None, names))), owners, not subject_acts)
+        return GraphTerm(role, label, tuple(dict.fromkeys(filter(None, names))), owners, not subject_acts)
 
 
 @lru_cache(maxsize=20_000)

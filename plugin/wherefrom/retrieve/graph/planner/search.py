@@ -9,9 +9,12 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from pyoxigraph import NamedNode
+
+from wherefrom.language.english import PREPOSITIONS
 from wherefrom.model.plan import Column, Plan
 from wherefrom.retrieve.graph.planner.cues import EACH, Cue, cues_of
-from wherefrom.retrieve.graph.planner.drafts import Draft, Move
+from wherefrom.retrieve.graph.planner.drafts import Move, PlanDraft
 from wherefrom.retrieve.graph.planner.finishing import Finishing
 from wherefrom.retrieve.graph.planner.grounding import Grounding
 from wherefrom.retrieve.graph.planner.linking import Mention, link
@@ -21,12 +24,14 @@ from wherefrom.retrieve.graph.planner.outputs import Outputs
 from wherefrom.retrieve.graph.planner.paths import Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
 from wherefrom.retrieve.graph.planner.senses import Features, Sense, Senses
-from wherefrom.retrieve.graph.planner.words import Word, Wording
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, REQUESTS, QuestionWords, Word
 from wherefrom.retrieve.graph.view import View
 
 Weights = Mapping[str, float]
 
 WEIGHTS = Path(__file__).with_name("weights.json")
+_OVERVIEW = REQUESTS | {*ENGLISH_WORDS["the_graph"], "detail", "details", "info", "information"}
+_AS_WRITTEN = 0.9  # the quality of a mention
 _BEAM = 14
 _SENSES_OF_A_WORD = 10
 _HOPELESS = 5.5  # how far behind the best a draft is given up
@@ -40,20 +45,20 @@ def fitted_weights() -> Weights:
 
 
 @dataclass(frozen=True)
-class Proposal:
+class ProposedPlan:
     plan: Plan
     score: float
     features: Mapping[str, float]
-    draft: Draft
+    draft: PlanDraft
 
 
 class _Scored(NamedTuple):
     score: float
-    draft: Draft
+    draft: PlanDraft
     trail: tuple[Features, ...]
 
 
-_Offer = tuple[float, _Scored, tuple[Features, ...], Callable[[], Draft]]
+_Offer = tuple[float, _Scored, tuple[Features, ...], Callable[[], PlanDraft]]
 
 
 class Search:
@@ -62,11 +67,11 @@ class Search:
     def __init__(
         self, question: str, view: View, paths: Paths, lexicon: Lexicon, most_nodes: int, weights: Weights
     ) -> None:
-        self.wording = wording = Wording(question)
+        self.wording = wording = QuestionWords(question)
         self.cues: list[Cue] = cues_of(wording)
         self.mentions: list[Mention] = link(wording.words, view.index, lexicon, most_nodes)
         view.look_at(node for mention in self.mentions for node in mention.nodes)
-        self._weights, self._view, self._lexicon = weights, view, lexicon
+        self._weights, self._view, self.lexicon = weights, view, lexicon
         self._senses = Senses(wording, self.cues, lexicon)
         self._grounding = Grounding(wording, self.cues, lexicon, paths)
         measures = Measures(wording, lexicon, paths)
@@ -78,18 +83,37 @@ class Search:
     def touches_the_graph(self) -> bool:
         """Whether the question has one of its names, or a word of one of its terms."""
         words = (word.token for word in self.wording.words if not word.is_function)
-        return any(each.is_sure for each in self.mentions) or any(map(self._lexicon.like, words))
+        return any(each.is_sure for each in self.mentions) or any(map(self.lexicon.like, words))
+
+    def only_named(self) -> tuple[NamedNode, ...]:
+        """The nodes of a question that asks for nothing in particular: "tell me about the firm Acme"."""
+        wording = self.wording
+        for mention in self.mentions if wording.asks in ("", "what", "who") else ():
+            # A plural stands for all that has it as a value, and so does a name after "in".
+            is_meant = (
+                mention.quality >= _AS_WRITTEN if mention.whole else mention.is_sure and not mention.nodes[1:]
+            )
+            others = [word for word in wording.words if word.place not in mention.places]
+            if is_meant and all(map(self._asks_nothing, others)):
+                return tuple(node for node in mention.nodes if isinstance(node, NamedNode))
+        return ()
+
+    def _asks_nothing(self, word: Word) -> bool:
+        if word.is_function:
+            return word.token in ("about", "on") or word.token not in PREPOSITIONS
+        is_class = self.lexicon.names_a_class(word.token) and self.wording.token(word.place - 1) == "the"
+        return word.is_aside or word.token in _OVERVIEW or is_class
 
     def names_a_relation(self, word: Word) -> bool:
-        return self._lexicon.names_a_relation(word.token)
+        return self.lexicon.names_a_relation(word.token)
 
-    def nearness(self, place: int, draft: Draft) -> float:
+    def nearness(self, place: int, draft: PlanDraft) -> float:
         """Of a word to the nearest of the draft's terms; of a verb, to the nearest of its predicates."""
         is_verb = self.wording.is_verb(place)
         roles = {role for slot in draft.slots for role in slot.roles if role >= 0 or not is_verb}
-        return max((self._lexicon.nearness([self.wording.token(place)], role) for role in roles), default=0.0)
+        return max((self.lexicon.nearness([self.wording.token(place)], role) for role in roles), default=0.0)
 
-    def proposals(self) -> list[Proposal]:
+    def proposals(self) -> list[ProposedPlan]:
         """Best first, and no plan twice."""
         beam = [each for each in self._grounded() if each.draft.slots]
         for cue in sorted(
@@ -105,18 +129,18 @@ class Search:
                 for offer in self._offers(each, self._outputs.moves(each.draft, number))
             )
             beam = self._best(offers, 2 * _BEAM)
-        found: dict[object, Proposal] = {}
+        found: dict[object, ProposedPlan] = {}
         for score, draft, trail in beam:
             for features, plan in self._finishing.plans(draft):
                 total, shape = score + self._score(features), _shape(plan)
                 if shape not in found or total > found[shape].score:
-                    found[shape] = Proposal(plan, total, _summed((*trail, features)), draft)
+                    found[shape] = ProposedPlan(plan, total, _summed((*trail, features)), draft)
         return sorted(found.values(), key=lambda each: -each.score)
 
     def _grounded(self) -> list[_Scored]:
         words = self.wording.words
         waiting: list[list[_Offer]] = [[] for _ in range(len(words) + 1)]
-        beam = [_Scored(0.0, Draft(), ())]
+        beam = [_Scored(0.0, PlanDraft(), ())]
         for word in words:
             skip = self._senses.skipping(word, self.mentions)
             is_content = bool(skip) and skip[0][0] == "skip"

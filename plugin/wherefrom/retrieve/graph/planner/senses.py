@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from pyoxigraph import Literal
 
+from wherefrom.index.graph.summary import DATE, YEAR, Role
 from wherefrom.language.words import is_unspaced
 from wherefrom.model.plan import Node
 from wherefrom.retrieve.graph.planner.cues import DIMENSIONS, NUMERAL, TEXT, Cue
 from wherefrom.retrieve.graph.planner.linking import Mention
-from wherefrom.retrieve.graph.planner.predicate_match import Lexicon, Term, root
-from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, UNITS, Word, Wording
-from wherefrom.retrieve.graph.summary import DATE, YEAR, Role
+from wherefrom.retrieve.graph.planner.predicate_match import GraphTerm, Lexicon, root
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, UNITS, QuestionWords, Word
 from wherefrom.retrieve.graph.view import View
 
 Features = list[tuple[str, float]]
@@ -49,7 +49,7 @@ class Sense:
 
 
 class Senses:
-    def __init__(self, wording: Wording, cues: Sequence[Cue], lexicon: Lexicon) -> None:
+    def __init__(self, wording: QuestionWords, cues: Sequence[Cue], lexicon: Lexicon) -> None:
         self._wording, self._words, self._lexicon = wording, wording.words, lexicon
         self.cued = {place for cue in cues for place in (*range(cue.start, cue.end), cue.adjective)}
         # What is compared with, or searched for, need not be a name.
@@ -163,7 +163,7 @@ class Senses:
         likes = self._lexicon.like(word.token)
         return short | {found: fit for found, fit in likes.items() if fit == 1 or word.place not in self.cued}
 
-    def _kind(self, term: Term) -> str:
+    def _kind(self, term: GraphTerm) -> str:
         return (
             CLASS
             if term.role < 0
@@ -172,10 +172,10 @@ class Senses:
             else RELATION
         )
 
-    def _sort(self, term: Term) -> str:
+    def _sort(self, term: GraphTerm) -> str:
         return KEY if (kind := self._kind(term)) == RELATION and term.is_plain else kind
 
-    def _spelt(self, first: Word, term: Term) -> Iterator[Sense]:
+    def _spelt(self, first: Word, term: GraphTerm) -> Iterator[Sense]:
         """The first word alone, and the longest run of words that one of the term's names has."""
         found: dict[int, tuple[float, Sense]] = {}
         for name in term.names:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from wherefrom.index.graph.indexing import spelt_out
 from wherefrom.language.closed_classes import ENGLISH, function_words, language_of, without_courtesies
 from wherefrom.language.words import STOP_WORDS, fold, is_unspaced, stem, written_words
-from wherefrom.retrieve.graph.indexing import spelt_out
 
 ENGLISH_WORDS = tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8"))
 
@@ -60,7 +60,7 @@ class Word:
         return self.capital or self.quote is not None or any(map(str.isdigit, self.token))
 
 
-class Wording:
+class QuestionWords:
     def __init__(self, question: str) -> None:
         text = unicodedata.normalize("NFKC", spelt_out(without_courtesies(question)))
         self.text = text = _THOUSANDS.sub("", _CONTRACTED.sub(r"\1 not", text))

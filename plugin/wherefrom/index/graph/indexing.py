@@ -10,10 +10,9 @@ from operator import itemgetter
 from pyoxigraph import Literal, NamedNode
 
 from wherefrom.catalog.labels import BLANK, local_name
-from wherefrom.language.words import stem, tokens
-from wherefrom.retrieve.graph.axioms import CHARACTERISTICS, RELATING
-from wherefrom.retrieve.graph.summary import Role, Summary
-from wherefrom.retrieve.graph.terms import (
+from wherefrom.index.graph.axioms import CHARACTERISTICS, RELATING
+from wherefrom.index.graph.summary import Role, Summary
+from wherefrom.index.graph.terms import (
     LABEL_NODES,
     LITERAL_FORM,
     LOADED,
@@ -26,6 +25,7 @@ from wherefrom.retrieve.graph.terms import (
     node_of,
     whole_names,
 )
+from wherefrom.language.words import stem, tokens
 from wherefrom.vocab import OWL, RDF, RDFS, SKOS, XSD
 
 Pairs = set[tuple[str, str]]  # the keys of the subject and the value

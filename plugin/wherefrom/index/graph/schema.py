@@ -7,12 +7,13 @@ from typing import Any
 
 from pyoxigraph import NamedNode, Triple
 
+from wherefrom.index.graph.axioms import Axioms, Route
+from wherefrom.index.graph.summary import Profile, Role
 from wherefrom.model.plan import Plan, Step
-from wherefrom.retrieve.graph.axioms import Axioms, Route
-from wherefrom.retrieve.graph.summary import Profile, Role
 from wherefrom.vocab import OWL, RDF, RDFS
 
 _APART = 0.05  # the fit of two roles that no one node was seen to have, but that one might
+_UNSEEN = 0.5  # and of roles in different sources, which were never counted together
 _MACHINERY = (OWL.base, RDF.base, RDFS.base, "http://www.w3.org/2008/05/skos-xl#")
 _ASKABLE = (
     RDF.type,
@@ -26,7 +27,7 @@ _ASKABLE = (
 )
 
 
-class Schema:
+class GraphSchema:
     """Safe to use from several threads. See summary.py for how roles are numbered."""
 
     def __init__(
@@ -127,7 +128,7 @@ class Schema:
         return depth
 
     def holders(self, role: Role) -> frozenset[str]:
-        """The sources that have it: see `Source.key`."""
+        """The sources that have it: see `GraphSource.key`."""
         return frozenset(key for each in self.stated_as(role) for key in self._stated[each]["holders"])
 
     def is_named(self, role: Role) -> bool:
@@ -156,8 +157,9 @@ class Schema:
             return float(not self.stated_as(role).isdisjoint(self.stated_as(other)))
         if found := max(self.share(role, other), self.share(other, role)):
             return found
-        kin = any(each < 0 and each in self.beside(other) for each in self.beside(role))
-        return _APART * (kin or self.holders(role).isdisjoint(self.holders(other)))
+        if self.holders(role).isdisjoint(self.holders(other)):
+            return _UNSEEN
+        return _APART * any(each < 0 and each in self.beside(other) for each in self.beside(role))
 
     def _beside(self, role: Role) -> dict[Role, int]:
         """For each role, how many of the nodes that were seen with this one have it too."""

@@ -42,7 +42,7 @@ class Name(NamedTuple):
 
 
 @dataclass
-class Outline:
+class NodeOutline:
     """What is known of a node without fetching its edges."""
 
     steps: Mapping[Step, int] = field(default_factory=dict)  # how many edges leave it along each

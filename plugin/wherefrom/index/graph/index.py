@@ -13,13 +13,13 @@ from uuid import uuid4
 from pyoxigraph import NamedNode
 
 from wherefrom.errors import StoreError
-from wherefrom.retrieve.graph.indexing import IndexBuilder
-from wherefrom.retrieve.graph.schema import Schema
-from wherefrom.retrieve.graph.terms import Name, Node, Outline, Step, key_of, node_of
+from wherefrom.index.graph.indexing import IndexBuilder
+from wherefrom.index.graph.schema import GraphSchema
+from wherefrom.index.graph.terms import Name, Node, NodeOutline, Step, key_of, node_of
 
 _LAYOUT = 3  # raise it whenever the same graphs would be indexed differently
 _MOST_KEPT = 50_000  # outlines in memory
-_UNKNOWN = Outline()
+_UNKNOWN = NodeOutline()
 
 log = logging.getLogger(__name__)
 
@@ -42,9 +42,9 @@ class Index:
         self._parents = {NamedNode(iri): [*map(NamedNode, above)] for iri, _, above in vocabulary["classes"]}
         self._steps = [Step(predicate, forward) for predicate in self.predicates for forward in (True, False)]
         self._classes = list(self.classes)
-        self.schema = Schema(vocabulary["summary"], list(self.predicates), self._parents)
+        self.schema = GraphSchema(vocabulary["summary"], list(self.predicates), self._parents)
         self._class_sets: dict[str, frozenset[NamedNode]] = {}
-        self._outlines: dict[Node, Outline] = {}
+        self._outlines: dict[Node, NodeOutline] = {}
 
     def __del__(self) -> None:
         self._database.close()
@@ -69,7 +69,7 @@ class Index:
         )
         return [Spelling(stems, text, node_of(key)) for stems, text, key in rows]
 
-    def outlines(self, nodes: Iterable[Node]) -> dict[Node, Outline]:
+    def outlines(self, nodes: Iterable[Node]) -> dict[Node, NodeOutline]:
         """Names for any node, and steps and classes as far as loaded files give them."""
         kept = self._outlines = self._outlines if len(self._outlines) < _MOST_KEPT else {}
         found = {node: kept.get(node, _UNKNOWN) for node in nodes}
@@ -77,7 +77,7 @@ class Index:
         query = "SELECT node.* FROM json_each(?) AS wanted JOIN node ON node.key = wanted.value"
         for key, names, steps, classes in self._rows(query, json.dumps(list(keys))):
             numbers = map(int, steps.split())
-            found[keys[key]] = kept[keys[key]] = Outline(
+            found[keys[key]] = kept[keys[key]] = NodeOutline(
                 {self._steps[step]: degree for step, degree in zip(numbers, numbers, strict=True)},
                 self._classes_of(classes),
                 _names(json.loads(names)) if names else (),
