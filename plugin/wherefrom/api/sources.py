@@ -94,7 +94,7 @@ class Sources(Base):
         upload: Upload | None = None,
         progress: Progress = no_progress,
     ) -> Report:
-        """Stores RDF files as knowledge."""
+        """Stores RDF files, or the rows of tables, as graphs."""
         from wherefrom.ingest.rdf import load
         from wherefrom.retrieve.graph.fresh import FreshGraphs
 

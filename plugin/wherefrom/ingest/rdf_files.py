@@ -14,6 +14,7 @@ from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat, Triple
 
 from wherefrom import iris
 from wherefrom.errors import InputError
+from wherefrom.ingest.table_triples import TABLE_SUFFIXES, table_triples
 from wherefrom.ingest.uploads import Upload
 from wherefrom.language.rdf import rdf_text
 from wherefrom.limits import MAX_FILE_BYTES, check_size
@@ -22,7 +23,7 @@ _OTHER_EXTENSIONS = {"owl": RdfFormat.RDF_XML, "rdfs": RdfFormat.RDF_XML, "turtl
 _NOT_RDF = ("txt",)  # which pyoxigraph would take for N-Triples
 _MAY_HOLD_BLANKS = frozenset({BlankNode, Triple})
 _ALL_BUT_PREDICATE = attrgetter("subject", "object", "graph_name")
-EXTENSIONS = ".ttl, .trig, .nt, .nq, .rdf, .owl, .n3 or .jsonld"
+EXTENSIONS = ".ttl, .trig, .nt, .nq, .rdf, .owl, .n3 or .jsonld, or that of a table"
 
 
 def format_of(path: Path) -> RdfFormat | None:
@@ -34,13 +35,16 @@ def format_of(path: Path) -> RdfFormat | None:
 
 class RdfFile:
     def __init__(self, path: Path, upload: Upload | None = None) -> None:
-        found = format_of(path)
-        if path.exists() and found is None:
+        found, is_table = format_of(path), path.suffix.lower() in TABLE_SUFFIXES
+        if path.exists() and found is None and not is_table:
             raise InputError(f"its name does not end in {EXTENSIONS}; for documents, use `wherefrom ingest`")
         data = _read(path)
         self.location = upload.location if upload else path.as_uri()
         self.title = upload.name if upload else path.name.encode(errors="replace").decode()
         self.sha256 = hashlib.sha256(data).hexdigest()
+        if is_table:
+            found = RdfFormat.N_TRIPLES
+            data = pyoxigraph.serialize(table_triples(path, data, self.location), format=found) or b""
         self._text, self.format = rdf_text(data, found or RdfFormat.TURTLE)
         self._names: list[NamedNode] = []
         self.count = 0

@@ -8,6 +8,7 @@ from wherefrom.language.text import clean
 from wherefrom.model.text import Part
 from wherefrom.read.blocks import Block, Heading, Writer, without_marks
 from wherefrom.read.cells import YEAR
+from wherefrom.read.data_tables import DataTable
 
 _EMPTIED = re.compile(r"(table of )?contents|references|citations|sources|(foot)?notes", re.IGNORECASE)
 _JUNK_TITLE = re.compile(
@@ -28,6 +29,7 @@ class Content:
     unread_pages: tuple[int, ...] = ()  # scans for which there was no OCR
     encoding: str | None = None
     omitted: tuple[str, ...] = ()  # what else was not read, and why
+    tables: tuple[DataTable, ...] = ()  # of a CSV file or a workbook
 
 
 @dataclass

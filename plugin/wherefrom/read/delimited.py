@@ -12,6 +12,7 @@ from wherefrom.language.text import clean
 from wherefrom.limits import MAX_TEXT_BYTES, check_table
 from wherefrom.read.cells import TableCell, cell_text, has_figures
 from wherefrom.read.content import Content, sections
+from wherefrom.read.data_tables import data_tables
 from wherefrom.read.headers import is_like_data, is_written_as_data, rows_above_header, with_whole_header
 from wherefrom.read.tables import table_paragraphs
 from wherefrom.read.wrapping import paragraphs
@@ -37,7 +38,11 @@ def read_delimited(text: str) -> Content:
     if follows_on and _is_short_header(*rows[above - 1 : above + 2]):
         above -= 1
     titles = [" ".join(cell.text for cell in row if cell.text) for row in rows[:above]]
-    return Content(sections([*titles, *table_paragraphs(with_whole_header(rows[above:]), headed=True)]))
+    numbers = [number for number, row in enumerate(written, 1 + bool(hint)) if _width(row)]
+    return Content(
+        sections([*titles, *table_paragraphs(with_whole_header(rows[above:]), headed=True)]),
+        tables=data_tables("", rows[above:], numbers[above:]),
+    )
 
 
 def _fit(sample: str, delimiter: str) -> tuple[int, int]:

@@ -10,6 +10,7 @@ from wherefrom.model.text import Part
 from wherefrom.read.blocks import Writer
 from wherefrom.read.cells import Row, TableCell, filled, has_figures, is_amount
 from wherefrom.read.content import Content, real_title
+from wherefrom.read.data_tables import DataTable, data_tables
 from wherefrom.read.headers import rows_above_header, with_whole_header
 from wherefrom.read.tables import numbered_paragraphs
 
@@ -33,6 +34,7 @@ class Worksheet:
 
 def workbook_content(sheets: Iterable[Worksheet], title: str | None) -> Content:
     parts: list[Part] = []
+    tables: list[DataTable] = []
     omitted = []
     for sheet in sheets:
         name = clean(sheet.name)
@@ -43,11 +45,13 @@ def workbook_content(sheets: Iterable[Worksheet], title: str | None) -> Content:
             omitted.append(f'the hidden rows and columns of the sheet "{name}" were not read')
         if sheet.uncomputed:
             omitted.append(f'formulas of the sheet "{name}" have no results; open it and save it again')
-        for rows in _tables(_shown(sheet)):
-            parts += (part for side in _sides(rows) for part in _parts(name, side))
+        for side in (side for rows in _tables(_shown(sheet)) for side in _sides(rows)):
+            grid, above = _grid(side)
+            parts += _parts(name, list(side), grid, above)
+            tables += data_tables(name, grid[above:], [number + 1 for number in side][above:])
         if notes := Writer().text(sheet.notes):
             parts.append(Part(notes, heading=name))
-    return Content(tuple(parts), real_title(title), omitted=tuple(omitted))
+    return Content(tuple(parts), real_title(title), omitted=tuple(omitted), tables=tuple(tables))
 
 
 def _shown(sheet: Worksheet) -> _Rows:
@@ -113,10 +117,14 @@ def _sides(rows: _Rows) -> list[_Rows]:
     return [rows]
 
 
-def _parts(sheet: str, rows: _Rows) -> Iterator[Part]:
-    numbers, columns = list(rows), sorted({column for cells in rows.values() for column in cells})
+def _grid(rows: _Rows) -> tuple[list[Row], int]:
+    """With the number of its rows that are above the header."""
+    columns = sorted({column for cells in rows.values() for column in cells})
     grid: list[Row] = [[cells.get(column, _BLANK) for column in columns] for cells in rows.values()]
-    above = rows_above_header([filled(row) if len(filled(row)) == 1 else row for row in grid[:200]])
+    return grid, rows_above_header([filled(row) if len(filled(row)) == 1 else row for row in grid[:200]])
+
+
+def _parts(sheet: str, numbers: list[int], grid: list[Row], above: int) -> Iterator[Part]:
     texts = [
         (n, ": ".join(cell.text.rstrip(":") for cell in filled(row))) for n, row in enumerate(grid[:above])
     ]
@@ -124,7 +132,7 @@ def _parts(sheet: str, rows: _Rows) -> Iterator[Part]:
         (above + position, text) for position, text in numbered_paragraphs(with_whole_header(grid[above:]))
     ]
     # The table's title says what its rows are of.
-    titled = len(columns) > 1 and len(filled(grid[0])) == 1 and texts[:1] == [(0, filled(grid[0])[0].text)]
+    titled = len(grid[0]) > 1 and len(filled(grid[0])) == 1 and texts[:1] == [(0, filled(grid[0])[0].text)]
     title = [texts[0][1]] if titled and len(texts[0][1]) <= 80 and texts[0][1] != sheet else []
     for position, text in texts:
         path = [sheet, *(title if position else []), f"row {numbers[position] + 1}"]
