@@ -61,6 +61,12 @@ def test_a_sheets_rows_are_cited_by_sheet_and_number(app, suffix):
     assert trace.status == "answered" and " › row " in trace.edges[0].edge.evidence[0].source_chain
 
 
+def test_a_file_that_is_stored_as_text_is_not_silently_left_so(app, write):
+    app.ingest(file := write("towns.csv", "Name,Town\nAda,Leeds\nBo,York\n"))
+    (failure,) = app.load(file).failures
+    assert "as text" in str(failure)
+
+
 def test_a_file_with_no_rows_is_reported(app, write):
     (failure,) = app.load(write("empty.csv", "Name,Town\n")).failures
     assert "no table" in str(failure)

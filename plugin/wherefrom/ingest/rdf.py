@@ -11,7 +11,7 @@ from pyoxigraph import NamedNode, Quad, Triple
 from wherefrom import iris
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.holdings import stated_by
-from wherefrom.catalog.versions import readers_of
+from wherefrom.catalog.versions import readers_of, versions_by
 from wherefrom.errors import InputError, UsageError
 from wherefrom.ingest import failures, identity, provenance
 from wherefrom.ingest.changes import Change, note_rereading
@@ -19,7 +19,7 @@ from wherefrom.ingest.commit import begin_writing, draft, latest, publish
 from wherefrom.ingest.contents import Contents, graph_digest
 from wherefrom.ingest.likeness import hashed, likeness
 from wherefrom.ingest.places import Places, path_of, shared_ending
-from wherefrom.ingest.rdf_files import RdfFile
+from wherefrom.ingest.rdf_files import RdfFile, format_of
 from wherefrom.ingest.repair import damaged, restore_graphs, sealed_header
 from wherefrom.ingest.uploads import Upload
 from wherefrom.model.report import Progress, Report
@@ -65,6 +65,9 @@ def load(
                 document = _document_of(
                     collection, source, None if keep_missing or upload else places, report
                 )
+            stored = versions_by(collection, "document", [document]) if format_of(file) is None else ()
+            if any(version.kind == "text" and version.until is None for version in stored):
+                raise InputError("this collection has it as text; load a copy, or use another collection")
             _load_one(collection, source, document, bool(replaces), report, progress, note)
         except InputError as error:
             unreadable.append(Unreadable(file, str(error)))
