@@ -25,3 +25,12 @@ def test_a_process_that_answers_from_text_keeps_no_hold_on_its_index(tmp_path, w
         assert "Narvik" in app.ask("Where does Aurora sail?").answer
         assert any((tmp_path / "store" / "cache").iterdir())
         assert held_under(tmp_path / "store" / "cache") == []
+
+
+def test_on_windows_a_process_that_answers_from_a_graph_keeps_none_either(tmp_path, write, monkeypatch):
+    monkeypatch.setattr("wherefrom.index.graph.index._OPEN_FILES_STAY", True)
+    with opened(tmp_path / "store") as app:
+        app.load(write("ships.nt", "<urn:x:Aurora> <urn:x:builder> <urn:x:Ardent> ."))
+        assert "Ardent" in app.ask("Who is the builder of Aurora?").answer
+        assert any((tmp_path / "store" / "cache").glob("graph-*"))
+        assert held_under(tmp_path / "store" / "cache") == []

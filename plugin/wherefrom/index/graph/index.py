@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
@@ -17,6 +18,7 @@ from wherefrom.index.graph.indexing import IndexBuilder
 from wherefrom.index.graph.schema import GraphSchema
 from wherefrom.index.graph.terms import Name, Node, NodeOutline, Step, key_of, node_of
 
+_OPEN_FILES_STAY = os.name == "nt"  # so `forget` could not delete an index that a server reads
 _LAYOUT = 3  # raise it whenever the same graphs would be indexed differently
 _MOST_KEPT = 50_000  # outlines in memory
 _UNKNOWN = NodeOutline()
@@ -149,6 +151,11 @@ def remove_indexes(folder: Path | None, owner: str, but: str = "") -> None:
 
 
 def _read(path: Path) -> Index:
+    if _OPEN_FILES_STAY and path.is_file():
+        database = sqlite3.connect(":memory:", check_same_thread=False)
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)) as stored:
+            stored.backup(database)
+        return Index(database)
     return Index(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False))
 
 
