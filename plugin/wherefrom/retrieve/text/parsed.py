@@ -144,7 +144,7 @@ class ParsedQuestion:
     def _within_documents(self) -> tuple[Array, Array]:
         """Each chunk's scores, once the words that run through its document are taken as given."""
         bm25, cosine, document = self.bm25.copy(), self.cosine.copy(), self.index.document
-        rows = np.flatnonzero(self.pervading.any(axis=0)[document])
+        rows = np.flatnonzero(self.pervading.sum(axis=0)[document])
         given = self.pervading[:, document[rows]]
         bm25[rows] += self.weight @ (given * (_USUAL_STRENGTH - self.strength[:, rows]))
         names: Array = self._is_name & (self.pervading[:, (self.weight @ self.pervading).argmax()] == 1)
