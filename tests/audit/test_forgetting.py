@@ -88,7 +88,8 @@ def test_a_redacted_trace_keeps_its_shape_and_the_other_documents_edges(app, sec
     assert after.to_json()["redacted"] and after.status == "answered"
     assert after.question.text == "[redacted]"
     assert (len(after.edges), len(after.candidates)) == (len(before.edges), len(before.candidates))
-    assert SHARED in after.answer
+    assert any(SHARED in chosen.edge.quotes for chosen in after.edges) and MARKER not in after.answer
+    assert all(line in after.answer for line in before.answer.split("\n") if line.startswith("Leeds: "))
     assert [source["title"] for source in after.sources] == ["Leeds"]
     assert after.ranking == tuple(iri for iri in before.ranking if iri != secret.as_uri())
     assert app.explain(elsewhere.session) == elsewhere

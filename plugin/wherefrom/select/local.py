@@ -58,9 +58,12 @@ def _companions(chains: Sequence[Chain]) -> Iterator[Chain]:
         if bool(each.wording) != bool(best.wording) and each.confidence >= ANSWERED_FROM
     ][:1]
     alike = [each for each in others if best.wording and each.wording]
-    yield from _other_sides([best, *alike]) or [
-        each for each in alike[:1] if each.share >= _RIVAL * best.share
-    ]
+    # A rival that shows the best sentence as its context may owe its score to that, if it has the value.
+    rivals = [each for each in alike[:1] if each.share >= _RIVAL * best.share]
+    if best.values and best.wording:
+        core = best.units[-1].edge.place
+        rivals = [each for each in rivals if all(shown.edge.place != core for shown in each.edges)]
+    yield from _other_sides([best, *alike]) or rivals
 
 
 def _other_sides(chains: Sequence[Chain]) -> list[Chain]:

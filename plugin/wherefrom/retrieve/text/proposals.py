@@ -82,7 +82,8 @@ def _bridge(asked: ParsedQuestion, outline: Outline, step: RouteStep) -> Sentenc
 
 def _link_in_paragraph(asked: ParsedQuestion, draft: Draft, head: str) -> Sentence | None:
     """The sentence of its paragraph that shares a name with it, and has words of the question that it lacks:
-    "Lena Maro is the treasurer", for "Lena Maro was born in Tarnby"."""
+    "Lena Maro is the treasurer", for "Lena Maro was born in Tarnby". Each must have a word that the other
+    lacks, or any sentence about her could pass for an answer on the strength of its neighbour."""
     core = draft.core
     if len(core.paragraph.sentences) < 2 or core.paragraph.kind == Kind.ROW:
         return None
@@ -92,4 +93,6 @@ def _link_in_paragraph(asked: ParsedQuestion, draft: Draft, head: str) -> Senten
         missing = missing * ~asked.terms_in(sentence.text)
     linked = [each for each in core.paragraph.sentences if names & asked.other_names_in(each.text)]
     link = max(linked, key=lambda each: missing @ asked.terms_in(each.text), default=None)
-    return link if link and missing @ asked.terms_in(link.text) > 0 else None
+    if link and missing @ asked.terms_in(link.text) > 0:
+        return link if (asked.terms_in(core.text) & ~asked.terms_in(f"{head} {link.text}")).any() else None
+    return None
