@@ -102,7 +102,7 @@ def live(folder, **settings):
     traces["sails"] = app.ask("Aurora sails to where?", documents=[folder / "handbook.md"], edge_limit=1)
     traces["loaded"] = app.ask("What is the home port of Vesta?", explain_collection="audit log")
     traces["no-evidence"] = app.ask("Zzyzx qwfp?")
-    traces["uncertain"] = app.ask("What colour is the funnel of Aurora?")
+    traces["uncertain"] = app.ask("Who built Aurora for Otter Lines?")
     traces["interrupted"] = _stopped_after_retrieval(app)
 
     with ChatServer(_extract) as chat:

@@ -111,3 +111,9 @@ def test_a_chunk_that_only_a_short_name_finds_can_start_a_chain(tmp_path, write)
     with Wherefrom(tmp_path / "words", embedder="none") as app:
         app.ingest([write(name, text) for name, text in (texts | {"c.txt": "The chair is blue."}).items()])
         assert app.ask("Who is chair of the HSB?", entity_limit=1).ranking[0].endswith("a.md")
+
+
+def test_no_link_is_followed_from_a_sentence_that_has_all_that_is_asked(companies):
+    chains = retrieve(companies, "What was built by Orrin Yards in 1998?").chains
+    assert "in 1998" in chains[0].units[-1].edge.quotes[0]
+    assert not [each for each in chains if each.units[1:] and "in 1998" in each.units[0].edge.quotes[0]]

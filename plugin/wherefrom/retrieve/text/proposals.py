@@ -66,7 +66,10 @@ def _is_list_wanted(asked: ParsedQuestion, draft: Draft, head: str) -> bool:
 
 
 def _adds(asked: ParsedQuestion, bridges: list[Draft], sentence: Sentence, head: str) -> bool:
-    """Whether the way to a sentence has a word of the question that the sentence lacks."""
+    """Whether the way to a sentence has a word of the question that the sentence lacks. If its first
+    sentence has them all, there was no need to go on."""
+    if bridges and asked.terms_in(bridges[0].core.text).all():
+        return False
     said = asked.terms_in(head) | asked.terms_in(sentence.text)
     return any(((asked.strength[:, bridge.core.row] > 0) & ~said).any() for bridge in bridges)
 
