@@ -28,4 +28,4 @@ def test_a_revision_is_known_to_have_lost_a_models_facts_and_withdrawn_an_edge(p
         report = app.ingest(write("a.txt", f"{rule} However, this does not apply during a tender."))
         assert [(lapse.extractor, lapse.chunks) for lapse in report.lapses] == [("agent-kg-extract", 1)]
         found = app.replay(old.session)
-        assert found.removed[0].document and not found.added[0].document
+        assert {each.document.change for each in (*found.removed, *found.added)} == {"revised"}

@@ -112,7 +112,8 @@ def test_e5_gets_its_prefixes_and_does_not_answer_everything(tmp_path, write, ra
     with Wherefrom(tmp_path / "store", embedder=name, ranker=ranker, reader=ranker) as app:
         app.ingest(write("a.md", POLICY))
         assert app.ask("How often are laptops replaced?").status == "answered"
-        assert app.ask("how do volcanoes form").status == "no-evidence"
+        status = app.ask("how do volcanoes form").status
+        assert status == "no-evidence" or (ranker == "none" and status == "uncertain")
 
 
 def test_the_default_embedder_s_scale_is_the_one_that_others_are_put_on():

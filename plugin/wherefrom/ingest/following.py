@@ -12,6 +12,7 @@ from wherefrom import iris
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.parts import parts_of
 from wherefrom.catalog.versions import Version, versions_by
+from wherefrom.errors import InputError
 from wherefrom.ingest import identity
 from wherefrom.ingest.commit import latest
 from wherefrom.ingest.likeness import Lookalikes, features
@@ -117,7 +118,7 @@ class Follower:
 
     def _own_lines(self, collection: Collection, batch: Sequence[Document]) -> Iterator[Document]:
         """Leaves out the lines whose id is another file's."""
-        stored = latest(collection, [NamedNode(new.iri) for new in batch])
+        stored = _latest_held(collection, [NamedNode(new.iri) for new in batch])
         for new in batch:
             place, old = location_iri(new), stored.get(NamedNode(new.iri))
             if old and old.until is None and old.location == place:
@@ -186,3 +187,13 @@ def _paired(offers: list[tuple[tuple[float, float], str, NamedNode]]) -> dict[st
             found[file] = document
             taken.add(document)
     return found
+
+
+def _latest_held(collection: Collection, documents: list[NamedNode]) -> dict[NamedNode, Version]:
+    """An id that a remote server cannot hold has no version. Writing its line then fails, and names it."""
+    try:
+        return latest(collection, documents)
+    except InputError:
+        half = len(documents) // 2
+        parts = (documents[:half], documents[half:]) if half else ()
+        return {node: version for part in parts for node, version in _latest_held(collection, part).items()}

@@ -108,8 +108,16 @@ def false_endings(collection: Collection, versions: Sequence[Version]) -> Iterat
             true = until and all(each.matches(retirement_digest(version.iri, until)) for each in retirements)
         else:
             true = (VERSION, version.iri) not in sealed or until == successors.get(version.iri)
+            true = true or _ended_by_a_rival(collection, version)
         if not true:
             yield version.iri, "the time at which the version stopped being current was altered"
+
+
+def _ended_by_a_rival(collection: Collection, version: Version) -> bool:
+    """Processes that revise one document at once all name the same predecessor, and each ends the last."""
+    others = versions_by(collection, "document", [version.document])
+    later = [each.since for each in others if each.since > version.since]
+    return bool(later) and version.until == min(later)
 
 
 def _successors(collection: Collection, versions: Sequence[Version]) -> dict[NamedNode, datetime]:

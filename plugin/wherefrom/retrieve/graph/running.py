@@ -68,7 +68,7 @@ class Run:
         self._compiled = compiled = Compiled(plan, schema, self.source.engine, view.label, start)
         names = [each.name for each in compiled.columns] or [Variable("answer")]
         found = self._select("graph/plan.rq", names, most_rows + 1, [] if plan.order else names)
-        rows = list(dict.fromkeys(tuple(each[name] for name in names) for each in found))
+        rows = list(dict.fromkeys(tuple(_cell(each[name]) for name in names) for each in found))
         self.is_cut = len(found) > most_rows
         self.rows: list[ResultRow] = [row for row in rows if any(cell is not None for cell in row)][
             :most_rows
@@ -122,9 +122,9 @@ class Run:
                 for axiom in axioms:
                     homes.setdefault(axiom, set())
                 is_deepest |= pattern.is_deepest
-            row = tuple(solution[each] if each else None for each in columns)
+            row = tuple(_cell(solution[each]) if each else None for each in columns)
             found.append(
-                Witness(row, tuple(solution[each] for each in compiled.variables), homes, is_deepest)
+                Witness(row, tuple(_cell(solution[each]) for each in compiled.variables), homes, is_deepest)
             )
         return found
 
@@ -205,3 +205,8 @@ def _roles(plan: Plan, view: View) -> Iterator[Role]:
 
 def _text(term: Any) -> str:
     return str(getattr(term, "value", ""))
+
+
+def _cell(term: Node | Triple | None) -> Node | None:
+    """A value that is a triple term is shown as it is written."""
+    return Literal(f"<<( {term} )>>") if isinstance(term, Triple) else term

@@ -42,7 +42,9 @@ class View:
             return False
         return is_blank(node) or (not is_telling(node.value) and any(s.forward for s in outline.steps))
 
-    def label(self, node: Node) -> str:
+    def label(self, node: Node | Triple) -> str:
+        if isinstance(node, Triple):
+            return f"<<( {node} )>>"
         if isinstance(node, Literal):
             return node.value
         outline = self.outlines.get(node) or NodeOutline()
@@ -73,5 +75,5 @@ class View:
         }
 
     def _term(self, term: object) -> str:
-        assert isinstance(term, NamedNode | Literal)
+        assert isinstance(term, NamedNode | Literal | Triple)
         return self.label(term)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wherefrom.catalog.edges import Source
 from wherefrom.language.layout import Kind
 from wherefrom.model.edges import Limits
-from wherefrom.retrieve.text.outline import Outline, Sentence
+from wherefrom.retrieve.text.outline import Outline, Sentence, descendants
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.routes import Routes, RouteStep
 from wherefrom.retrieve.text.units import Draft, Drafter, Need, can_answer
@@ -47,7 +47,7 @@ def proposals(
             (paths[row], ways[row]) if _adds(asked, ways[row], sentence, head) else ([RouteStep(row, 0)], [])
         )
         for draft in drafter.drafts(sentence):
-            if _is_list_wanted(asked, draft, head):
+            if _is_list_wanted(asked, draft, head) or _cuts_what_is_asked(asked, draft, head):
                 continue
             title = sources[row].origin.title  # which a PDF may print above its first clause
             draft.needs = {
@@ -63,6 +63,14 @@ def _is_list_wanted(asked: ParsedQuestion, draft: Draft, head: str) -> bool:
     lead_ins = [each.text for each, need in draft.needs.items() if need == Need.LEAD_IN and each.introduces]
     is_one_item = draft.omitted and not draft.is_list and lead_ins and not asked.divisions
     return bool(is_one_item and asked.terms_in(" ".join([head, *lead_ins])).all())
+
+
+def _cuts_what_is_asked(asked: ParsedQuestion, draft: Draft, head: str) -> bool:
+    """Whether it is the start of a long list, and the question is about an item that is left out."""
+    if not draft.is_cut:
+        return False
+    lacks = ~asked.terms_in(" ".join([head, *(each.text for each in draft.needs)]))
+    return any(asked.terms_in(item.text)[lacks].any() for item in descendants(draft.core.paragraph.children))
 
 
 def _adds(asked: ParsedQuestion, bridges: list[Draft], sentence: Sentence, head: str) -> bool:
