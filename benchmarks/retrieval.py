@@ -12,16 +12,13 @@ from pathlib import Path
 from statistics import fmean
 
 from flat import FlatSearch, Unit, chunk_units, edge_units, embedded
+from text_sets import records
 from wherefrom import Wherefrom
 from wherefrom.evaluation import contains_answer, recall_at_5
 from wherefrom.model.lines import QuestionLine
 
 Row = tuple[str, str, float, float | None, float | None]
 _PLAIN_PATHS = {f"ck25-{number}" for number in (1, 3, 5, 7, 11, 17, 47)}
-
-
-def records(path: Path) -> list[dict]:
-    return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
 
 
 def write_records(path: Path, lines: Sequence[dict]) -> Path:

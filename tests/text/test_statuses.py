@@ -5,10 +5,9 @@ import re
 from pathlib import Path
 
 import pytest
-from passages import POLICY, answer
+from passages import answer
 
 from support import run
-from wherefrom import Wherefrom
 
 CASES = Path(__file__).parent.parent / "cases"
 FITTED_ON = Path(__file__).parents[2] / "benchmarks/text/campus"
@@ -17,15 +16,6 @@ TEXT_CASES = [
     for case in map(json.loads, (CASES / "cases.jsonl").read_text("utf-8").splitlines())
     if not case["file"].endswith(".ttl")
 ]
-
-
-@pytest.fixture(scope="module")
-def handbook(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("handbook")
-    (folder / "handbook.md").write_text(POLICY)
-    with Wherefrom(folder / "store") as app:
-        app.ingest(folder / "handbook.md")
-        yield app
 
 
 def test_an_answer_gives_its_value_its_confidence_and_its_models(handbook):

@@ -1,16 +1,5 @@
 import pytest
-from passages import POLICY, answer, retrieve, shown, write_lines
-
-from wherefrom import Wherefrom
-
-
-@pytest.fixture(scope="module")
-def handbook(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("handbook")
-    (folder / "handbook.md").write_text(POLICY)
-    with Wherefrom(folder / "store") as app:
-        app.ingest(folder / "handbook.md")
-        yield app
+from passages import answer, retrieve, shown, write_lines
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom.catalog.labels import UNNAMED, is_blank, local_name
 from wherefrom.index.graph.index import Index
-from wherefrom.index.graph.terms import Node, NodeOutline, is_telling, key_of, preferred
+from wherefrom.index.graph.terms import Node, NodeOutline, key_of, preferred
 from wherefrom.model.edges import Edge, Evidence
 from wherefrom.retrieve.graph.source import GraphSource, Homes
 
@@ -34,13 +34,6 @@ class View:
                 self.outlines[node] = NodeOutline(
                     steps, known.classes | more.classes, more.names or known.names
                 )
-
-    def is_nameless(self, node: Node) -> bool:
-        """Whether it only holds other things together, as an address or a measurement does."""
-        outline = self.outlines[node]
-        if isinstance(node, Literal) or outline.names:
-            return False
-        return is_blank(node) or (not is_telling(node.value) and any(s.forward for s in outline.steps))
 
     def label(self, node: Node | Triple) -> str:
         if isinstance(node, Triple):

@@ -85,8 +85,9 @@ class ChainMaker:
                 f"{self._path(draft.core)}: {shown.text[len(head) + 1 :]}".lstrip(": "),
             )
             shown = replace(shown, unnamed=unnamed)
-        doubts = self._doubts.about(draft, head, shown.text, self._numbers(draft.core))
-        signs = self._signs.of(proposal, head, shown.text, subject, self._numbers(draft.core))
+        numbers = self._numbers(draft.core)
+        doubts = self._doubts.about(draft, head, shown.text, numbers)
+        signs = self._signs.of(proposal, head, shown.text, subject, numbers)
         if signs["polar_branches"]:
             doubts["polar_branches"] = "it takes a comparison to say yes or no"
         return Chain(

@@ -42,14 +42,15 @@ def proposals(
         row = promise[sentence][1]
         if row not in ways:
             ways[row] = [drafter.draft(_bridge(asked, outline, step)) for step in paths[row][1:]]
-        head = f"{sources[row].origin.title} {sources[row].origin.section or ''}"
+        title = sources[row].origin.title
+        head = f"{title} {sources[row].origin.section or ''}"
         way = (
             (paths[row], ways[row]) if _adds(asked, ways[row], sentence, head) else ([RouteStep(row, 0)], [])
         )
         for draft in drafter.drafts(sentence):
             if _is_list_wanted(asked, draft, head) or _cuts_what_is_asked(asked, draft, head):
                 continue
-            title = sources[row].origin.title  # which a PDF may print above its first clause
+            # A PDF may print its title above its first clause.
             draft.needs = {
                 each: need for each, need in draft.needs.items() if each.text != title or each is sentence
             }
