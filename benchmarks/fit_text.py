@@ -118,13 +118,14 @@ def cases_of(
             state = collection.state()
             model = collection.load_embedder(collection.embedder_name(state))
             for line in tqdm([*source.questions[:most], *strays], f"{source.name}, {mode}"):
-                yield Case(
-                    source, line, retriever.text(Question(line["question"]), state, model), line in strays
-                )
+                found = retriever.text(Question(line["question"]), state, model)
+                found = replace(found, chains=tuple(found.quoted(found.chains)), quoted=list)
+                yield Case(source, line, found, line in strays)
 
 
 def fit_scorer(cases: Sequence[Case], scorer: Scorer, tables: Tables, confident: Sequence[str]) -> None:
     """Adds the table of each round that has none yet, and a confidence for the rounds named."""
+    scorer.text.exits_early = False
     left = [(case, entries_of(case.retrieval.chains)) for case in cases if case.retrieval.chains]
     left = [(case, entries) for case, entries in left if entries[0].wording.is_english]
     for turn in scorer.text.rounds(left[0][1][0]):
@@ -165,6 +166,7 @@ def _is_value(span: str, answers: Sequence[str]) -> bool:
 
 def outcomes(cases: Sequence[Case], scorer: Scorer, tables: Tables) -> Iterator[dict]:
     """What `ask` would give, without writing a trace."""
+    scorer.text.exits_early = True
     for case in tqdm(cases, "measuring"):
         scorer.text.tables = tables.get(case.source.family, tables[ALL])
         question, line = Question(case.line["question"]), case.line

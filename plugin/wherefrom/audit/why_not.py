@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from pyoxigraph import NamedNode
@@ -15,7 +16,7 @@ from wherefrom.language.closed_classes import is_negated
 from wherefrom.model.edges import Edge, Limits, Question, askable
 from wherefrom.model.trace import Trace
 from wherefrom.retrieve import Retriever
-from wherefrom.score import Scorer
+from wherefrom.score import WIDE, Scorer
 
 NEVER_EXTRACTED, NOT_RETRIEVED = "never extracted", "not retrieved"
 NOT_SELECTED, NOT_CITED, CITED = "not selected", "not cited", "cited"
@@ -164,7 +165,7 @@ def _documents(edge: Edge) -> set[NamedNode]:
 
 
 def _search(retriever: Retriever, scorer: Scorer, question: Question) -> Iterator[_Found]:
-    for found in retriever.separately(question, scorer):
+    for found in retriever.separately(question, partial(scorer, most=WIDE)):
         for rank, chain in enumerate(found.chains):
             if chain.wording and len(chain.units) == 1:
                 yield _Found(chain.units[0].edge, chain.wording.text, rank < _MOST_CHECKED)

@@ -20,6 +20,7 @@ from wherefrom.inference import embedder
 from wherefrom.ingest import provenance
 from wherefrom.ingest.changes import Change, changes_in, note_rereading
 from wherefrom.ingest.commit import NewVersion, draft, latest, publish
+from wherefrom.ingest.contents import Contents
 from wherefrom.ingest.reading import FileSet
 from wherefrom.ingest.repair import damaged, restore_text, settle
 from wherefrom.ingest.uploads import location_iri
@@ -42,6 +43,7 @@ class Prepared:
     changes: list[Change]  # one for each
     repaired: set[NamedNode]  # the documents that were put back as they were sealed
     model: str  # the embedder
+    contents: Contents  # of the versions that need not be read back to be sealed
     drafts: list[NewVersion] = field(default_factory=list)
     lines: list[bytes] = field(default_factory=list)  # of N-Quads, which take less memory than quads
     facts: dict[NamedNode, Sequence[Fact]] = field(default_factory=dict)  # of the chunks that are new
@@ -97,14 +99,18 @@ class BatchWriter:
         spoilt = damaged(collection, by_iri)
         repaired = {node for node, version in spoilt.items() if self._restore(by_iri[node], version)}
         beyond_repair = spoilt.keys() - repaired
-        prepared = Prepared(documents, changes_in(collection, documents, beyond_repair), repaired, model)
-        changed = [change for change in prepared.changes if change.needs_version]
+        changes = changes_in(collection, documents, beyond_repair)
+        prepared = Prepared(documents, changes, repaired, model, Contents(collection))
+        changed = [change for change in changes if change.needs_version]
         sound = (each.before for each in changed if not each.is_new and each.document not in beyond_repair)
         reusable = self._reusable([version.iri for version in sound if version])
         for change in changed:
             document = by_iri[change.document]
             new = self._draft(document, change.before)
-            quads = self._chain(prepared, new.iri, document, reusable, collection.load_embedder(model))
+            # A later version may share subgraphs that are already stored, and a server may respell a term.
+            is_known = change.before is None and collection.store.sole_writer
+            contents = prepared.contents if is_known else Contents(collection)
+            quads = self._chain(prepared, new.iri, document, reusable, contents)
             prepared.drafts.append(new)
             prepared.lines.append(_lines(quads))
             if change.document in beyond_repair:
@@ -130,9 +136,9 @@ class BatchWriter:
         )
 
     def _restore(self, document: Document, version: NamedNode) -> bool:
-        unused = Prepared([], [], set(), embedder.NONE)
-        quads = self._chain(unused, version, document, defaultdict(_Reusable), None)
-        return restore_text(self._collection, version, partial(self._draft, document), quads)
+        unused = Prepared([], [], set(), embedder.NONE, Contents(self._collection))
+        quads = self._chain(unused, version, document, defaultdict(_Reusable), unused.contents)
+        return restore_text(self._collection, version, partial(self._draft, document), quads, unused.contents)
 
     def _chain(
         self,
@@ -140,13 +146,14 @@ class BatchWriter:
         version: NamedNode,
         document: Document,
         reusable: dict[str, _Reusable],
-        model: embedder.Embedder | None,
+        contents: Contents,
     ) -> list[Quad]:
         """A version's quads. The facts and vectors of its new chunks go into `prepared`."""
         graphs, extractor = self._collection.graphs, self._extractor
-        pieces = chunks(document)
+        pieces, model = chunks(document), self._collection.load_embedder(prepared.model)
         keys = [provenance.chunk_key(graphs, NamedNode(document.iri), chunk) for chunk in pieces]
         quads = provenance.structure_quads(graphs, version, document, pieces, keys)
+        contents.add_quads(version, quads)
         for index, (chunk, key) in enumerate(zip(pieces, keys, strict=True), 1):
             node, known = iris.chunk(version, index), reusable[key]
             if known.vector:
@@ -155,12 +162,16 @@ class BatchWriter:
                 prepared.vectors.append((node, self._pool.submit(model.embed_one, chunk.with_context)))
             subgraphs = known.subgraphs or {provenance.subgraph_iri(key, extractor.fingerprint)}
             quads += (Quad(each, PROV.wasDerivedFrom, node, graphs.provenance) for each in subgraphs)
+            evidence = []
             if not known.subgraphs:
                 known.subgraphs = subgraphs
                 (subgraph,), extraction = subgraphs, extractor.extract(chunk)
+                evidence = provenance.evidence_of(subgraph, extraction)
                 quads += provenance.activity_quads(graphs, subgraph, node, "local", extractor.fingerprint)
-                quads += provenance.extraction_quads(graphs, subgraph, extraction)
+                quads += provenance.extraction_quads(graphs, subgraph, extraction, evidence)
                 prepared.facts[node] = extraction.facts
+            for subgraph in subgraphs:
+                contents.add_subgraph(version, node, subgraph, evidence)
         return quads
 
     def _reusable(self, versions: Sequence[NamedNode]) -> dict[str, _Reusable]:
@@ -190,7 +201,9 @@ class BatchWriter:
                 collection.update("ingest/clear-subgraphs.ru", subgraphs=subgraphs)
             if prepared.drafts:
                 stage = partial(collection.store.stage_text, [lines])
-                publish(collection, prepared.drafts, stage, facts=facts, embedder=model)
+                publish(
+                    collection, prepared.drafts, stage, facts=facts, embedder=model, known=prepared.contents
+                )
             if prepared.remade:
                 settle(collection, [new.iri for new in prepared.drafts])
         return True

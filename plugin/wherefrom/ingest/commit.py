@@ -104,6 +104,7 @@ def publish(
     *,
     facts: Many[Terms] = (),
     embedder: str | None = None,
+    known: Contents | None = None,
 ) -> None:
     """Marks the drafts as pending, calls `stage` to write their data, and commits them."""
     job = uuid4().hex
@@ -111,7 +112,7 @@ def publish(
         _mark(collection, {new.iri: new.document for new in drafts}, job)
         stage()
         try:
-            commit(collection, drafts, facts=facts, embedder=embedder)
+            commit(collection, drafts, facts=facts, embedder=embedder, known=known)
         except _ErasedError:
             # On a remote store, `forget` may have cut the links to what was staged after it. Written again,
             # the versions are whole, and so can be found and removed.
@@ -131,11 +132,13 @@ def commit(
     facts: Many[Terms] = (),
     retired: Sequence[NamedNode] = (),
     embedder: str | None = None,
+    known: Contents | None = None,
 ) -> None:
     """Makes the drafts current, asserts their new `facts`, and withdraws the facts that only the
-    versions they replace, or those of the `retired` documents, supported."""
-    store = collection.store
-    contents = Contents(collection).read([new.iri for new in drafts], staged=store.sole_writer)
+    versions they replace, or those of the `retired` documents, supported. What is not `known` of the drafts
+    is read back, to be sealed."""
+    store, contents = collection.store, known or Contents(collection)
+    contents.read([new.iri for new in drafts if new.iri not in contents], staged=store.sole_writer)
     with store.exclusive():
         if store.sole_writer:
             _commit(collection, drafts, retired, contents, facts, embedder)

@@ -1,4 +1,4 @@
-"""What the seal of a version covers, read from the store. This is a stored format: a change breaks old seals.
+"""What the seal of a version covers. This is a stored format: a change breaks old seals.
 
 A digest is SHA-256 over the sorted hashes of a set of lines. A version's lines are its description, its parts
 and chunks, and its evidence. What a model extracted comes later, and has a seal for each subgraph.
@@ -11,13 +11,12 @@ from hashlib import sha256
 from itertools import groupby
 from typing import Any
 
-import pyoxigraph
-from pyoxigraph import NamedNode, Quad
+from pyoxigraph import Literal, NamedNode, Quad
 
 from wherefrom import iris
 from wherefrom.catalog.collection import Collection
+from wherefrom.ingest.provenance import SpanEvidence
 from wherefrom.store.describe import term, text
-from wherefrom.store.embedded import EmbeddedStore
 from wherefrom.trace.digest import canonical
 from wherefrom.vocab import PROV, TG, WF
 
@@ -49,7 +48,7 @@ class Contents:
                 self._leaves[version].add(_leaf(subject, predicate, value))
             if predicate == TG.chunkIndex:
                 chunks[subject] = version
-        self.read_chunks(chunks)
+        self._read_chunks(chunks)
         for version, subgraph, facts, name in self._collection.select_each("seal/loaded-graphs.rq", versions):
             digest = self._graph_digest(subgraph, facts if staged else None)
             self.add_graph(version, subgraph, name, facts, digest)
@@ -57,7 +56,7 @@ class Contents:
                 self.unasserted.add(version)
         return self
 
-    def read_chunks(self, versions: dict[NamedNode, NamedNode]) -> "Contents":
+    def _read_chunks(self, versions: dict[NamedNode, NamedNode]) -> None:
         """`versions` gives the version of each chunk."""
         owners: dict[NamedNode, set[NamedNode]] = defaultdict(set)
         homes: dict[NamedNode, set[NamedNode]] = defaultdict(set)
@@ -82,10 +81,18 @@ class Contents:
                 self._terms[version].update((subject, predicate, value))
                 if text(asserted) == "no":
                     self.unasserted.add(version)
-        return self
 
     def add_quads(self, version: NamedNode, quads: Iterable[Quad]) -> None:
         self._leaves[version].update(_leaf(quad.subject, quad.predicate, quad.object) for quad in quads)
+
+    def add_subgraph(
+        self, version: NamedNode, chunk: NamedNode, subgraph: NamedNode, evidence: Iterable[SpanEvidence]
+    ) -> None:
+        """One of the local extractor's, as it is about to be written."""
+        self._leaves[version].update(_subgraph_leaves(subgraph, chunk, evidence))
+
+    def __contains__(self, version: NamedNode) -> bool:
+        return version in self._leaves
 
     def add_graph(self, version: NamedNode, subgraph: NamedNode, name: Any, facts: Any, digest: str) -> None:
         self._leaves[version].add(_leaf(subgraph, name, facts, digest))
@@ -119,18 +126,23 @@ def is_label_of(node: NamedNode, label: str) -> bool:
     return node == (iris.entity if node.value.startswith(_NAMED[0]) else iris.relation)(label)
 
 
-def scratch_copy(collection: Collection) -> Collection:
-    """An empty collection of the same name, in memory, in which to see what a digest would be."""
-    return Collection(EmbeddedStore(collection.store.settings, pyoxigraph.Store()), collection.name)
-
-
 def graph_digest(triples: Iterable[Iterable[Any]]) -> str:
     """Of terms as a store gives them back."""
     return _root(sha256(f"{s} {p} {canonical(o)}".encode()).digest() for s, p, o in triples)
 
 
+def extraction_digest(subgraph: NamedNode, key: str, evidence: Iterable[SpanEvidence]) -> str:
+    """Of what a model extracted from the chunk that has this key."""
+    return _root(_subgraph_leaves(subgraph, Literal(key), evidence))
+
+
 def retirement_digest(version: NamedNode, until: datetime) -> str:
     return _leaf(version, PROV.invalidatedAtTime, term(until)).hex()
+
+
+def _subgraph_leaves(subgraph: NamedNode, source: object, evidence: Iterable[SpanEvidence]) -> list[bytes]:
+    spans = (_leaf(subgraph, node, *triple, *span) for node, triple, *span in evidence)
+    return [_leaf(subgraph, source), *spans]
 
 
 def _leaf(*terms: object) -> bytes:

@@ -17,7 +17,7 @@ from wherefrom.extract.chunks import chunks
 from wherefrom.inference.chat.errors import STALLED, ServerError
 from wherefrom.ingest import failures, provenance
 from wherefrom.ingest.commit import latest
-from wherefrom.ingest.contents import Contents, scratch_copy
+from wherefrom.ingest.contents import extraction_digest
 from wherefrom.ingest.documents import rehearse
 from wherefrom.ingest.reading import FileSet
 from wherefrom.ingest.sealing import addition
@@ -25,10 +25,8 @@ from wherefrom.model.calls import ModelCall, ModelError, total
 from wherefrom.model.report import ChunkFailure, Estimate, Failure, Progress, Report
 from wherefrom.model.text import Chunk, Extraction, Extractor
 from wherefrom.store import format
-from wherefrom.store.describe import describe
 from wherefrom.trace.entries import EXTRACTION
 from wherefrom.trace.seal import Heads
-from wherefrom.vocab import PROV, WF
 
 log = logging.getLogger(__name__)
 
@@ -173,18 +171,20 @@ def _store(collection: Collection, job: _Job, extraction: Extraction) -> None:
     quads = provenance.activity_quads(
         graphs, job.subgraph, job.chunks[0].iri, extractor.name, extractor.fingerprint
     )
-    _link(collection, job, quads + provenance.extraction_quads(graphs, job.subgraph, extraction))
+    evidence = provenance.evidence_of(job.subgraph, extraction)
+    quads += provenance.extraction_quads(graphs, job.subgraph, extraction, evidence)
+    _link(collection, job, quads, extraction_digest(job.subgraph, job.chunks[0].key, evidence))
 
 
-def _link(collection: Collection, job: _Job, quads: list[Quad]) -> None:
-    """Writes `quads` and attaches the subgraph to its chunks, in one update."""
+def _link(collection: Collection, job: _Job, quads: list[Quad], digest: str = "") -> None:
+    """Writes and seals `quads`, and attaches the subgraph to its chunks, in one update."""
     with collection.store.exclusive():
         if not _still_current(collection, job):
             return
         if collection.select("ingest/extracted.rq", items=[job.subgraph]):
             quads = []  # one reply is kept for a subgraph: the first
         heads = Heads.of(collection.store)
-        sealed = [(EXTRACTION, job.subgraph, _digest(collection, job, quads))] if quads else []
+        sealed = [(EXTRACTION, job.subgraph, digest)] if quads else []
         collection.update(
             "ingest/link.ru",
             quads=quads,
@@ -193,18 +193,6 @@ def _link(collection: Collection, job: _Job, quads: list[Quad]) -> None:
             chunks=[stored.iri for stored in job.chunks],
             failure=failures.of_chunk(job.chunks[0], job.extractor.name),
         )
-
-
-def _digest(collection: Collection, job: _Job, quads: list[Quad]) -> str:
-    """Of an extraction that is yet to be stored, so that it is sealed in the same update."""
-    chunk, graph = job.chunks[0], collection.graphs.provenance
-    scratch = scratch_copy(collection)
-    scratch.store.add(
-        quads
-        + describe(graph, job.subgraph, (PROV.wasDerivedFrom, chunk.iri))
-        + describe(graph, chunk.iri, (WF.chunkKey, chunk.key))
-    )
-    return Contents(scratch).read_chunks({chunk.iri: chunk.version}).digest(job.subgraph)
 
 
 def _fail(collection: Collection, job: _Job, cause: str) -> None:

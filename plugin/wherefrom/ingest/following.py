@@ -76,12 +76,9 @@ class Follower:
         for version in self.places.vanished:
             if not is_line(version.media_type):
                 by_hash[version.sha256].append(version)
-        known = {version.location for version in self.places.latest if version.until is None}
-        new = [
-            file
-            for file in self._files.files
-            if by_hash and not is_jsonl(file) and file.as_uri() not in known
-        ]
+        files = {file.as_uri(): file for file in self._files.files if by_hash and not is_jsonl(file)}
+        known = {each.location for each in self.places.latest_at(files.__contains__) if each.until is None}
+        new = [file for location, file in files.items() if location not in known]
         return _paired(
             [
                 ((version.until is None, shared_ending(file, version)), file.as_uri(), version.document)

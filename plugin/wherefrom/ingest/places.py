@@ -1,35 +1,46 @@
 """The files that stored versions were read from, as they are today."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from pyoxigraph import NamedNode
+
 from wherefrom.catalog.collection import Collection
-from wherefrom.catalog.versions import Version, all_versions
+from wherefrom.catalog.versions import Version, versions_by
 
 
 class Places:
-    """Lists the collection once, when first asked, so make one for each run."""
+    """Lists the collection's locations once, when first asked, so make one for each run."""
 
     def __init__(self, collection: Collection | None, kind: str) -> None:
         """`collection` is None where there is no store yet."""
         self._collection, self._kind = collection, kind
 
-    @cached_property
-    def latest(self) -> list[Version]:
-        """Of each document, whether current or retired."""
-        found = all_versions(self._collection) if self._collection else []
-        by_document = {each.document: each for each in sorted(found, key=lambda each: each.until is None)}
-        return [version for version in by_document.values() if version.kind == self._kind]
+    def latest_at(self, is_wanted: Callable[[str], bool]) -> list[Version]:
+        """The latest version of each document, whether current or retired, if its location is wanted."""
+        if self._collection is None:
+            return []
+        wanted = {place for place in self._locations if is_wanted(place)}
+        there = versions_by(self._collection, "location", map(NamedNode, wanted))
+        ended = versions_by(self._collection, "document", {each.document for each in there if each.until})
+        in_order = sorted({*there, *ended}, key=lambda each: (each.until is None, each.since, each.iri.value))
+        latest = {each.document: each for each in in_order}.values()
+        return [each for each in latest if each.kind == self._kind and each.location in wanted]
 
     @cached_property
     def vanished(self) -> list[Version]:
         """Those whose file is no longer there."""
-        gone = {place for place in {version.location for version in self.latest} if has_gone(place)}
-        return [version for version in self.latest if version.location in gone]
+        return self.latest_at(has_gone)
+
+    @cached_property
+    def _locations(self) -> list[str]:
+        assert self._collection
+        return [location.value for (location,) in self._collection.select("ingest/locations.rq")]
 
 
 def is_file(location: str | None) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad, Triple
 
@@ -12,6 +13,13 @@ from wherefrom.store.graphs import Graphs
 from wherefrom.trace.work import work_quads
 from wherefrom.version import __version__
 from wherefrom.vocab import PROV, RDF, RDFS, TG, WF
+
+
+class SpanEvidence(NamedTuple):
+    node: NamedNode
+    triple: Triple
+    offset: Literal
+    length: Literal
 
 
 def chunk_key(graphs: Graphs, document: NamedNode, chunk: Chunk) -> str:
@@ -100,18 +108,27 @@ def activity_iri(subgraph: NamedNode) -> NamedNode:
     return iris.child(subgraph, "extraction")
 
 
-def extraction_quads(graphs: Graphs, subgraph: NamedNode, extraction: Extraction) -> list[Quad]:
+def evidence_of(subgraph: NamedNode, extraction: Extraction) -> list[SpanEvidence]:
+    found = []
+    for fact in extraction.facts:
+        triple, start, end = Triple(fact.subject, fact.predicate, fact.object), fact.span.start, fact.span.end
+        node = iris.minted("evidence", subgraph.value, triple, start, end)
+        found.append(SpanEvidence(node, triple, Literal(start), Literal(end - start)))
+    return found
+
+
+def extraction_quads(
+    graphs: Graphs, subgraph: NamedNode, extraction: Extraction, evidence: Sequence[SpanEvidence]
+) -> list[Quad]:
     """The evidence and labels of one extraction. The facts themselves are asserted when it is committed."""
     graph = graphs.provenance
     quads: list[Quad] = []
-    for fact in extraction.facts:
-        triple, span = Triple(fact.subject, fact.predicate, fact.object), fact.span
-        evidence = iris.minted("evidence", subgraph.value, triple, span.start, span.end)
+    for node, triple, offset, length in evidence:
         quads += (
-            Quad(subgraph, TG.contains, evidence, graph),
-            Quad(evidence, RDF.reifies, triple, graph),
-            Quad(evidence, TG.sourceCharOffset, Literal(span.start), graph),
-            Quad(evidence, TG.sourceCharLength, Literal(span.end - span.start), graph),
+            Quad(subgraph, TG.contains, node, graph),
+            Quad(node, RDF.reifies, triple, graph),
+            Quad(node, TG.sourceCharOffset, offset, graph),
+            Quad(node, TG.sourceCharLength, length, graph),
         )
     labels = graphs.labels
     quads += (Quad(node, RDFS.label, Literal(label), labels) for node, label in extraction.labels.items())

@@ -14,7 +14,7 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.edges import spelled_name
 from wherefrom.catalog.holdings import fact_drift
 from wherefrom.ingest.commit import NewVersion
-from wherefrom.ingest.contents import UNSEALED, Contents, is_label_of, scratch_copy
+from wherefrom.ingest.contents import UNSEALED, Contents, is_label_of
 from wherefrom.ingest.removal import fact_graphs, slices_in, thin
 from wherefrom.ingest.sealing import breaches
 from wherefrom.store.base import batches
@@ -68,11 +68,11 @@ def sealed_header(
     return None
 
 
-def restore_text(collection: Collection, version: NamedNode, redraft: Redraft, quads: list[Quad]) -> bool:
-    """`quads` are the version's source chain, made afresh."""
-    scratch, store = scratch_copy(collection), collection.store
-    scratch.store.add(quads)
-    header = sealed_header(collection, version, redraft, Contents(scratch).read([version]))
+def restore_text(
+    collection: Collection, version: NamedNode, redraft: Redraft, quads: list[Quad], contents: Contents
+) -> bool:
+    """`quads` and `contents` are of the version's source chain, made afresh."""
+    store, header = collection.store, sealed_header(collection, version, redraft, contents)
     if header is None:
         return False
     wanted = [*quads, *header]

@@ -27,10 +27,11 @@ def losses(files: FileSet, follower: Follower, moves: Sequence[Move]) -> Losses:
     folders = {root for root in files.roots if files.follow and root.is_dir() and root not in troubled}
     if not (jsonl or folders):
         return Losses([], [], [])
-    present = follower.accounted_for
+    present, within = follower.accounted_for, tuple(folder.as_uri() for folder in folders)
+    here = follower.places.latest_at(lambda place: place in jsonl or place.startswith(within))
     absent = [
         version
-        for version in follower.places.latest
+        for version in dict.fromkeys((*here, *follower.places.vanished))
         if version.until is None and version.document.value not in present
     ]
     paths = {version: path_of(version.location) for version in absent if is_file(version.location)}

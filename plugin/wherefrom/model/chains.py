@@ -54,7 +54,7 @@ class Unit:
         return replace(self, pieces=tuple(pieces))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Wording:
     """A chain of text, as models read it."""
 

@@ -1,6 +1,6 @@
 """A question on its way to an answer: what is retrieved, selected and said."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import TYPE_CHECKING, Protocol
@@ -132,6 +132,8 @@ class Retrieval:
     ranking: tuple[NamedNode, ...] = ()  # the best documents
     slips: tuple[tuple[str, str], ...] = ()  # words of the question, each with what it was read as
     why: str | None = None  # there is no chain, if so
+    # Chains of text are scored by their wording. This gives their units to the few that are kept.
+    quoted: Callable[[Sequence["Chain"]], list["Chain"]] = field(default=list, compare=False)
 
 
 @dataclass(frozen=True)

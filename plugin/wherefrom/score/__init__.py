@@ -8,7 +8,9 @@ from wherefrom.score import graph
 from wherefrom.score.text import TextScorer
 from wherefrom.settings import Settings
 
-_USUAL = 60  # candidates; each costs time in the trace, and room in a model's context
+# Each candidate costs time and disk in the trace, and room in a model's context.
+WIDE = 60  # chains and candidates, for a language model to select from
+_NARROW = 6  # for the local selector, which takes none from further down
 
 
 class Scorer:
@@ -16,22 +18,22 @@ class Scorer:
 
     def __init__(self, settings: Settings) -> None:
         self.text = TextScorer(settings)
+        self._most = WIDE if settings.uses_llm(settings.selector) else _NARROW
 
     def prepare(self) -> None:
         """Loads the models that text needs, so that a fault in one is raised before a session begins."""
         _ = self.text.ranker, self.text.reader, self.text.judge
 
-    def __call__(self, retrieval: Retrieval) -> Retrieval:
-        """With its chains scored, the best first."""
-        quoted, methods = self.text([chain for chain in retrieval.chains if chain.wording])
+    def __call__(self, retrieval: Retrieval, most: int | None = None) -> Retrieval:
+        """With its best chains scored, the best first."""
+        quoted, methods = self.text(retrieval, most or self._most)
         planned = [graph.scored(chain) for chain in retrieval.chains if not chain.wording]
         methods = (*methods, *([graph.method()] if any(chain.features for chain in planned) else ()))
         chains = [*planned, *quoted]
         chains.sort(key=lambda chain: -chain.confidence)
         return replace(retrieval, chains=tuple(chains), methods=(*retrieval.methods, *methods))
 
-    @staticmethod
-    def with_candidates(question: Question, retrieval: Retrieval) -> Retrieval:
+    def with_candidates(self, question: Question, retrieval: Retrieval) -> Retrieval:
         """Lists the edges of the best chains, and keeps only the chains that are then whole."""
         limits, kept = question.limits, list[Chain]()
         candidates: dict[object, Candidate] = {}
@@ -44,9 +46,9 @@ class Scorer:
 
         for chain in retrieval.chains:
             own = [Candidate(each.edge, chain.share, each.reasoning) for each in chain.edges]
-            if offer(own, _USUAL if kept else len(own) + _USUAL):
+            if offer(own, WIDE if kept else len(own) + WIDE):
                 kept.append(chain)
-                most = _USUAL if chain.wording else limits.max_subgraph_size
+                most = self._most if chain.wording else limits.max_subgraph_size
                 for edge in chain.beside if len(kept) <= 3 or not chain.wording else ():
                     offer([Candidate(edge, chain.share, "Stands beside the edges of a chain.")], most)
         leading = [each.edge.evidence[0].document for chain in kept[:1] for each in chain.edges]

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import exp, log
@@ -13,11 +14,12 @@ from wherefrom.language.layout import cells
 from wherefrom.language.words import terms
 from wherefrom.model.calls import Method
 from wherefrom.model.chains import Chain, Wording
-from wherefrom.model.edges import Value
+from wherefrom.model.edges import Retrieval, Value
 from wherefrom.score.weights import TEXT_FILE, Table, odds, probability, read_tables
 from wherefrom.settings import Settings
 
-RANKED, JUDGED, READ = 24, 5, 3  # how many each model reads
+_MOST = {"ranked": 24, "read": 4}  # chains
+_LEAST = {"ranked": 0.01, "read": 0.15}  # of the best chain's share; one with less is not worth a model's time
 _SET = {"out_of_force": -8.0, "in_numbered": 3.0}  # log odds; the sets have too few such texts to fit them
 _MOST_WHEN_DOUBTED = 0.2
 _VALUE_FROM = 0.7  # the probability from which the reader's span is given as the value
@@ -47,6 +49,7 @@ class TextScorer:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.tables = read_tables(TEXT_FILE)
+        self.exits_early = True  # weights are fitted without, since they must learn what to pass over
 
     @cached_property
     def ranker(self) -> Ranker | None:
@@ -58,19 +61,21 @@ class TextScorer:
 
     @cached_property
     def judge(self) -> Judge | None:
-        """It stands between the other two, and is not used without them."""
+        """It is not used without the other two."""
         return Judge.load(self._settings.judge) if self.ranker and self.reader else None
 
-    def __call__(self, chains: Sequence[Chain]) -> tuple[list[Chain], tuple[Method, ...]]:
-        """The chains with their scores, best first, and the models that gave those."""
-        if not chains:
+    def __call__(self, retrieval: Retrieval, most: int) -> tuple[list[Chain], tuple[Method, ...]]:
+        """The `most` best chains with their scores and units, and the models that gave the scores."""
+        if not (entries := entries_of(retrieval.chains)):
             return [], ()
-        entries = entries_of(chains)
         wording, left, dropped = entries[0].wording, entries, list[Contender]()
         for turn in self.rounds(entries[0]):
             kept = turn.look(left)
             dropped = [*(each for each in left if each not in kept), *dropped]
             left = ranked(kept, self.tables[turn.name])
+        kept = _best_and_other_sides([*left, *dropped], most)
+        for each, chain in zip(kept, retrieval.quoted([each.chain for each in kept]), strict=True):
+            each.chain = chain
         top = left[0]
         signs = leading_signs(left)
         confidence = probability(signs, self.tables[f"{turn.name}: confidence"])
@@ -80,9 +85,7 @@ class TextScorer:
         is_calibrated = wording.is_english and all(each.method.model in DEFAULTS.values() for each in models)
         for each in dropped:
             each.share = 0.0
-        scored = [
-            _scored(each, confidence * each.share / top.share, is_calibrated) for each in (*left, *dropped)
-        ]
+        scored = [_scored(each, confidence * each.share / top.share, is_calibrated) for each in kept]
         return scored, (*(each.method for each in models), self._method)
 
     def rounds(self, entry: Contender) -> Iterator[Round]:
@@ -90,8 +93,6 @@ class TextScorer:
         yield Round("vectors" if "cosine" in entry.signs else "words", list)
         if self.ranker in models:
             yield Round("ranker", self._rank)
-        if self.judge in models:
-            yield Round("ranker, judge", self._judge)
         if self.reader in models:
             yield Round(", ".join(each.role for each in models), self._read)
 
@@ -107,9 +108,14 @@ class TextScorer:
             "scorer", "wherefrom/text", hashlib.sha256(json.dumps(self.tables).encode()).hexdigest()
         )
 
+    def _contending(self, entries: list[Contender], turn: str) -> list[Contender]:
+        """Two cores read two texts in the time of one, so the runner-up always contends."""
+        least = _LEAST[turn] * entries[0].share * self.exits_early
+        return entries[:2] + [each for each in entries[2 : _MOST[turn]] if each.share >= least]
+
     def _rank(self, entries: list[Contender]) -> list[Contender]:
         assert self.ranker
-        kept = entries[:RANKED]
+        kept = self._contending(entries, "ranked")
         pairs = [each.wording.unnamed or (each.wording.question, each.wording.text) for each in kept]
         scores: dict[tuple[str, str], float] = {}
         for question in dict.fromkeys(question for question, _ in pairs):
@@ -120,23 +126,22 @@ class TextScorer:
             each.said.append(f"The ranker scored it {score:.1f} in its context.")
         return kept
 
-    def _judge(self, entries: list[Contender]) -> list[Contender]:
-        assert self.judge
-        favourite = max(entries, key=lambda each: each.signs["ranker"])  # whatever the other signs say of it
-        kept = sorted(entries, key=lambda each: each is not favourite)[:JUDGED]
-        scores = self.judge.scores(kept[0].wording.question, [each.wording.text for each in kept])
-        for each, score in zip(kept, scores, strict=True):
+    def _read(self, entries: list[Contender]) -> list[Contender]:
+        """The judge and the reader read side by side, which leaves no core idle."""
+        assert self.reader
+        kept, question = self._contending(entries, "read"), entries[0].wording.question
+        judge = self.judge if self.judge in self._models(entries[0].wording) else None
+        if judge:
+            favourite = max(entries, key=lambda each: each.signs["ranker"])  # whatever its other signs
+            kept = list(dict.fromkeys([favourite, *kept]))[: _MOST["read"]]
+        texts, asked = [each.wording.text for each in kept], set(terms(question))
+        with ThreadPoolExecutor(1) as pool:
+            judged = pool.submit(judge.scores, question, texts) if judge else None
+            read = self.reader.read(question, texts)
+        for each, score in zip(kept, judged.result() if judged else (), strict=False):
             each.signs |= {"judge": score / 4, "judge_over_0": max(score, 0) / 4}
             each.said.append(f"The judge gave log odds of {score:.1f} that it holds the answer.")
-        return kept
-
-    def _read(self, entries: list[Contender]) -> list[Contender]:
-        assert self.reader
-        kept, question = entries[:READ], entries[0].wording.question
-        asked = set(terms(question))
-        for each, found in zip(
-            kept, self.reader.read(question, [each.wording.text for each in kept]), strict=True
-        ):
+        for each, found in zip(kept, read, strict=True):
             unit = each.wording
             span, score = found.best(unit.core) or (None, -20.0)
             each.span = span.of(unit.text) if span else ""
@@ -154,6 +159,12 @@ class TextScorer:
 
 def entries_of(chains: Sequence[Chain]) -> list[Contender]:
     return [Contender(chain, chain.wording, dict(chain.features)) for chain in chains if chain.wording]
+
+
+def _best_and_other_sides(entries: list[Contender], most: int) -> list[Contender]:
+    """A comparison needs a chain for each thing compared, however low that ranks."""
+    sides = {each.chain.branch: each for each in reversed(entries) if not each.chain.doubt}
+    return list(dict.fromkeys([*entries[:most], *(each for each in entries if each in sides.values())]))
 
 
 def with_far(signs: dict[str, float]) -> dict[str, float]:

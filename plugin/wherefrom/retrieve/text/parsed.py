@@ -103,7 +103,7 @@ class ParsedQuestion:
         it. None do if the text has, in their place, another name that the document opens with."""
         document = int(self.index.document[row])
         if document not in self._openings:
-            opening = frozenset(opening_names(self.index, document).tolist())
+            opening = frozenset(opening_names(self.index, np.array([document]))[0].tolist())
             opens = np.array([term in opening for term in self._places], bool)
             self._openings[document] = opening, self._is_name & opens & (self.pervading[:, document] == 1)
         opening, names = self._openings[document]

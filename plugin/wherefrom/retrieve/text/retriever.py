@@ -17,6 +17,8 @@ from wherefrom.retrieve.text.chains import ChainMaker
 from wherefrom.retrieve.text.outline import Outline, context_rows
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.proposals import proposals
+from wherefrom.retrieve.text.quoting import Quoting
+from wherefrom.retrieve.text.reasons import Reasons
 from wherefrom.retrieve.text.routes import Routes, RouteSearch
 from wherefrom.retrieve.text.spelling import respelt
 
@@ -57,9 +59,13 @@ class TextRetriever:
 
         outline = Outline(index, {row: sources[row] for row in around})
         proposed = proposals(asked, found, paths, outline, sources, question.limits)
-        chains = ChainMaker(self.collection, asked, found, outline, sources, bool(slips)).of(proposed)
+        made = ChainMaker(asked, found, outline, sources, bool(slips)).of(proposed)
+        by_wording = {chain.wording: proposal for chain, proposal in made}
         return Retrieval(
-            chains=chains,
+            chains=tuple(chain for chain, _ in made),
+            quoted=Quoting(
+                self.collection, asked, sources, Reasons(asked, found, outline, sources), by_wording
+            ),
             ranking=tuple(sources[row].origin.document for row in leaders),
             slips=tuple(slips.items()),
             methods=(asked.embedder.method,) if asked.embedder else (),

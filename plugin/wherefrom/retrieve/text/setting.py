@@ -6,7 +6,7 @@ document, or opens it, is taken to hold of every chunk, and the rest of the ques
 
 import numpy as np
 
-from wherefrom.index.arrays import Array, find
+from wherefrom.index.arrays import Array, find, members
 from wherefrom.index.text.index import TextIndex
 from wherefrom.language.layout import BODY
 
@@ -24,16 +24,19 @@ def pervading(index: TextIndex, terms: Array, strength: Array) -> Array:
         counts = np.bincount(index.document[own > 0], minlength=len(sizes))
         found[place] = np.minimum((counts - 1).clip(0) / sizes / _THROUGHOUT, 1) ** 2 * is_long
     firsts = sizes.cumsum() - sizes
-    for document in np.flatnonzero(is_long & (strength[:, firsts] > 0).any(axis=0))[:_MOST_OPENINGS]:
-        own = find(terms, opening_names(index, document))
-        found[own[own >= 0], document] = 1
+    documents = np.flatnonzero(is_long & (strength[:, firsts] > 0).any(axis=0))[:_MOST_OPENINGS]
+    names, owner = opening_names(index, documents)
+    own = find(terms, names)
+    found[own[own >= 0], documents[owner[own >= 0]]] = 1
     return found
 
 
-def opening_names(index: TextIndex, document: int) -> Array:
-    """The terms of the capitalised words with which a document begins. A table's first rows have none."""
-    passages, row = index.passages, int(index.document.searchsorted(np.int32(document)))
-    words = slice(*passages.word_starts[row : row + 2])
-    body = np.cumsum(passages.word_sentence[words] > 0)
-    is_early = body <= (_OPENING if passages.level[row] <= BODY else 0)
-    return np.asarray(passages.word_term[words][is_early & passages.word_capital[words]])
+def opening_names(index: TextIndex, documents: Array) -> tuple[Array, Array]:
+    """The terms of the capitalised words with which these documents begin, and which of them each is from.
+    A table's first rows have none."""
+    passages, rows = index.passages, index.document.searchsorted(documents.astype(np.int32))
+    words, owner = members(passages.word_starts, rows)
+    head = np.bincount(owner, passages.word_sentence[words] == 0, len(rows))
+    ends = passages.word_starts[rows] + head + _OPENING * (passages.level[rows] <= BODY)
+    kept = (words < ends[owner]) & passages.word_capital[words]
+    return passages.word_term[words[kept]], owner[kept]

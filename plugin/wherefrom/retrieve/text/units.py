@@ -72,6 +72,11 @@ def headings(sentence: Sentence) -> list[str]:
     return [each.text for each in ancestors(sentence.paragraph) if each.kind == Kind.HEADING][::-1]
 
 
+def heading_path(sentence: Sentence, section: str | None) -> list[str]:
+    """Those of its section, and then those within the text."""
+    return [*(section or "").split(" › "), *headings(sentence)]
+
+
 def clause_of(sentence: Sentence) -> str | None:
     """Its place within its page or section: the last heading, and the numbers of the items that it is in."""
     trail = [sentence.paragraph, *ancestors(sentence.paragraph)][::-1]
