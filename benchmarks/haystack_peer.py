@@ -27,7 +27,7 @@ from haystack_integrations.components.rankers.sentence_transformers import (
 from haystack_integrations.components.readers.transformers import TransformersExtractiveReader
 
 RETRIEVED = 10  # by each retriever
-READ = int(os.environ.get("READ", 5))  # half of Haystack's default, which is slower and no more often right
+READ = 5  # of the ranker's best; Haystack's default of ten takes a third longer
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[^a-z])|\n\s*\n")
 
 

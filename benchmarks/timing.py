@@ -39,9 +39,9 @@ class Process:
     megabytes: float
 
 
-def timed(work: Callable[..., object], *arguments: object) -> float:
+def timed(work: Callable[..., object], *arguments: object, **keywords: object) -> float:
     started = time.perf_counter()
-    work(*arguments)
+    work(*arguments, **keywords)
     return time.perf_counter() - started
 
 

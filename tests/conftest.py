@@ -12,11 +12,12 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True, scope="session")
-def no_settings_from_the_shell():
+def no_settings_from_the_shell(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name.startswith("WHEREFROM_") and not name.startswith("WHEREFROM_TEST_"):
                 patch.delenv(name)
+        patch.setenv("WHEREFROM_CACHE", str(tmp_path_factory.mktemp("indexes")))
         yield
 
 

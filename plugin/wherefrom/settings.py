@@ -33,7 +33,7 @@ class Settings:
 
     update_url: str = _setting("", "The update URL of a remote store. Default: the query URL.")
     dialect: str = _setting("auto", "The RDF version of a remote store.", choices=("auto", "1.1", "1.2"))
-    cache: str = _setting("", "A folder for a remote store's search indexes. Default: memory only.")
+    cache: str = _setting("", "A folder for a remote store's indexes, or 'none'. Default: the user's cache.")
     store_timeout: int = _setting(300, "Seconds to wait for a busy or remote store.")
     contact: str = _setting("", "Your email address or URL, which SPARQL endpoints see in the User-Agent.")
     store_user: str = _setting("", "The user name for a remote store.", secret=True)

@@ -12,7 +12,9 @@ from wherefrom.inference.chat.errors import STALLED
 from wherefrom.ingest.places import shown
 from wherefrom.ingest.unchanged import outdated
 from wherefrom.model.report import Failure
+from wherefrom.read import is_outdated
 from wherefrom.store import Row, Store, format
+from wherefrom.store.describe import text
 from wherefrom.trace.entries import erasure_records
 
 
@@ -79,7 +81,10 @@ def _partly_read(collection: Collection) -> Iterator[Failure]:
 
 
 def _outdated(collection: Collection) -> list[Failure]:
-    current = [each for each in all_versions(collection) if each.kind == "text" and each.until is None]
+    read = ((text(kind), text(reader)) for kind, reader in collection.select("catalog/formats.rq"))
+    kinds = {kind for kind, reader in read if is_outdated(kind, reader)}
+    found = all_versions(collection) if kinds else []
+    current = [each for each in found if each.media_type in kinds and each.kind == "text" and not each.until]
     places = sorted({shown(version.location) for version in outdated(collection, current)})
     return [Failure(place, "its reader has changed; ingest it again") for place in places]
 

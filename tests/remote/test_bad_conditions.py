@@ -1,6 +1,8 @@
 """Whatever goes wrong between wherefrom and an endpoint is named, and never reads as "no results"."""
 
+import inspect
 import json
+import re
 import socket
 import time
 from base64 import b64encode
@@ -231,3 +233,13 @@ def test_a_store_on_loopback_is_never_reached_through_a_proxy(server, monkeypatc
 def test_an_update_that_the_query_url_refuses_names_the_setting(server):
     with pytest.raises(StoreError, match=r"HTTP 400.*WHEREFROM_UPDATE_URL"):
         Endpoint(server.settings["store"]).update(WRITE)
+
+
+def test_sparqlwrapper_is_used_through_its_public_names_alone():
+    from SPARQLWrapper import SPARQLWrapper
+
+    from wherefrom.store import transport
+
+    private = {name for name in dir(SPARQLWrapper("http://127.0.0.1/")) if re.match("_[a-zA-Z]", name)}
+    assert "_createRequest" in private
+    assert private.isdisjoint(re.findall(r"\w+", inspect.getsource(transport)))

@@ -147,11 +147,39 @@ def test_a_write_cut_at_any_step_shows_a_whole_version_and_a_rerun_finishes_it(r
 def test_a_cache_folder_saves_reading_the_collection_and_is_cleared_by_forget(back_ends, write, tmp_path):
     remote, cache = back_ends("oxigraph").emptied(), tmp_path / "cache"
     remote.open(cache=str(cache)).ingest(write("aurora.md", OLD))
-    cached, plain = remote.open(cache=str(cache)), remote.open()
+    remote.open(cache=str(cache)).ask(ASKED)
+    cached, plain = remote.open(cache=str(cache)), remote.open(cache="none")
     assert cached.ask(ASKED).answer == plain.ask(ASKED).answer
     assert cached.store.requests < plain.store.requests and list(cache.rglob("*.*"))
     cached.forget(tmp_path / "aurora.md")
     assert not list(cache.rglob("*.*"))
+
+
+def test_indexes_are_kept_by_default_in_the_users_cache(back_ends, write, tmp_path, monkeypatch):
+    monkeypatch.delenv("WHEREFROM_CACHE")
+    monkeypatch.setattr("wherefrom.store.remote.user_cache_path", lambda *_, **__: tmp_path / "home")
+    with back_ends("oxigraph").emptied().open() as app:
+        app.ingest(write("aurora.md", OLD))
+        app.ask(ASKED)
+    assert list((tmp_path / "home").glob("*/text-*"))
+
+
+@pytest.mark.parametrize("command", ["forget", "drop"])
+def test_an_erasure_reaches_the_indexes_of_other_machines(remote, write, tmp_path, command):
+    with remote.open(cache=str(tmp_path / "there")) as there:
+        there.ingest(write("aurora.md", OLD))
+        there.load(write("g.ttl", TURTLE))
+        there.ask(ASKED)
+        files = there.store.cache_files()
+    names = [file.name for file in files.folder.iterdir()]
+    assert len(names) == 2 and any(b"Aurora" in bytes(files.read(name)) for name in names)
+    assert not any(b"Aurora" in file.read_bytes() for file in files.folder.iterdir())
+    with remote.open(cache=str(tmp_path / "here")) as here:
+        here.export(tmp_path / "all.nq")
+        assert "cacheKey" not in (tmp_path / "all.nq").read_text()
+        here.drop() if command == "drop" else here.forget(tmp_path / "g.ttl")
+    with remote.open(cache=str(tmp_path / "there")) as there:
+        assert [there.store.cache_files().read(name) for name in names] == [None, None]
 
 
 def test_other_graphs_are_neither_read_nor_written_nor_dropped(remote, write, tmp_path):

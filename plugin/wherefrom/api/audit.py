@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from pyoxigraph import Literal
+
 from wherefrom.api.base import Base, PathName, Paths, listed
-from wherefrom.catalog.collection import Collection
-from wherefrom.catalog.versions import all_versions
 from wherefrom.errors import UsageError
 from wherefrom.iris import TraceIris
 from wherefrom.model.report import Progress, no_progress
@@ -91,8 +91,8 @@ class Audit(Base):
         erased = forget(self.store, list(map(_name, listed(target))), collection)
         self._retrievers.clear()
         for name in {each.collection for each in erased.documents}:
-            kinds = {each.kind for each in all_versions(Collection(self.store, name)) if each.until is None}
-            if "text" in kinds and len(kinds) > 1:
+            kinds = {row["kind"] for row in self._writable(name).select("page/sources.rq")}
+            if Literal("text") in kinds and len(kinds) > 1:
                 self.retriever(name).warm()  # which links the names of text to graphs again
         return erased
 

@@ -16,7 +16,6 @@ from wherefrom.ask import Messages, Pipeline, answered, result_of
 from wherefrom.audit.replay import Comparison, compare
 from wherefrom.audit.staleness import Marks, Staleness, with_staleness
 from wherefrom.catalog import versions
-from wherefrom.catalog.collection import Collection
 from wherefrom.errors import NotFoundError, UsageError
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Answerer, Limits, Question, Selector, askable
@@ -31,6 +30,7 @@ from wherefrom.trace.sessions import SessionSummary, list_sessions
 if TYPE_CHECKING:
     from wherefrom.audit.why_not import WhyNot
     from wherefrom.evaluation import Evaluation
+    from wherefrom.retrieve import Retriever
     from wherefrom.score import Scorer
 
 _CLOCK = re.compile(r"(?<=\d[Tt _])[\d:.,]+")
@@ -61,7 +61,7 @@ class Questions(Base):
         source = self.collection(collection)
         chosen = [node for name in listed(documents) for node in versions.documents_named(source, name)]
         asked = Question(askable(question), Limits(**limits), _moment(as_of), tuple(chosen))
-        _require_begun(source, asked)
+        _require_begun(self.retriever(source.name), asked)
         streaming = streaming and self.settings.uses_llm(self.settings.answerer)
         return self.pipeline(source.name, explain_collection).ask(asked, streaming=streaming)
 
@@ -174,15 +174,14 @@ def _moment(time: datetime | str | None) -> datetime | None:
         raise UsageError(f"'{time}' is not a time like 2026-03-31 or 2026-03-31T14:00:00Z") from None
 
 
-def _require_begun(collection: Collection, question: Question) -> None:
+def _require_begun(retriever: Retriever, question: Question) -> None:
     """Before the first version, "no evidence" would pass for a finding about the documents."""
     if question.as_of is None:
         return
-    chosen = question.documents
-    found = (
-        versions.versions_by(collection, "document", chosen) if chosen else versions.all_versions(collection)
-    )
-    if found and question.as_of < found[0].since:
-        asked, first = (f"{time.astimezone():%Y-%m-%d %H:%M:%S}" for time in (question.as_of, found[0].since))
+    collection, chosen = retriever.collection, question.documents
+    times = [each.since for each in versions.versions_by(collection, "document", chosen)]
+    times = times or retriever.timeline.times(collection.state())
+    if times and question.as_of < times[0]:
+        asked, first = (f"{time.astimezone():%Y-%m-%d %H:%M:%S}" for time in (question.as_of, times[0]))
         what = "chosen document" if chosen else "document"
         raise NotFoundError(f"no {what} was current at {asked}; the first was stored at {first}")

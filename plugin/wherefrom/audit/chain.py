@@ -25,20 +25,18 @@ class SealChain:
     """Every seal of the store, or those of one session."""
 
     def __init__(self, store: Store, session: NamedNode | None = None) -> None:
-        quads = store.quads("seal/chain.rq", seals=SEALS, session=session)
-        found = Description(quads)
+        found = Description(store.statements("seal/chain.rq", seals=SEALS, session=session))
         self.marked = {digest_in(node) for node in found.all(STORE, WF.head)}
         self.seals: dict[str, Seal] = {}
         self.altered: dict[str, str] = {}  # with what each seems to be for
         self.entries: dict[NamedNode, Entry] = {}
         self.erasures: dict[NamedNode, ErasureRecord] = {}
         self._spoilt: set[NamedNode] = set()  # entries and records of erasures
-        stored: dict[Any, set[tuple[NamedNode, str]]] = {}
-        for quad in quads:
-            if (quad.subject, quad.predicate) != (STORE, WF.head):
-                stored.setdefault(quad.subject, set()).add(_statement(quad))
-        for node, statements in stored.items():
+        for node, said in found.nodes.items():
+            if node == STORE and said.keys() == {WF.head}:
+                continue
             item = _read(found, node)
+            statements = {(name, canonical(value)) for name, values in said.items() for value in values}
             match item if item and statements == set(map(_statement, item.quads())) else None:
                 case Seal() as seal:
                     self.seals[seal.digest] = seal

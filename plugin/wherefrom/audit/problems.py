@@ -44,11 +44,13 @@ class Verification:
 Check = Callable[[], Iterable[Problem]]
 
 
-def confirmed(store: Store, *checks: Check, progress: Progress = no_progress) -> list[Problem]:
+def confirmed(
+    store: Store, *checks: Check, progress: Progress = no_progress, each: Callable[..., Iterable[Any]] = map
+) -> list[Problem]:
     """A check reads the store several times while others write, so what it finds is looked for again."""
     suspected = []
-    for done, check in enumerate(checks, 1):
-        if found := set(check()):
+    for done, (check, found) in enumerate(each(lambda check: (check, set(check())), checks), 1):
+        if found:
             suspected.append((check, found))
         progress("checks", done, len(checks))
     if suspected and not store.sole_writer:

@@ -7,14 +7,15 @@ that no valid piece had before.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import cache
+from threading import Lock
 from typing import Any
 
 import pyshacl
 import rdflib
-from pyoxigraph import Literal, NamedNode, Quad, Triple
+from pyoxigraph import Literal, NamedNode, Triple
 from rdflib.namespace import SH
 
 from wherefrom import resources
@@ -22,10 +23,12 @@ from wherefrom.audit.problems import Problem
 from wherefrom.vocab import PROV, RDF, TG, WF, XSD
 
 Statement = tuple[Any, Any, Any]
+Piece = Mapping[Any, Mapping[Any, Collection[Any]]]  # values, by node and property
 
 _POSITIVE = re.compile("[1-9][0-9]{0,17}")
 # A shape follows these from a node's neighbour, so it sees two links away.
 _SECOND_STEPS = {TG.selectedEdge, WF.queryPlan, WF.candidate, PROV.wasDerivedFrom}
+_validating = Lock()
 
 
 class Shapes:
@@ -36,12 +39,12 @@ class Shapes:
         self._patterns = {path: re.compile(str(text)) for path, text in _constrained(SH.pattern).items()}
         self._twins = [(path, NamedNode(str(other))) for path, other in _constrained(SH.equals).items()]
 
-    def problems(self, piece: Iterable[Quad]) -> list[Problem]:
+    def problems(self, piece: Piece) -> list[Problem]:
         """`piece` is a trace, or a version with its source chain."""
-        triples = {(subject, predicate, value) for subject, predicate, value, _ in piece}
-        outlines = self._outlines(triples)
+        outlines = self._outlines(piece)
         if self._valid.issuperset(outlines.values()):
             return []
+        triples = {(node, name, each) for node, said in piece.items() for name in said for each in said[name]}
         # One piece of evidence stands for all that are like it.
         evidence = {value for _, predicate, value in triples if predicate == TG.contains}
         samples = {outlines.get(node, node): node for node in sorted(evidence, key=str)}
@@ -51,17 +54,15 @@ class Shapes:
             self._valid.update(outlines.values())
         return found
 
-    def _outlines(self, triples: set[Statement]) -> dict[object, object]:
+    def _outlines(self, values: Piece) -> dict[object, object]:
         """A node's classes, each property's kinds of value, whether it has several, and what links to it."""
-        values: dict[object, dict[object, set[Any]]] = defaultdict(lambda: defaultdict(set))
-        for subject, predicate, value in triples:
-            values[subject][predicate].add(value)
         classes = {node: frozenset(properties.get(RDF.type, ())) for node, properties in values.items()}
         links: dict[object, set[object]] = defaultdict(set)
-        for subject, predicate, value in triples:
-            if predicate in _SECOND_STEPS:
-                links[subject].add((predicate, classes.get(value)))
-                links[value].add((classes[subject], predicate))
+        for subject, properties in values.items():
+            for predicate in _SECOND_STEPS.intersection(properties):
+                for value in properties[predicate]:
+                    links[subject].add((predicate, classes.get(value)))
+                    links[value].add((classes[subject], predicate))
         looks = {node: (found, frozenset(links.get(node, ()))) for node, found in classes.items()}
         features: dict[object, set[object]] = {node: {found} for node, found in classes.items()}
         for node, properties in values.items():
@@ -114,7 +115,8 @@ def _validated(triples: Iterable[Statement]) -> Iterator[Problem]:
                 data.add((_term(subject), _term(part), rdflib.Literal(str(term))))
         else:
             data.add((_term(subject), _term(predicate), _term(value)))
-    _, report, _ = pyshacl.validate(data, shacl_graph=_shapes(), inplace=True)
+    with _validating:  # it writes to the graph of shapes
+        _, report, _ = pyshacl.validate(data, shacl_graph=_shapes(), inplace=True)
     for result in report.objects(None, SH.result):
         yield Problem(str(report.value(result, SH.focusNode)), str(report.value(result, SH.resultMessage)))
 

@@ -1,77 +1,53 @@
 """Checks the source chains: chunks against pages, spans against chunks, and facts against evidence."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
 
-from pyoxigraph import Literal, NamedNode, Quad, Triple
+from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom import iris
 from wherefrom.audit.problems import Problem
 from wherefrom.audit.shapes import Shapes
 from wherefrom.catalog.collection import Collection
-from wherefrom.catalog.holdings import fact_drift
+from wherefrom.catalog.holdings import asserted_facts, fact_drift
+from wherefrom.catalog.source_chains import SourceChains
 from wherefrom.ingest.provenance import chunk_key
 from wherefrom.model.text import Chunk
-from wherefrom.store.describe import Description
 from wherefrom.trace.read import DAMAGE
 from wherefrom.vocab import DC, PROV, RDF, TG, WF, XSD
+
+_UNSETTLED = WF.erasing, WF.pendingFor
 
 
 class StoredVersions:
     """Some versions of one collection, as they are stored just now."""
 
-    def __init__(self, collection: Collection, versions: Sequence[NamedNode]) -> None:
-        self._collection = collection
-        quads = set(collection.store.quads("verify/sources.rq", g=collection.graphs, versions=list(versions)))
-        self._found = Description(quads)
-        self._about: dict[object, list[Quad]] = defaultdict(list)
-        self._below: dict[object, set[Any]] = defaultdict(set)
-        self._current: set[object] = set()
-        for quad in quads:
-            subject, predicate, value, _ = quad
-            self._about[subject].append(quad)
-            if predicate in (PROV.wasDerivedFrom, WF.inVersion):
-                self._below[value].add(subject)
-            elif predicate == TG.contains:
-                self._below[subject].add(value)
-            elif predicate == WF.currentVersion:
-                self._current.add(value)
-        self.spans = sum(quad.predicate == TG.sourceCharOffset for quad in quads)
-        # Another process may have begun to erase or supersede one since they were listed.
-        self._versions = [
-            version
-            for version in versions
-            if version in self._current
-            or (
-                version in self._about
-                and not (self._found.one(version, WF.erasing) or self._found.one(version, WF.pendingFor))
-            )
-        ]
+    def __init__(self, collection: Collection, found: SourceChains) -> None:
+        self._collection, self._found = collection, found
 
-    def problems(self, shapes: Shapes) -> Iterator[Problem]:
-        for version in self._versions:
-            nodes = self._chain(version)
-            misshapen = shapes.problems(quad for node in nodes for quad in self._about.get(node, ()))
+    def problems(self, versions: Iterable[NamedNode], shapes: Shapes) -> Iterator[Problem]:
+        found = self._found
+        for version in filter(self._is_settled, versions):
+            nodes = found.chain(version)
+            misshapen = shapes.problems({node: found.about(node) for node in nodes if found.about(node)})
             try:
                 wrong = misshapen or list(self._disagreements(version, nodes))
             except DAMAGE:
                 wrong = [Problem(version.value, "its source chain cannot be read")]
-            title = self._found.text(version, DC.title)
+            title = found.text(version, DC.title)
             yield from (
                 Problem(each.subject, f"in {title or version.value}: {each.message}") for each in wrong
             )
 
-    def _chain(self, version: NamedNode) -> set[Any]:
-        nodes, new = set(), {version}
-        while new:
-            nodes |= new
-            new = {node for parent in new for node in self._below.get(parent, ())} - nodes
-        return nodes
+    def _is_settled(self, version: NamedNode) -> bool:
+        """Another process may have begun to erase or supersede it since it was listed."""
+        said = self._found.about(version)
+        return version in self._found.current or bool(said and said.keys().isdisjoint(_UNSETTLED))
 
     def _disagreements(self, version: NamedNode, nodes: set[Any]) -> Iterator[Problem]:
-        found, current = self._found, version in self._current
+        found, current = self._found, version in self._found.current
         if current == bool(found.one(version, PROV.invalidatedAtTime)):
             yield Problem(version.value, "the version must be either current or superseded")
         chunks = [node for node in nodes if found.one(node, WF.chunkKey)]
@@ -79,7 +55,7 @@ class StoredVersions:
             yield Problem(version.value, "a chunk was removed or renumbered")
         for chunk in chunks:
             yield from self._chunk(version, chunk)
-        for subgraph in self._below.get(version, ()):
+        for subgraph in found.below(version):
             if facts := found.one(subgraph, WF.factGraph):
                 yield from _loaded(self._collection, subgraph, facts, current)
 
@@ -99,8 +75,8 @@ class StoredVersions:
             )
         elif len(text) != length or (found.text(part, TG.content) or "")[start : start + length] != text:
             yield Problem(chunk.value, "the chunk is not at its offset in the text of its page or section")
-        for subgraph in self._below.get(chunk, ()):
-            for evidence in self._below.get(subgraph, ()):
+        for subgraph in found.below(chunk):
+            for evidence in found.below(subgraph):
                 if change := self._span_change(subgraph, evidence, len(text)):
                     yield Problem(evidence.value, change)
 
@@ -136,8 +112,11 @@ def _loaded(
         yield Problem(facts.value, "the graph has triples that the current file does not")
 
 
-def fact_problems(collection: Collection) -> Iterator[Problem]:
-    """The graph of extracted facts must hold the edges of the current versions' evidence, and no others."""
+def fact_problems(collection: Collection, seen: set[Triple]) -> Iterator[Problem]:
+    """The graph of extracted facts must hold the edges of the current versions' evidence, and no others.
+    If it holds just those that were `seen` there, the evidence need not be read again."""
+    if asserted_facts(collection) == seen:
+        return
     missing, stray = fact_drift(collection)
     graph = collection.graphs.facts.value
     yield from (Problem(graph, f"the fact {triple} was removed") for triple in missing)

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
 from wherefrom.audit.context import CONTEXT, GONE, NONE, Fate, fate_of
 from wherefrom.audit.loaded import new_values, renaming, triple_fate
@@ -14,7 +14,7 @@ from wherefrom.audit.outline import VersionOutline
 from wherefrom.catalog.chunks import StoredChunk, chunks_of
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.parts import parts_of
-from wherefrom.catalog.versions import Version, all_versions, readers_of, unread_revisions, versions_by
+from wherefrom.catalog.versions import Version, readers_of, unread_revisions, versions_by
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Edge, Evidence
 from wherefrom.model.plan import RESULT, Computation, ResultTable
@@ -161,7 +161,7 @@ class Staleness:
     def _result_mark(self, collection: Collection, trace: Trace, computation: Computation) -> Mark | None:
         """A count or a "no" can change although every witness stands."""
         if collection.name not in self._graphs:
-            self._graphs[collection.name] = [each for each in all_versions(collection) if each.kind != "text"]
+            self._graphs[collection.name] = versions_by(collection, "kind", map(Literal, ("rdf", "attached")))
         only = trace.question.documents
         graphs = [each for each in self._graphs[collection.name] if not only or each.document in only]
         is_live = any(each.kind == "attached" and not each.until for each in graphs)

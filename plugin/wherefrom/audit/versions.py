@@ -40,10 +40,12 @@ class Standing:
         ]
 
 
-def seal_problems(collection: Collection, nodes: Sequence[NamedNode]) -> Iterator[Problem]:
+def seal_problems(
+    collection: Collection, nodes: Sequence[NamedNode], contents: Contents | None = None
+) -> Iterator[Problem]:
     standing = Standing(collection, nodes)
     versions = {each.iri: each for each in versions_by(collection, "version", standing.committed)}
-    contents = Contents(collection).read(standing.committed)
+    contents = contents or Contents(collection).read(standing.committed)
     required = format.format_of(collection.store) == format.FORMAT
     found = [
         *breaches(collection, standing.committed, contents, required=required),
@@ -53,8 +55,8 @@ def seal_problems(collection: Collection, nodes: Sequence[NamedNode]) -> Iterato
         yield Problem(node.value, f"in {versions[node].title}: {message}" if node in versions else message)
 
 
-def removed_versions(store: Store) -> Iterator[Problem]:
-    entries = SealChain(store).entries.values()
+def removed_versions(store: Store, chain: SealChain) -> Iterator[Problem]:
+    entries = chain.entries.values()
     extractions = {entry.about for entry in entries if entry.kind == EXTRACTION}
     versions = {entry.about for entry in entries} - extractions
     for collection in collections_of(store):

@@ -7,13 +7,12 @@ from os.path import realpath
 from pathlib import Path
 from typing import Any
 
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
-from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.collection import Collection, State
 from wherefrom.errors import NotFoundError
-from wherefrom.model.edges import Question
 from wherefrom.store import Row
-from wherefrom.store.describe import moment, number, text
+from wherefrom.store.describe import moment, number, term, text
 
 
 @dataclass(frozen=True)
@@ -54,9 +53,9 @@ def all_versions(collection: Collection) -> list[Version]:
     return _versions(collection.select("catalog/versions.rq", items=None, by=None))
 
 
-def versions_by(collection: Collection, by: str, nodes: Iterable[NamedNode]) -> list[Version]:
-    """Every version, oldest first, whose `version`, `document` or `location` is one of the nodes."""
-    return _versions(collection.select_each("catalog/versions.rq", nodes, by=by))
+def versions_by(collection: Collection, by: str, terms: Iterable[NamedNode | Literal]) -> list[Version]:
+    """Every version, oldest first, whose `version`, `document`, `location` or `kind` is one of the terms."""
+    return _versions(collection.select_each("catalog/versions.rq", terms, by=by))
 
 
 def readers_of(collection: Collection, versions: Iterable[NamedNode]) -> dict[NamedNode, set[str]]:
@@ -80,14 +79,29 @@ def unread_revisions(
     }
 
 
-def in_scope(collection: Collection, question: Question) -> list[Version]:
-    """Lists the whole collection unless the question names documents: keep it off a plain question's path."""
-    found = (
-        versions_by(collection, "document", question.documents)
-        if question.documents
-        else all_versions(collection)
-    )
-    return [version for version in found if version.current_at(question.as_of)]
+def text_versions(collection: Collection, time: datetime | None = None) -> list[NamedNode]:
+    """Those that are current, or were at the time, in the order of their documents' IRIs."""
+    rows = collection.select("text/current.rq", time=time and term(time))
+    named = sorted((document.value, version.value, version) for document, version in rows)
+    return [version for _, _, version in named]
+
+
+class Timeline:
+    """When a collection's versions began and ended. Between two such times, all questions see the same."""
+
+    def __init__(self, collection: Collection) -> None:
+        self._collection = collection
+        self._known: tuple[State | None, list[datetime]] = None, []
+
+    def times(self, state: State) -> list[datetime]:
+        known = self._known
+        if known[0] != state:
+            rows = self._collection.select("catalog/times.rq")
+            known = self._known = state, sorted(datetime.fromisoformat(time.value) for (time,) in rows)
+        return known[1]
+
+    def next_change(self, time: datetime | None, state: State) -> datetime | None:
+        return time and next((each for each in self.times(state) if each > time), None)
 
 
 def documents_named(collection: Collection, name: str | Path) -> list[NamedNode]:

@@ -2,14 +2,10 @@
 
 import json
 import logging
-import os
-import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import prod
-from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +17,7 @@ from wherefrom.version import __version__
 Arrays = Mapping[str, NDArray[Any]]
 
 _ALIGNMENT = 64
+_LONGEST_HEADER = 10_000
 
 log = logging.getLogger(__name__)
 
@@ -32,79 +29,46 @@ class Cached:
 
 
 class Cache:
-    """`layout` is to be raised whenever the same store would give other arrays."""
+    """For one reading and one saving. `layout` is to be raised whenever a store would give other arrays."""
 
-    def __init__(self, collection: Collection, name: str, layout: int) -> None:
-        self._collection, self._layout = collection, layout
-        folder = collection.store.cache_folder
-        self._file = folder / f"{name}-{iris.digest(collection.name)}.arrays" if folder else None
+    def __init__(self, collection: Collection, state: State, name: str, layout: int) -> None:
+        self._collection, self._state, self._files = collection, state, collection.store.cache_files()
+        self._name = f"{name}-{iris.digest(collection.name)}.arrays"
+        self._made = iris.digest(__version__, layout, state.embedder)
 
-    def load(self, state: State) -> Cached | None:
-        """What was saved last, which may be of an earlier revision. None if it is missing or damaged."""
-        if self._file is None:
+    def load(self) -> Cached | None:
+        """What was saved last, which may be of an earlier revision."""
+        if not (content := self._files and self._files.read(self._name)):
             return None
-        try:
-            header, arrays = _read(self._file)
-            return Cached(header["revision"], arrays) if header["made"] == self._made(state) else None
-        except (OSError, ValueError, LookupError, TypeError):
-            return None
+        offset = bytes(content[:_LONGEST_HEADER]).index(b"\n") + 1
+        header, arrays = json.loads(bytes(content[:offset])), {}
+        for name, (kind, shape) in header["arrays"].items():
+            offset += -offset % _ALIGNMENT
+            arrays[name] = np.frombuffer(content, kind, prod(shape), offset).reshape(shape)
+            offset += arrays[name].nbytes
+        return Cached(header["revision"], arrays) if header["made"] == self._made else None
 
-    def save(self, state: State, arrays: Arrays) -> None:
-        """Replaces the file in one step."""
-        if self._file is None:
+    def save(self, arrays: Arrays) -> None:
+        if self._files is None:
             return
         # The lock and the check keep an erased document from coming back.
         with self._collection.store.writing():
-            if self._collection.state() != state:
+            if self._collection.state() != self._state:
                 return
             try:
                 if self._collection.store.sole_writer:  # so any draft is a killed process's
-                    for draft in self._file.parent.glob("*.draft"):
+                    for draft in self._files.folder.glob("*.draft"):
                         draft.unlink()
-                _write(self._file, {"revision": state.revision, "made": self._made(state)}, arrays)
+                self._files.write(self._name, self._pieces(arrays))
             except OSError as error:
                 log.warning("cannot save the search index, so each command builds it again: %s", error)
 
-    def _made(self, state: State) -> str:
-        return iris.digest(__version__, self._layout, state.embedder)
-
-
-def _write(file: Path, header: dict[str, Any], arrays: Arrays) -> None:
-    """One line of JSON, then each array's bytes, then a checksum of it all."""
-    shapes = {name: (array.dtype.str, array.shape) for name, array in arrays.items()}
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_suffix(f".{uuid4().hex}.draft")
-    try:
-        with draft.open("wb") as output:
-            checksum = 0
-            for piece in (
-                json.dumps(header | {"arrays": shapes}).encode() + b"\n",
-                *map(_bytes, arrays.values()),
-            ):
-                for part in (bytes(-output.tell() % _ALIGNMENT), piece):
-                    checksum = zlib.crc32(part, checksum)
-                    output.write(part)
-            output.write(checksum.to_bytes(4))
-            output.flush()
-            os.fsync(output.fileno())
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _bytes(array: NDArray[Any]) -> Any:
-    return np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
-
-
-def _read(file: Path) -> tuple[dict[str, Any], Arrays]:
-    """Read and not mapped, since Windows lets no other process replace or delete a mapped file."""
-    content = file.read_bytes()
-    if zlib.crc32(memoryview(content)[:-4]).to_bytes(4) != content[-4:]:
-        raise ValueError("the checksum differs")
-    arrays, offset = {}, content.index(b"\n") + 1
-    header = json.loads(content[:offset])
-    for name, (kind, shape) in header["arrays"].items():
-        offset += -offset % _ALIGNMENT
-        arrays[name] = np.frombuffer(content, kind, prod(shape), offset).reshape(shape)
-        offset += arrays[name].nbytes
-    return header, arrays
+    def _pieces(self, arrays: Arrays) -> Iterator[Any]:
+        """One line of JSON, and then each array's bytes."""
+        shapes = {name: (array.dtype.str, array.shape) for name, array in arrays.items()}
+        header = {"revision": self._state.revision, "made": self._made, "arrays": shapes}
+        piece: Any = json.dumps(header).encode() + b"\n"
+        yield piece
+        for array in arrays.values():
+            yield bytes(-len(piece) % _ALIGNMENT)
+            yield (piece := np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)

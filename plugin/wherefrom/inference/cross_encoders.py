@@ -18,7 +18,7 @@ _MOST_TOKENS = 320
 _LONGEST_ANSWER = 30  # words and marks
 # No tokenizer of these families joins characters across these pieces.
 _PIECE = re.compile(r"\s*(?:'(?:s|t|re|ve|m|ll|d)\b|\w+|[^\w\s]+)")
-_loading = Lock()
+_loading: dict[object, Lock] = {}
 _loaded: dict[object, Any] = {}
 
 
@@ -35,7 +35,7 @@ class _CrossEncoder:
     def load(cls, setting: str = "") -> Self | None:
         """Once in a process."""
         name = setting or DEFAULTS[cls.role]
-        with _loading:
+        with _loading.setdefault(cls, Lock()):
             if (cls, name) not in _loaded:
                 _loaded[cls, name] = None if name.lower() == NONE else cls(name)
         loaded: Self | None = _loaded[cls, name]

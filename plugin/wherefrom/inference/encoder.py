@@ -36,6 +36,8 @@ class Encoder:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        if weights.name == SAFETENSORS:  # onnx_graph.py leaves nothing to fuse, and looking takes time
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = 4  # what goes wrong is raised
         onnxruntime.disable_telemetry_events()
         try:

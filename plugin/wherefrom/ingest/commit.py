@@ -138,7 +138,7 @@ def commit(
     versions they replace, or those of the `retired` documents, supported. What is not `known` of the drafts
     is read back, to be sealed."""
     store, contents = collection.store, known or Contents(collection)
-    contents.read([new.iri for new in drafts if new.iri not in contents], staged=store.sole_writer)
+    contents.read([new.iri for new in drafts if new.iri not in contents])
     with store.exclusive():
         if store.sole_writer:
             _commit(collection, drafts, retired, contents, facts, embedder)

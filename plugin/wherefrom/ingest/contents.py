@@ -5,82 +5,101 @@ and chunks, and its evidence. What a model extracted comes later, and has a seal
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from hashlib import sha256
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any
 
-from pyoxigraph import Literal, NamedNode, Quad
+from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from wherefrom import iris
 from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.source_chains import VERSIONS_AT_ONCE, SourceChains
 from wherefrom.ingest.provenance import SpanEvidence
-from wherefrom.store.describe import term, text
+from wherefrom.store.base import batches
+from wherefrom.store.describe import term
 from wherefrom.trace.digest import canonical
-from wherefrom.vocab import PROV, TG, WF
+from wherefrom.vocab import PROV, RDF, TG, WF
 
 # These are said of a version after it is sealed, or only while it is being written.
 UNSEALED = frozenset(
     {PROV.invalidatedAtTime, WF.rereadBy, WF.erasing, WF.pendingFor, WF.pendingSince, WF.job}
 )
 
-_LOCAL = "local"  # the label of the agent that needs no model
+_OF_EVIDENCE = RDF.reifies, TG.sourceCharOffset, TG.sourceCharLength
 _NAMED = f"{iris.BASE}entity:", f"{iris.BASE}relation:"
 
 
 class Contents:
     """Of some versions of one collection, and of the subgraphs that models extracted from them."""
 
-    def __init__(self, collection: Collection, *, with_facts: bool = False) -> None:
-        self._collection, self._with_facts = collection, with_facts
+    def __init__(self, collection: Collection) -> None:
+        self._collection = collection
         self._leaves: dict[NamedNode, set[bytes]] = defaultdict(set)
-        self._terms: dict[NamedNode, set[Any]] = defaultdict(set)
+        self._subgraphs: dict[NamedNode, set[NamedNode]] = defaultdict(set)  # of chunks, with their versions
+        self._graphs: list[tuple[NamedNode, NamedNode, NamedNode, str]] = []  # of loaded files
+        self.edges: dict[NamedNode, set[Triple]] = defaultdict(set)  # extracted, by version
         self.extractions: dict[NamedNode, set[NamedNode]] = defaultdict(set)  # by version
         self.evidence: dict[NamedNode, set[NamedNode]] = defaultdict(set)  # by extraction
-        self.unasserted: set[NamedNode] = set()  # `with_facts`: the versions whose facts are not their edges
 
-    def read(self, versions: Sequence[NamedNode], *, staged: bool = False) -> "Contents":
-        """Of versions that were `staged` just now, a loaded graph is read from its facts, which is faster."""
-        chunks = {}
-        for version, subject, predicate, value in self._collection.select_each("seal/structure.rq", versions):
-            if predicate not in UNSEALED:
-                self._leaves[version].add(_leaf(subject, predicate, value))
-            if predicate == TG.chunkIndex:
-                chunks[subject] = version
-        self._read_chunks(chunks)
-        for version, subgraph, facts, name in self._collection.select_each("seal/loaded-graphs.rq", versions):
-            digest = self._graph_digest(subgraph, facts if staged else None)
-            self.add_graph(version, subgraph, name, facts, digest)
-            if self._with_facts and digest != self._graph_digest(subgraph, facts):
-                self.unasserted.add(version)
+    def read(self, versions: Sequence[NamedNode]) -> "Contents":
+        for some in batches(versions, VERSIONS_AT_ONCE):
+            self.take(SourceChains(self._collection, some))
         return self
 
-    def _read_chunks(self, versions: dict[NamedNode, NamedNode]) -> None:
-        """`versions` gives the version of each chunk."""
-        owners: dict[NamedNode, set[NamedNode]] = defaultdict(set)
-        homes: dict[NamedNode, set[NamedNode]] = defaultdict(set)
-        for chunk, key, subgraph, extractor in self._collection.select_each("seal/subgraphs.rq", versions):
-            version = versions[chunk]
-            homes[subgraph].add(version)
-            if text(extractor) in (None, _LOCAL):
-                owners[subgraph].add(version)
-                self._leaves[version].add(_leaf(subgraph, chunk))
-            else:
-                owners[subgraph].add(subgraph)
-                self._leaves[subgraph].add(_leaf(subgraph, key))
-                self.extractions[version].add(subgraph)
-        rows = self._collection.select_each("seal/evidence.rq", owners, with_facts=self._with_facts)
-        for subgraph, evidence, subject, predicate, value, offset, length, asserted in rows:
-            leaf = _leaf(subgraph, evidence, subject, predicate, value, offset, length)
-            for owner in owners[subgraph]:
-                self._leaves[owner].add(leaf)
-            if subgraph in owners[subgraph]:
-                self.evidence[subgraph].add(evidence)
-            for version in homes[subgraph]:
-                self._terms[version].update((subject, predicate, value))
-                if text(asserted) == "no":
-                    self.unasserted.add(version)
+    def take(self, found: SourceChains) -> "Contents":
+        activities = {each for said in found.nodes.values() for each in said.get(PROV.wasGeneratedBy, ())}
+        asked = (each for each in activities if isinstance(each, NamedNode))
+        by_models = {activity for (activity,) in self._collection.select_each("seal/extractors.rq", asked)}
+        for version in found.versions:
+            chunks = found.members(version, WF.inVersion, TG.chunkIndex)
+            self._leaves[version].update(
+                _leaf(node, predicate, value)
+                for node in (version, *found.members(version, PROV.wasDerivedFrom, WF.position), *chunks)
+                for predicate, values in found.about(node).items()
+                if predicate not in UNSEALED
+                for value in values
+            )
+            for chunk in chunks:
+                for subgraph in found.members(chunk, PROV.wasDerivedFrom):
+                    is_local = by_models.isdisjoint(found.about(subgraph).get(PROV.wasGeneratedBy, ()))
+                    self._take_subgraph(found, version, chunk, subgraph, is_local)
+            for subgraph in found.members(version, WF.inVersion, WF.factGraph):
+                names = found.all(subgraph, WF.sourceGraph) or [None]
+                for facts, name in product(found.all(subgraph, WF.factGraph), names):
+                    digest = self._graph_digest(subgraph, None)
+                    self.add_graph(version, subgraph, name, facts, digest)
+                    self._graphs.append((version, subgraph, facts, digest))
+        return self
+
+    def _take_subgraph(
+        self, found: SourceChains, version: NamedNode, chunk: NamedNode, subgraph: NamedNode, is_local: bool
+    ) -> None:
+        evidence = [
+            SpanEvidence(node, *stated)
+            for node in found.about(subgraph).get(TG.contains, ())
+            for stated in product(*(found.about(node).get(each, ()) for each in _OF_EVIDENCE))
+            if isinstance(stated[0], Triple)
+        ]
+        self._subgraphs[subgraph].add(version)
+        self.edges[version].update(each.triple for each in evidence)
+        if is_local:
+            self.add_subgraph(version, chunk, subgraph, evidence)
+            return
+        for key in found.all(chunk, WF.chunkKey) or [None]:
+            self._leaves[subgraph].update(_subgraph_leaves(subgraph, key, evidence))
+        self.extractions[version].add(subgraph)
+        self.evidence[subgraph].update(each.node for each in evidence)
+
+    def unasserted(self) -> set[NamedNode]:
+        """The versions whose facts are not their edges."""
+        rows = self._collection.select_each("seal/unasserted.rq", self._subgraphs)
+        return {version for (subgraph,) in rows for version in self._subgraphs[subgraph]} | {
+            version
+            for version, subgraph, facts, digest in self._graphs
+            if digest != self._graph_digest(subgraph, facts)
+        }
 
     def add_quads(self, version: NamedNode, quads: Iterable[Quad]) -> None:
         self._leaves[version].update(_leaf(quad.subject, quad.predicate, quad.object) for quad in quads)
@@ -100,25 +119,26 @@ class Contents:
     def digest(self, node: NamedNode, since: datetime | None = None) -> str:
         """`since` is for a version that is not yet committed."""
         time = [_leaf(node, PROV.generatedAtTime, term(since))] if since else []
-        return _root([*self._leaves.get(node, ()), *time])
+        return root([*self._leaves.get(node, ()), *time])
 
     def mislabelled(self) -> dict[NamedNode, set[NamedNode]]:
         """By version. The IRI of an entity or relation is made from its label, so to seal one seals both."""
+        terms = {version: set().union(*edges) for version, edges in self.edges.items()}
         nodes = {
             node
-            for node in set().union(*self._terms.values())
+            for node in set().union(*terms.values())
             if isinstance(node, NamedNode) and node.value.startswith(_NAMED)
         }
         labels = defaultdict(list)
         for node, label in self._collection.select_each("catalog/labels.rq", nodes):
             labels[node].append(label.value)
         wrong = {node for node in nodes if {is_label_of(node, label) for label in labels[node]} != {True}}
-        return {version: found for version, terms in self._terms.items() if (found := terms & wrong)}
+        return {version: found for version, own in terms.items() if (found := own & wrong)}
 
     def _graph_digest(self, subgraph: NamedNode, facts: NamedNode | None) -> str:
         collection = self._collection
         return collection.store.fold(
-            "seal/loaded-triples.rq", graph_digest, g=collection.graphs, subgraph=subgraph, facts=facts
+            "seal/loaded-triples.rq", _graph_digest, g=collection.graphs, subgraph=subgraph, facts=facts
         )
 
 
@@ -126,14 +146,18 @@ def is_label_of(node: NamedNode, label: str) -> bool:
     return node == (iris.entity if node.value.startswith(_NAMED[0]) else iris.relation)(label)
 
 
-def graph_digest(triples: Iterable[Iterable[Any]]) -> str:
+def triple_leaves(triples: Iterable[Iterable[Any]]) -> Iterator[bytes]:
     """Of terms as a store gives them back."""
-    return _root(sha256(f"{s} {p} {canonical(o)}".encode()).digest() for s, p, o in triples)
+    return (sha256(f"{s} {p} {canonical(o)}".encode()).digest() for s, p, o in triples)
+
+
+def _graph_digest(triples: Iterable[Iterable[Any]]) -> str:
+    return root(triple_leaves(triples))
 
 
 def extraction_digest(subgraph: NamedNode, key: str, evidence: Iterable[SpanEvidence]) -> str:
     """Of what a model extracted from the chunk that has this key."""
-    return _root(_subgraph_leaves(subgraph, Literal(key), evidence))
+    return root(_subgraph_leaves(subgraph, Literal(key), evidence))
 
 
 def retirement_digest(version: NamedNode, until: datetime) -> str:
@@ -149,8 +173,8 @@ def _leaf(*terms: object) -> bytes:
     return sha256(" ".join(map(canonical, terms)).encode()).digest()
 
 
-def _root(leaves: Iterable[bytes]) -> str:
-    root = sha256()
+def root(leaves: Iterable[bytes]) -> str:
+    digest = sha256()
     for leaf, _ in groupby(sorted(leaves)):
-        root.update(leaf)
-    return root.hexdigest()
+        digest.update(leaf)
+    return digest.hexdigest()

@@ -17,7 +17,7 @@ from wherefrom.catalog.versions import Version, versions_by
 class Places:
     """Lists the collection's locations once, when first asked, so make one for each run."""
 
-    def __init__(self, collection: Collection | None, kind: str) -> None:
+    def __init__(self, collection: Collection | None, kind: str | None = None) -> None:
         """`collection` is None where there is no store yet."""
         self._collection, self._kind = collection, kind
 
@@ -30,7 +30,7 @@ class Places:
         ended = versions_by(self._collection, "document", {each.document for each in there if each.until})
         in_order = sorted({*there, *ended}, key=lambda each: (each.until is None, each.since, each.iri.value))
         latest = {each.document: each for each in in_order}.values()
-        return [each for each in latest if each.kind == self._kind and each.location in wanted]
+        return [each for each in latest if self._kind in (None, each.kind) and each.location in wanted]
 
     @cached_property
     def vanished(self) -> list[Version]:

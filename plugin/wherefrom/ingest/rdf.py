@@ -16,7 +16,7 @@ from wherefrom.errors import InputError, UsageError
 from wherefrom.ingest import failures, identity, provenance
 from wherefrom.ingest.changes import Change, note_rereading
 from wherefrom.ingest.commit import begin_writing, draft, latest, publish
-from wherefrom.ingest.contents import Contents, graph_digest
+from wherefrom.ingest.contents import Contents, root, triple_leaves
 from wherefrom.ingest.likeness import hashed, likeness
 from wherefrom.ingest.places import Places, path_of, shared_ending
 from wherefrom.ingest.rdf_files import RdfFile, format_of
@@ -31,6 +31,7 @@ from wherefrom.store.dialect import canonical
 from wherefrom.store.graphs import Graphs
 from wherefrom.vocab import PROV, RDF, TG, WF
 
+Leaves = dict[object, list[bytes]]  # the hash of each triple, by the name of its graph in the file
 Note = Callable[[NamedNode, Sequence[Triple]], None]
 
 _READER = "rdf 1"
@@ -147,7 +148,10 @@ def _load_one(
     if change.needs_version:
         file.check(document)
         new = redraft(previous)
-        publish(collection, [new], partial(_stage, collection, new.iri, file, progress, note))
+        # What a server has taken is read back to be sealed, since it may respell a term.
+        known = Contents(collection) if collection.store.sole_writer else None
+        stage = partial(_stage, collection, new.iri, file, progress, note, known=known)
+        publish(collection, [new], stage, known=known)
         report.edges += file.count
     change.add_to(report, replacing=replacing)
 
@@ -155,12 +159,18 @@ def _load_one(
 def _contents(collection: Collection, version: NamedNode, file: RdfFile, document: NamedNode) -> Contents:
     """What the version would hold if it were loaded from this file."""
     file.check(document)
-    contents = Contents(collection)
-    for name, triples in _by_graph(file.quads()).items():
-        home = _home(version, name)
-        named = name if isinstance(name, NamedNode) else None
-        digest = graph_digest(map(_as_stored, triples))
-        contents.add_graph(version, home, named, collection.graphs.loaded(home), digest)
+    leaves = {name: _leaves(triples) for name, triples in _by_graph(file.quads()).items()}
+    return _add_graphs(Contents(collection), collection.graphs, version, leaves)
+
+
+def _leaves(triples: Iterable[Triple]) -> list[bytes]:
+    return list(triple_leaves((s, p, o if isinstance(o, NamedNode) else canonical(o)) for s, p, o in triples))
+
+
+def _add_graphs(contents: Contents, graphs: Graphs, version: NamedNode, leaves: Leaves) -> Contents:
+    for name, own in leaves.items():
+        home, named = _home(version, name), name if isinstance(name, NamedNode) else None
+        contents.add_graph(version, home, named, graphs.loaded(home), root(own))
     return contents
 
 
@@ -182,10 +192,12 @@ def _stage(
     note: Note,
     *,
     locked: bool = False,
+    known: Contents | None = None,
 ) -> None:
     """The store takes one batch while the next is being written out, unless this thread has it `locked`."""
     store, graphs = collection.store, collection.graphs
     homes: dict[object, NamedNode] = {}  # the subgraph for each of the file's graphs
+    leaves: Leaves = defaultdict(list)
     with ThreadPoolExecutor(1) as writer:
         taking: Future[None] | None = None
         for number, batch in enumerate(batches(file.quads(), _BATCH_TRIPLES)):
@@ -198,6 +210,7 @@ def _stage(
                     subgraphs += _subgraph_quads(graphs, homes[name], version, name)
                 pieces += _stored_lines(graphs, homes[name], triples)
                 note(graphs.loaded(homes[name]), triples)
+                leaves[name] += _leaves(triples) if known else ()
             if subgraphs:  # first, because it is through them that a killed load's quads are found
                 store.stage(subgraphs)
             if taking:
@@ -206,6 +219,8 @@ def _stage(
                 store.stage_text(pieces)
             else:
                 taking = writer.submit(store.stage_text, pieces)
+        if known:
+            _add_graphs(known, graphs, version, leaves)
         if taking:
             taking.result()
     progress("triples", file.count, file.count)

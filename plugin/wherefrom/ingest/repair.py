@@ -4,7 +4,6 @@ Nothing is touched unless what the file gives matches the seal. If it does not, 
 changed, the file becomes a new version, and `verify` goes on reporting the old one.
 """
 
-import shutil
 from collections.abc import Callable, Iterable, Sequence
 from uuid import uuid4
 
@@ -36,10 +35,10 @@ def damaged(collection: Collection, documents: Iterable[NamedNode]) -> dict[Name
     }
 
     def suspects(versions: Sequence[NamedNode]) -> set[NamedNode]:
-        contents = Contents(collection, with_facts=True).read(versions)
+        contents = Contents(collection).read(versions)
         contents.extractions.clear()  # no file gives back what a model said
         found = breaches(collection, versions, contents, required=False)
-        return {version for version, _ in found} | contents.unasserted
+        return {version for version, _ in found} | contents.unasserted()
 
     if not (current and (found := suspects(list(current)))):
         return {}
@@ -163,5 +162,4 @@ def _announce(collection: Collection) -> None:
     store = collection.store
     collection.update("ingest/revise.ru", token=uuid4().hex)
     store.flush()
-    if store.cache_folder and store.cache_folder.exists():
-        shutil.rmtree(store.cache_folder)
+    store.clear_caches()

@@ -8,6 +8,7 @@ from datetime import datetime
 from pyoxigraph import NamedNode, Quad
 
 from wherefrom.catalog.collection import Collection, collections_of
+from wherefrom.catalog.source_chains import VERSIONS_AT_ONCE
 from wherefrom.catalog.versions import Version, all_versions, versions_by
 from wherefrom.ingest.contents import Contents, retirement_digest
 from wherefrom.store import Store, format
@@ -15,7 +16,6 @@ from wherefrom.store.base import batches
 from wherefrom.trace.entries import EXTRACTION, RETIREMENT, VERSION, Entry, sealed_entries
 from wherefrom.trace.seal import Heads, Seal, head_quads
 
-VERSIONS_AT_ONCE = 200
 _SEALS_AT_ONCE = 200  # in one update: Virtuoso refuses a request that compiles to 10,000 lines
 
 log = logging.getLogger(__name__)

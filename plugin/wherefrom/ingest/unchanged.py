@@ -7,10 +7,10 @@ from pathlib import Path
 from pyoxigraph import NamedNode
 
 from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.source_chains import VERSIONS_AT_ONCE
 from wherefrom.catalog.versions import Version, readers_of, versions_by
 from wherefrom.ingest.reading import FileSet, is_jsonl
 from wherefrom.ingest.repair import damaged
-from wherefrom.ingest.sealing import VERSIONS_AT_ONCE
 from wherefrom.read import is_outdated
 from wherefrom.store.base import batches
 

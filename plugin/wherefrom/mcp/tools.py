@@ -17,6 +17,7 @@ from wherefrom.mcp.results import (
     SourcePassage,
     outcome,
 )
+from wherefrom.model.terms import written
 from wherefrom.model.trace import QuestionError
 
 _MOST_WORKERS = 4  # each may use all the memory that one query is allowed
@@ -118,5 +119,5 @@ class Tools:
 
 def _cell(term: Any) -> str | None:
     if isinstance(term, Triple):
-        return f"<<( {term} )>>"
+        return written(term)
     return term.value if isinstance(term, Literal) else None if term is None else str(term)

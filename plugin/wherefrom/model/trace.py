@@ -11,6 +11,7 @@ from wherefrom.iris import TraceIris
 from wherefrom.model.calls import Method, ModelCall, total
 from wherefrom.model.edges import Answer, Evidence, Question, Selected, Selection
 from wherefrom.model.plan import Computation
+from wherefrom.model.terms import written
 
 ANSWERED, UNCERTAIN, NO_EVIDENCE = "answered", "uncertain", "no-evidence"
 FAILED, INTERRUPTED, RUNNING = "failed", "interrupted", "running"
@@ -157,7 +158,7 @@ class Trace:
 
 def terms(triple: Triple) -> list[str]:
     """In N-Triples syntax."""
-    return [f"<<( {term} )>>" if isinstance(term, Triple) else str(term) for term in triple]
+    return list(map(written, triple))
 
 
 def _evidence_json(item: Evidence) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 from wherefrom import iris, resources
 from wherefrom.catalog.labels import local_name
 from wherefrom.model.edges import Edge, Evidence
+from wherefrom.model.terms import written
 from wherefrom.owl.labels import IndividualLabels
 from wherefrom.owl.literals import owl_literal, string
 from wherefrom.vocab import DC, OWL, PREFIXES, RDF, RDFS, SKOS, TG, WF, XSD
@@ -127,7 +128,7 @@ class OwlDocument:
 
     def _value(self, term: Any) -> NamedNode | Literal:
         if isinstance(term, Triple):
-            return string(f"<<( {term} )>>")
+            return string(written(term))
         return owl_literal(term) if isinstance(term, Literal) else self._entity(term)
 
     def _entity(self, term: Any, kind: NamedNode | None = OWL.NamedIndividual) -> NamedNode:

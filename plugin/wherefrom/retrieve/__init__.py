@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from wherefrom.catalog.collection import Collection, State
+from wherefrom.catalog.versions import Timeline
 from wherefrom.errors import NotFoundError
 from wherefrom.index.text.fresh import FreshPassages
 from wherefrom.model.edges import Question, Retrieval
@@ -24,7 +25,8 @@ class Retriever:
 
     def __init__(self, collection: Collection) -> None:
         self.collection = collection
-        self.text = TextRetriever(collection)
+        self.timeline = Timeline(collection)
+        self.text = TextRetriever(collection, self.timeline)
         self.graph = GraphRetriever(collection)
         self._last = State(None, None)
 
@@ -47,7 +49,8 @@ class Retriever:
             state = self.collection.state()
             if state.revision and (state.embedder or self.collection.store.cache_folder):
                 self.graph.warm(state, graphs)
-            if state.revision and self.collection.store.cache_folder:
+            # For a few chunks, a large index is not written again: the next question takes in all such.
+            if passages and passages.are_many(state.embedder):
                 self.text.warm(state, passages)  # last: saving it waits for the store to finish compacting
 
     def __call__(

@@ -22,7 +22,7 @@ class Scorer:
 
     def prepare(self) -> None:
         """Loads the models that text needs, so that a fault in one is raised before a session begins."""
-        _ = self.text.ranker, self.text.reader, self.text.judge
+        _ = self.text.models
 
     def __call__(self, retrieval: Retrieval, most: int | None = None) -> Retrieval:
         """With its best chains scored, the best first."""

@@ -5,11 +5,12 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from math import exp, log
 
 from wherefrom.inference.cross_encoders import Judge, Ranker, Reader
-from wherefrom.inference.model_files import DEFAULTS
+from wherefrom.inference.encoder import on_all_cores
+from wherefrom.inference.model_files import DEFAULTS, NONE
 from wherefrom.language.layout import cells
 from wherefrom.language.words import terms
 from wherefrom.model.calls import Method
@@ -19,7 +20,10 @@ from wherefrom.score.weights import TEXT_FILE, Table, odds, probability, read_ta
 from wherefrom.settings import Settings
 
 _MOST = {"ranked": 24, "read": 4}  # chains
-_LEAST = {"ranked": 0.01, "read": 0.15}  # of the best chain's share; one with less is not worth a model's time
+_LEAST = {
+    "ranked": 0.01,
+    "read": 0.15,
+}  # of the best chain's share; less is not worth a model's time
 _SET = {"out_of_force": -8.0, "in_numbered": 3.0}  # log odds; the sets have too few such texts to fit them
 _MOST_WHEN_DOUBTED = 0.2
 _VALUE_FROM = 0.7  # the probability from which the reader's span is given as the value
@@ -51,18 +55,26 @@ class TextScorer:
         self.tables = read_tables(TEXT_FILE)
         self.exits_early = True  # weights are fitted without, since they must learn what to pass over
 
-    @cached_property
+    @property
     def ranker(self) -> Ranker | None:
         return Ranker.load(self._settings.ranker)
 
-    @cached_property
+    @property
     def reader(self) -> Reader | None:
         return Reader.load(self._settings.reader)
 
-    @cached_property
+    @property
     def judge(self) -> Judge | None:
         """It is not used without the other two."""
-        return Judge.load(self._settings.judge) if self.ranker and self.reader else None
+        settings = self._settings
+        return (
+            None if NONE in (settings.ranker.lower(), settings.reader.lower()) else Judge.load(settings.judge)
+        )
+
+    @cached_property
+    def models(self) -> list[Ranker | Reader]:
+        """Loaded side by side."""
+        return list(filter(None, on_all_cores(partial(getattr, self), ("ranker", "judge", "reader"))))
 
     def __call__(self, retrieval: Retrieval, most: int) -> tuple[list[Chain], tuple[Method, ...]]:
         """The `most` best chains with their scores and units, and the models that gave the scores."""
@@ -98,7 +110,7 @@ class TextScorer:
 
     def _models(self, wording: Wording) -> list[Ranker | Reader]:
         """The default ones know only English."""
-        known = [each for each in (self.ranker, self.judge, self.reader) if each]
+        known = self.models
         fit = [each for each in known if wording.is_english or each.method.model not in DEFAULTS.values()]
         return [each for each in fit if each is not self.judge or fit == known]
 

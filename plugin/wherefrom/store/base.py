@@ -1,5 +1,6 @@
 """What every back end offers. Queries and updates are named by their file in sparql/."""
 
+import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from typing import IO, Any, Protocol, TypeVar
 from pyoxigraph import NamedNode, Quad
 
 from wherefrom.settings import Settings
+from wherefrom.store.cache_files import CacheFiles
 from wherefrom.store.nquads import quads_in
 from wherefrom.store.templates import Templates
 
@@ -66,7 +68,11 @@ class Store(ABC):
 
     def quads(self, template: str, /, **values: object) -> list[Quad]:
         """The result of a query that selects ?s ?p ?o ?g, in RDF 1.2 whatever the store's dialect."""
-        return [Quad(row["s"], row["p"], row["o"], row["g"]) for row in self.select(template, **values)]
+        return [Quad(*row) for row in self.select(template, **values)]
+
+    def statements(self, template: str, /, **values: object) -> Sequence[Iterable[Any]]:
+        """As `quads`, but each is only four terms, which are far quicker to make."""
+        return self.select(template, **values)
 
     def update(self, template: str, /, **values: object) -> None:
         self.requests += 1
@@ -124,6 +130,14 @@ class Store(ABC):
     def is_running(self, job: str) -> bool:
         """Where `sole_writer` is false, this knows only the jobs of this process."""
         return job in self._running
+
+    def cache_files(self) -> CacheFiles | None:
+        """Take them before reading what is to be kept in them, so that an erasure meanwhile reaches that."""
+        return CacheFiles(self.cache_folder) if self.cache_folder else None
+
+    def clear_caches(self) -> None:
+        if self.cache_folder and self.cache_folder.exists():
+            shutil.rmtree(self.cache_folder)
 
     def exists(self) -> bool:
         return True

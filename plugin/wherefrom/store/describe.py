@@ -1,7 +1,6 @@
 """Builds quads from Python values, and reads them back."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -57,19 +56,21 @@ def moment(found: Any) -> datetime | None:
 
 
 class Description:
-    """A few quads, looked up by subject and predicate."""
+    """Some quads, looked up by subject and predicate."""
 
-    def __init__(self, quads: Iterable[Quad]) -> None:
-        self._objects: dict[tuple[object, object], list[Any]] = defaultdict(list)
-        for quad in quads:
-            self._objects[quad.subject, quad.predicate].append(quad.object)
+    def __init__(self, quads: Iterable[Iterable[Any]]) -> None:
+        self.nodes: dict[Any, dict[Any, dict[Any, None]]] = {}  # the values as a set in order
+        for subject, predicate, value, _ in quads:
+            self.nodes.setdefault(subject, {}).setdefault(predicate, {})[value] = None
+
+    def about(self, subject: object) -> Mapping[Any, Collection[Any]]:
+        return self.nodes.get(subject) or {}
 
     def all(self, subject: NamedNode, predicate: NamedNode) -> list[Any]:
-        return sorted(self._objects.get((subject, predicate), ()), key=str)
+        return sorted(self.about(subject).get(predicate, ()), key=str)
 
     def one(self, subject: NamedNode, predicate: NamedNode) -> Any:
-        found = self._objects.get((subject, predicate))
-        return found[0] if found else None
+        return next(iter(self.about(subject).get(predicate, ())), None)
 
     def text(self, subject: NamedNode, predicate: NamedNode) -> str | None:
         return text(self.one(subject, predicate))

@@ -13,6 +13,7 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Triple
 
 from wherefrom import iris
 from wherefrom.errors import InputError
+from wherefrom.model.terms import written
 from wherefrom.store.graphs import is_loaded
 from wherefrom.vocab import RDF, XSD
 
@@ -58,7 +59,7 @@ class Dialect:
             elif term.datatype.value.startswith(WRAPPED) or (self.alters_literals and not _survives(term)):
                 term = Literal(term.value, datatype=NamedNode(WRAPPED + term.datatype.value))
         elif isinstance(term, Triple) and not self.triple_terms:
-            term = Literal(f"<<( {canonical(term)} )>>", datatype=_TERM)
+            term = Literal(written(canonical(term)), datatype=_TERM)
         if self.alters_literals and not isinstance(term, Triple):
             _check_fits(term)
         return term

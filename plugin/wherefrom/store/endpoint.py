@@ -20,6 +20,7 @@ from pyoxigraph import (
 )
 
 from wherefrom.errors import StoreError, UsageError
+from wherefrom.model.terms import written
 from wherefrom.store.base import Row
 from wherefrom.store.dialect import original
 from wherefrom.store.templates import Templates
@@ -234,7 +235,4 @@ def _form(query: str) -> re.Match[str]:
 
 
 def _cell(term: object) -> str:
-    term = original(term)
-    if isinstance(term, pyoxigraph.Triple):
-        return f"<<( {term} )>>"
-    return "" if term is None else str(term)
+    return "" if term is None else written(original(term))

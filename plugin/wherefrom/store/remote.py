@@ -1,21 +1,25 @@
 """All of wherefrom's state in named graphs of a SPARQL endpoint, which others may share."""
 
+import secrets
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
 import pyoxigraph
+from platformdirs import user_cache_path
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Triple
 
 from wherefrom import iris
 from wherefrom.errors import StoreError, UsageError
 from wherefrom.settings import Settings
 from wherefrom.store.base import Row, Store
+from wherefrom.store.cache_files import CacheFiles
 from wherefrom.store.claims import RemoteLock
 from wherefrom.store.dialect import Dialect, folded, original
 from wherefrom.store.endpoint import Endpoint
@@ -65,6 +69,9 @@ class RemoteStore(Store):
         self.name = self.endpoint.name
         self._plain = Templates(settings.templates)  # for what is the same in every dialect
         self._claim: RemoteLock | None = None
+        if settings.cache.lower() != "none":
+            home = Path(settings.cache or user_cache_path("wherefrom", appauthor=False))
+            self.cache_folder = home.expanduser().resolve() / iris.digest(settings.store)
 
     @cached_property
     def dialect(self) -> Dialect:
@@ -86,17 +93,20 @@ class RemoteStore(Store):
     def templates(self) -> Templates:
         return Templates(self.settings.templates, dialect=self.dialect)
 
-    @cached_property
-    def cache_folder(self) -> Path | None:  # type: ignore[override]
-        """Only if asked for, since `forget` cannot reach the caches of other machines."""
-        if not self.settings.cache:
+    def cache_files(self) -> CacheFiles | None:
+        if self.cache_folder is None:
             return None
-        home = Path(self.settings.cache).expanduser().resolve()
-        try:
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(f"cannot make the cache folder {home}: {error.strerror}") from error
-        return home / iris.digest(self.settings.store)
+        if not (keys := self._cache_keys()):
+            self.endpoint.update(self._plain.render("store/cache-key.ru", key=secrets.token_hex(32)))
+            keys = self._cache_keys()  # another process may have added one at the same moment
+        return CacheFiles(self.cache_folder, sha256(" ".join(keys).encode()).digest()) if keys else None
+
+    def clear_caches(self) -> None:
+        self.endpoint.update(self._plain.render("store/cache-key.ru", key=None))
+        super().clear_caches()
+
+    def _cache_keys(self) -> list[str]:
+        return sorted(key.value for (key,) in self.endpoint.select(self._plain.render("store/cache-key.rq")))
 
     def holds_wrapped_literals(self) -> bool:
         """If so, a query that the server runs alone may compare or return them wrongly."""
@@ -124,6 +134,8 @@ class RemoteStore(Store):
     def quads(self, template: str, /, **values: object) -> list[Quad]:
         found = super().quads(template, **values)
         return found if self.dialect.triple_terms else folded(found)
+
+    statements = quads
 
     def own_graphs(self) -> list[NamedNode]:
         # Virtuoso lists no graph for an empty pattern, and others scan all their data for a full one.

@@ -1,7 +1,6 @@
 """The whole store as N-Quads, and back."""
 
 import re
-import shutil
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterator
@@ -63,9 +62,8 @@ def drop_all(store: Store) -> int:
     with store.exclusive():
         count = _empty(store)
         store.flush()
+    store.clear_caches()
     store.release()
-    if store.cache_folder and store.cache_folder.exists():
-        shutil.rmtree(store.cache_folder)
     return count
 
 

@@ -4,7 +4,6 @@ For a folder they run on a copy, which then replaces the database.
 """
 
 import re
-import shutil
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,11 +20,11 @@ from wherefrom.audit.erasure.sessions import redact_sessions, with_replays
 from wherefrom.audit.erasure.survey import Share, Survey, survey
 from wherefrom.audit.erasure.targets import Target, targets_named
 from wherefrom.catalog.collection import Collection, collections_of
-from wherefrom.catalog.versions import all_versions
 from wherefrom.errors import UsageError
+from wherefrom.ingest.contents import Contents
 from wherefrom.ingest.removal import fact_graphs, slices_in, thin
 from wherefrom.ingest.repair import withdraw_strays
-from wherefrom.ingest.sealing import upgrade
+from wherefrom.ingest.sealing import breaches, upgrade
 from wherefrom.iris import SESSIONS
 from wherefrom.store import Store
 from wherefrom.store.base import batches
@@ -78,14 +77,16 @@ def _erasing(store: Store) -> Iterator[Store]:
         return
     yield store
     store.flush()
-    if store.cache_folder and store.cache_folder.exists():
-        shutil.rmtree(store.cache_folder)
+    store.clear_caches()
 
 
 def _erase(store: Store, targets: Sequence[Target], sessions: set[NamedNode]) -> Erasure:
     """Traces go before the text by which they are found, and a version after all that hangs on it."""
     for target in targets:
+        is_damaged = not _is_intact(target)
         _hide(target)
+        if is_damaged:  # so its evidence may no longer lead to all of its facts
+            withdraw_strays(target.collection)
     if targets and not store.sole_writer:
         time.sleep(TRUSTED_SECONDS + 1)
     plan = survey(collections_of(store), targets)
@@ -94,6 +95,12 @@ def _erase(store: Store, targets: Sequence[Target], sessions: set[NamedNode]) ->
     for share in plan.shares.values():
         _delete(share)
     return done
+
+
+def _is_intact(target: Target) -> bool:
+    collection, texts = target.collection, [each.iri for each in target.committed if each.kind == "text"]
+    contents = Contents(collection).read(texts)
+    return not (target.unlisted or any(breaches(collection, texts, contents, required=True)))
 
 
 def _hide(target: Target) -> None:
@@ -114,7 +121,6 @@ def _delete(share: Share) -> None:
         for batch in batches(nodes, collection.store.most_values):
             collection.update("forget/nodes.ru", nodes=batch, graphs=where)
 
-    withdraw_strays(collection)  # of a version that was damaged
     delete(share.labels, graphs.labels)
     layers = [share.layers[layer] for layer in sorted(share.layers)]
     for nodes in (share.target.failures, *layers, share.target.versions):
@@ -136,11 +142,8 @@ def _summary(plan: Survey, sessions: tuple[str, ...], trimmed: tuple[str, ...]) 
             for node in sorted(target.documents, key=str)
         )
         hashes = {version.sha256 for version in target.committed} - {None}
-        copies |= {
-            version.document.value
-            for version in all_versions(target.collection)
-            if version.sha256 in hashes and version.document not in target.documents
-        }
+        holders = {document for (document,) in target.collection.select_each("forget/copies.rq", hashes)}
+        copies |= {document.value for document in holders - target.documents}
     return Erasure(
         documents=tuple(documents),
         edges=sum(len(share.edges) for share in shares),

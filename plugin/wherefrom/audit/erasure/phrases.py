@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from wherefrom.language.words import STOP_WORDS, fold, stem
@@ -20,24 +20,23 @@ _DIGIT = re.compile("[0-9]")
 class Phrases:
     """The words, pairs of words, numbers and longer runs that the erased documents have and no other does."""
 
-    def __init__(self) -> None:
-        self._own: set[str] = set()
+    def __init__(self, texts: Iterable[str], others: Iterator[str]) -> None:
+        """The `others` may be the whole store, so they are read only as far as a decision needs."""
+        self._own, self._others = {key for text in texts for key in _keys(text)}, others
 
-    def add(self, text: str) -> None:
-        self._own.update(_keys(text))
-
-    def discard(self, text: str) -> None:
-        """After the last `add`."""
-        if self._own:
-            self._own.difference_update(_keys(text))
-
-    def in_(self, text: str) -> set[str]:
-        return self._own.intersection(_keys(text))
+    def in_(self, text: str, *, and_in: Iterable[str] | None = None) -> set[str]:
+        found = self._own.intersection(_keys(text))
+        if and_in is not None:
+            found.intersection_update(key for other in and_in for key in _keys(other))
+        while found and (other := next(self._others, None)) is not None:
+            self._own.difference_update(_keys(other))
+            found &= self._own
+        return found
 
     def struck_from(self, text: str) -> str:
-        pieces = WORD.split(text)  # words at the odd places
+        pieces, own = WORD.split(text), self.in_(text)  # words at the odd places
         for start, length, key in _phrases(pieces[1::2]):
-            if key in self._own:
+            if key in own:
                 pieces[2 * start + 1 : 2 * (start + length) : 2] = [REDACTED] * length
         return "".join(pieces)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from pyoxigraph import Literal, NamedNode, Quad
@@ -152,11 +153,7 @@ def without_documents(trace: Trace, quads: Sequence[Quad], survey: Survey, repea
                     )
         else:
             # Any other word that only the documents have is there by chance, as one of our own.
-            shown = set().union(*map(survey.phrases.in_, gone))
-
-            def repeats_them(text: str) -> object:
-                return shown & survey.phrases.in_(text)
-
+            repeats_them = partial(survey.phrases.in_, and_in=gone)
             _redact_reasons(redaction, trace, repeats_them)
             if _by_model(trace.synthesis) or repeats_them(trace.why or ""):
                 _redact_answer(redaction, trace, found, repeats_them, lost, whole=False)
@@ -230,8 +227,8 @@ def _redact_answer(
             piece = pieces[place]
             cited = set(map(int, re.findall(r"\d+", "".join(pieces[place + 1 : place + 2]))))
             # An answer with no edges is in our own words, but for the cause that it gives.
-            telling = (trace.edges and tells(piece)) or (why and why in piece.casefold())
-            if re.search(r"\w", piece) and (whole or cited & lost or telling):
+            is_lost = whole or cited & lost or (why and why in piece.casefold())
+            if re.search(r"\w", piece) and (is_lost or (trace.edges and tells(piece))):
                 pieces[place] = REDACTED
         return "".join(pieces)
 

@@ -85,8 +85,8 @@ def _suspects(store: Store, plan: Survey, asked: Sequence[Row]) -> set[NamedNode
     nodes = {node for target in targets for node in (*target.versions, *target.documents)}
     found = {row["session"] for row in store.select_each("forget/users.rq", nodes)}
     naming = {name for name, share in plan.shares.items() if any(share.names.values())}
-    for row in asked:
-        if plan.phrases.in_(row["question"].value) or row["error"] or text(row["collection"]) in naming:
+    for row in (row for row in asked if row["session"] not in found):
+        if row["error"] or text(row["collection"]) in naming or plan.phrases.in_(row["question"].value):
             found.add(row["session"])
     return found
 

@@ -1,7 +1,7 @@
 """Works out what only the documents to be erased support, by reading them and then all that stays."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,9 +10,9 @@ from pyoxigraph import Literal, NamedNode, Triple
 from wherefrom.audit.erasure.phrases import Phrases
 from wherefrom.audit.erasure.targets import Target
 from wherefrom.catalog.collection import Collection
-from wherefrom.catalog.holdings import stated_by, unlisted_versions
+from wherefrom.catalog.holdings import held_versions, stated_by
 from wherefrom.catalog.labels import local_name
-from wherefrom.catalog.versions import all_versions
+from wherefrom.catalog.versions import text_versions
 from wherefrom.vocab import WF
 
 EVIDENCE_LAYER, SUBGRAPH_LAYER = 1, 4  # in forget/nodes.rq
@@ -38,53 +38,69 @@ class Survey:
 
 
 def survey(collections: Sequence[Collection], targets: Sequence[Target]) -> Survey:
-    phrases = Phrases()
-    shares = {target.collection.name: _share(target, phrases) for target in targets}
-    for collection in collections if shares else ():
-        _spare(collection, shares.get(collection.name), phrases)
+    shares = {target.collection.name: _share(target) for target in targets}
+    own = (
+        text
+        for share in shares.values()
+        for text in _wordings(share.target.collection, share.target.versions, share.edges)
+    )
+    phrases = Phrases(own, _others(collections, shares))
+    for share in shares.values():
+        _spare(share)
     return Survey(shares, phrases)
 
 
-def _share(target: Target, phrases: Phrases) -> Share:
+def _share(target: Target) -> Share:
     """All that the documents have."""
     collection, share = target.collection, Share(target)
     for row in collection.select_each("forget/nodes.rq", target.versions):
         share.layers[int(row["layer"].value)].add(row["node"])
     # Every label, and not only the documents' own: a killed `ingest` leaves some that nothing leads to.
-    share.labels = {row["node"]: row["label"].value for row in collection.select("forget/labels.rq")}
-    for row in collection.select_each("forget/texts.rq", target.versions):
-        phrases.add(_wording(row["text"]))
+    share.labels = collection.store.fold(
+        "forget/labels.rq", lambda rows: {node: label.value for node, label in rows}, g=collection.graphs
+    )
     for triple, loaded in stated_by(collection, target.versions):
         share.edges.add(triple)
         if loaded and isinstance(triple.object, Literal):
             share.names[triple.subject].add(triple.object.value)
-    for term in {term for triple in share.edges for term in triple}:
-        phrases.add(_wording(term))
-        if isinstance(term, NamedNode):
-            share.nodes.add(term.value)
+    share.nodes = {term.value for triple in share.edges for term in triple if isinstance(term, NamedNode)}
     return share
 
 
-def _spare(collection: Collection, share: Share | None, phrases: Phrases) -> None:
+def _spare(share: Share) -> None:
     """Takes out what the collection's other documents have too, in any version."""
-    versions = {version.iri for version in all_versions(collection)}
-    versions |= unlisted_versions(collection)
-    if share:
-        versions -= share.target.versions
-    for row in collection.select_each("forget/texts.rq", versions):
-        phrases.discard(_wording(row["text"]))
-    terms: set[Any] = set()
-    for triple, _ in stated_by(collection, versions):
-        subject, predicate, value = triple
-        terms.update((subject, predicate) if predicate == WF.statement else (subject, predicate, value))
-        if share:
-            share.edges.discard(triple)
-            if subject in share.names and isinstance(value, Literal):
-                share.names[subject].discard(value.value)
-    for term in terms:
-        phrases.discard(_wording(term))
-        if share:
-            share.labels.pop(term, None)
+
+    def spare(edges: Iterable[Iterable[Any]]) -> None:
+        for subject, predicate, value in edges:
+            for term in (subject, predicate, value):
+                share.labels.pop(term, None)
+            if subject.value in share.nodes:
+                share.edges.discard(Triple(subject, predicate, value))
+                if subject in share.names and isinstance(value, Literal):
+                    share.names[subject].discard(value.value)
+
+    collection = share.target.collection
+    others, current = held_versions(collection) - share.target.versions, set(text_versions(collection))
+    if current <= others:  # so the graph of facts has their edges alone, and is quicker to read
+        collection.store.fold("verify/facts.rq", spare, g=collection.graphs)
+        others -= current
+    spare(triple for triple, _ in stated_by(collection, others))
+
+
+def _others(collections: Sequence[Collection], shares: Mapping[str, Share]) -> Iterator[str]:
+    for collection in collections:
+        share = shares.get(collection.name)
+        versions = held_versions(collection) - (share.target.versions if share else set())
+        yield from _wordings(collection, versions, (triple for triple, _ in stated_by(collection, versions)))
+
+
+def _wordings(
+    collection: Collection, versions: Iterable[NamedNode], edges: Iterable[Triple]
+) -> Iterator[str]:
+    yield from (_wording(text) for (text,) in collection.select_each("forget/texts.rq", versions))
+    # A statement's value is a sentence of those texts.
+    terms = (tuple(edge)[: 2 if edge.predicate == WF.statement else 3] for edge in edges)
+    yield from map(_wording, {term for some in terms for term in some})
 
 
 def _wording(term: Any) -> str:

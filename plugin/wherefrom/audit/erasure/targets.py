@@ -9,8 +9,9 @@ from pathlib import Path
 from pyoxigraph import NamedNode
 
 from wherefrom.catalog.collection import Collection
-from wherefrom.catalog.versions import Version, all_versions, documents_named, versions_by
+from wherefrom.catalog.versions import Version, documents_named, versions_by
 from wherefrom.errors import NotFoundError, StoreError, UsageError
+from wherefrom.ingest.places import Places
 from wherefrom.ingest.reading import is_jsonl
 from wherefrom.ingest.uploads import UPLOADS
 from wherefrom.model.text import Document
@@ -71,8 +72,7 @@ def _targets_of(collections: Sequence[Collection], name: str) -> list[Target]:
         # And those that it shares with the file that they were first read from.
         shared = versions_by(collection, "document", {NamedNode(document) for document, _ in lines})
         documents.update(each.document for each in shared if (each.document.value, each.sha256) in lines)
-        latest = {each.document: each.location for each in all_versions(collection)}
-        documents.update(document for document, place in latest.items() if place and within(place))
+        documents.update(each.document for each in Places(collection).latest_at(within))
         for row in collection.select("forget/versions.rq"):
             known_as = row["location"] or NamedNode(row["document"].value.partition("#")[0])
             if readings & {row["document"].value, known_as.value} or within(known_as.value):

@@ -4,12 +4,11 @@ import json
 import logging
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Container, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
-from uuid import uuid4
 
 from pyoxigraph import NamedNode
 
@@ -17,9 +16,10 @@ from wherefrom.errors import StoreError
 from wherefrom.index.graph.indexing import IndexBuilder
 from wherefrom.index.graph.schema import GraphSchema
 from wherefrom.index.graph.terms import Name, Node, NodeOutline, Step, key_of, node_of
+from wherefrom.store.cache_files import CacheFiles
 
 _OPEN_FILES_STAY = os.name == "nt"  # so `forget` could not delete an index that a server reads
-_LAYOUT = 3  # raise it whenever the same graphs would be indexed differently
+_LAYOUT = 4  # raise it whenever the same graphs would be indexed differently
 _MOST_KEPT = 50_000  # outlines in memory
 _UNKNOWN = NodeOutline()
 
@@ -35,10 +35,11 @@ class Spelling(NamedTuple):
 class Index:
     """Safe to use from several threads."""
 
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
+    def __init__(self, database: sqlite3.Connection, name: str, under: "Index | None") -> None:
+        """An overlay has the whole vocabulary, but leaves most nodes to the index that it lies over."""
+        self._database, self.name, self._under = database, name, under
         self._lock = Lock()
-        vocabulary = json.loads(self._rows("SELECT json FROM vocabulary")[0][0])
+        vocabulary = json.loads(self._own_rows("SELECT json FROM vocabulary")[0][0])
         self.predicates = {NamedNode(iri): _names(names) for iri, names in vocabulary["predicates"]}
         self.classes = {NamedNode(iri): _names(names) for iri, names, _ in vocabulary["classes"]}
         self._parents = {NamedNode(iri): [*map(NamedNode, above)] for iri, _, above in vocabulary["classes"]}
@@ -61,6 +62,14 @@ class Index:
         )
         return [Spelling(stems, text, node_of(key)) for stems, text, key in rows]
 
+    def written(self) -> list[Any]:
+        """The vocabulary, and the rest of what its builder knew."""
+        return list(map(json.loads, self._own_rows("SELECT json, rest FROM vocabulary")[0]))
+
+    def node_rows(self, keys: Iterable[str]) -> list[Any]:
+        query = "SELECT node.* FROM json_each(?) AS wanted JOIN node ON node.key = wanted.value"
+        return self._rows(query, json.dumps(list(keys)))
+
     def containing(self, stems: Sequence[str], most: int) -> list[Spelling]:
         """The shortest names that hold all of these stems."""
         rows = self._rows(
@@ -69,6 +78,7 @@ class Index:
             " ".join(f'"{stem}"' for stem in stems),
             most,
         )
+        rows = sorted(rows, key=lambda row: (row[0].count(" "), row))[:most]
         return [Spelling(stems, text, node_of(key)) for stems, text, key in rows]
 
     def outlines(self, nodes: Iterable[Node]) -> dict[Node, NodeOutline]:
@@ -76,8 +86,7 @@ class Index:
         kept = self._outlines = self._outlines if len(self._outlines) < _MOST_KEPT else {}
         found = {node: kept.get(node, _UNKNOWN) for node in nodes}
         keys = {key_of(node): node for node, outline in found.items() if outline is _UNKNOWN}
-        query = "SELECT node.* FROM json_each(?) AS wanted JOIN node ON node.key = wanted.value"
-        for key, names, steps, classes in self._rows(query, json.dumps(list(keys))):
+        for key, names, steps, classes in {row[0]: row for row in self.node_rows(keys)}.values():
             numbers = map(int, steps.split())
             found[keys[key]] = kept[keys[key]] = NodeOutline(
                 {self._steps[step]: degree for step, degree in zip(numbers, numbers, strict=True)},
@@ -106,6 +115,11 @@ class Index:
         return self._class_sets[numbers]
 
     def _rows(self, query: str, *values: object) -> list[Any]:
+        """An overlay's come last."""
+        own = self._own_rows(query, *values)
+        return list(dict.fromkeys([*self._under._rows(query, *values), *own])) if self._under else own
+
+    def _own_rows(self, query: str, *values: object) -> list[Any]:
         try:
             with self._lock:
                 return self._database.execute(query, values).fetchall()
@@ -115,48 +129,47 @@ class Index:
             ) from error
 
 
-def open_index(folder: Path | None, owner: str, key: str, build: Callable[[], IndexBuilder]) -> Index:
+def open_index(
+    files: CacheFiles | None,
+    owner: str,
+    key: str,
+    build: Callable[[], IndexBuilder],
+    under: Index | None = None,
+) -> Index:
     """The index that `key` stands for. It replaces the other indexes of the same `owner` in the folder."""
-    if folder is None:
-        database = sqlite3.connect(":memory:", check_same_thread=False)
-        build().write(database)
-        return Index(database)
-    path = folder / f"graph-{owner}-{_LAYOUT}-{key}.sqlite"
+    name = f"graph-{owner}-{_LAYOUT}-{key}"
     with suppress(sqlite3.Error, StoreError):  # missing or damaged, so built again
-        return _read(path)
-    builder, draft = build(), path.with_suffix(f".{uuid4().hex}")
+        if files:
+            return Index(_opened(files, f"{name}.sqlite"), name, under)
+    database = sqlite3.connect(":memory:", check_same_thread=False)
+    build().write(database)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        remove_indexes(folder, owner, but=path.stem)
-        with closing(sqlite3.connect(draft)) as database:
-            database.execute("PRAGMA journal_mode = OFF")
-            builder.write(database)
-        draft.replace(path)
-        return _read(path)
+        if files:
+            remove_indexes(files.folder, owner, but=(name, under and under.name))
+            files.write(f"{name}.sqlite", [database.serialize()])
     except FileNotFoundError:
         pass  # a process that has seen a later revision swept the folder
-    except (OSError, sqlite3.OperationalError) as error:
+    except OSError as error:
         log.warning("cannot save the graph index, so each command builds it again: %s", error)
-        with suppress(OSError):
-            draft.unlink()
-    return open_index(None, owner, key, lambda: builder)
+    return Index(database, name, under)
 
 
-def remove_indexes(folder: Path | None, owner: str, but: str = "") -> None:
-    """`but` spares an index and its drafts, which another process may be writing at this moment."""
+def remove_indexes(folder: Path | None, owner: str, but: Container[object] = ()) -> None:
+    """`but` spares indexes and their drafts, which another process may be writing at this moment."""
     for old in folder.glob(f"graph-{owner}-*") if folder else ():
-        if old.stem != but:
+        if old.name.partition(".")[0] not in but:
             with suppress(PermissionError):  # on Windows, while another process reads it
                 old.unlink(missing_ok=True)
 
 
-def _read(path: Path) -> Index:
-    if _OPEN_FILES_STAY and path.is_file():
-        database = sqlite3.connect(":memory:", check_same_thread=False)
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)) as stored:
-            stored.backup(database)
-        return Index(database)
-    return Index(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False))
+def _opened(files: CacheFiles, name: str) -> sqlite3.Connection:
+    if not (files.key or _OPEN_FILES_STAY):  # SQLite passes over the checksum at the end
+        location = f"{(files.folder / name).as_uri()}?mode=ro&immutable=1"
+        return sqlite3.connect(location, uri=True, check_same_thread=False)
+    database = sqlite3.connect(":memory:", check_same_thread=False)
+    if content := files.read(name):
+        database.deserialize(content)
+    return database
 
 
 def _names(rows: list[list[Any]]) -> list[Name]:

@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 
 from pyoxigraph import Literal, NamedNode
@@ -28,10 +28,11 @@ from wherefrom.index.graph.terms import (
 from wherefrom.language.words import stem, tokens
 from wherefrom.vocab import OWL, RDF, RDFS, SKOS, XSD
 
+Outline = tuple[bool, tuple[Role, ...]]  # whether a node has a name, and its roles
 Pairs = set[tuple[str, str]]  # the keys of the subject and the value
 
 _TABLES = """
-CREATE TABLE vocabulary (json TEXT);
+CREATE TABLE vocabulary (json TEXT, rest TEXT);
 CREATE TABLE node (key TEXT PRIMARY KEY, names TEXT, steps TEXT, classes TEXT) WITHOUT ROWID;
 CREATE TABLE name (stems TEXT, text TEXT, key TEXT);
 CREATE VIRTUAL TABLE word USING fts5(stems, content='', detail=none, columnsize=0, tokenize=ascii);
@@ -88,11 +89,7 @@ class IndexBuilder:
         for near in (0, 1):
             role = self.role(predicate.value) + near
             degrees = Counter(map(itemgetter(near), edges))
-            self.summary.add_degrees(role, degrees)
-            self.summary.holders[role].add(LOADED)
-            for key, degree in degrees.items():
-                if key[0] != '"' or len(key) < 2 * LONGEST_NAME:
-                    self._steps[key] += role, degree
+            self._add_degrees(role, degrees)
             if not near:
                 self.summary.add_chains(role, edges, degrees)
                 continue
@@ -141,18 +138,16 @@ class IndexBuilder:
             inferred |= {SKOS.broader.value, SKOS.narrower.value}
         for iri in sorted(inferred - {each.value for each in CHARACTERISTICS}):
             self.role(iri)
-        self.summary.add_outlines(
-            Counter(
-                (self._is_named(key), (*steps[::2], *(~kind for kind in self._types.get(key, ()))))
-                for key, steps in self._steps.items()
-                if key[0] != '"'
-            )
-        )
+        self.summary.add_outlines(Counter(self._outline(key) for key in self._steps if key[0] != '"'))
 
     def write(self, database: sqlite3.Connection) -> None:
         names = self._names
         database.executescript(_TABLES)
-        database.execute("INSERT INTO vocabulary VALUES (?)", [json.dumps(self._vocabulary(names))])
+        # The rest is read only by an overlay.
+        rest = {"values": self.summary.values, "parents": {key: [*up] for key, up in self._parents.items()}}
+        database.execute(
+            "INSERT INTO vocabulary VALUES (?, ?)", [*map(json.dumps, (self._vocabulary(names), rest))]
+        )
         keys = sorted(names.keys() | self._steps.keys() | self._known)
         nodes = (
             (
@@ -171,10 +166,18 @@ class IndexBuilder:
         database.execute("INSERT INTO word (rowid, stems) SELECT rowid, stems FROM name")
         database.commit()
 
-    def _is_named(self, key: str) -> bool:
-        return key in self._names or is_telling(key)
+    def _add_degrees(self, role: Role, degrees: Mapping[str, int]) -> None:
+        self.summary.add_degrees(role, degrees)
+        self.summary.holders[role].add(LOADED)
+        for key, degree in degrees.items():
+            if key[0] != '"' or len(key) < 2 * LONGEST_NAME:
+                self._steps[key] += role, degree
 
-    def _vocabulary(self, names: dict[str, list[Name]]) -> dict[str, object]:
+    def _outline(self, key: str) -> Outline:
+        roles = (*self._steps[key][::2], *(~kind for kind in self._types.get(key, ())))
+        return key in self._names or is_telling(key), roles
+
+    def _vocabulary(self, names: Mapping[str, list[Name]]) -> dict[str, object]:
         # Wikibase and its like label a property under one IRI, and state it under another with the same end.
         codes = {_end(iri) for iri in self._predicates if iri not in names and _NUMBERED.fullmatch(_end(iri))}
         twins = {_end(key): names[key] for key in sorted(names) if _end(key) in codes} if codes else {}

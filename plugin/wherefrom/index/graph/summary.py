@@ -25,6 +25,9 @@ _COMMON_OUTLINES = 3000
 _OUTLINES_OF_A_ROLE = 30
 _SAMPLE = 200
 _EXAMPLES = 40
+_COUNTS = {name: name for name in ("nodes", "edges", "widest", "squares", "seen", "named")} | {
+    "depths": "depth"
+}
 
 _NUMERIC_TYPE = re.compile(
     re.escape(XSD.base) + r"(?:\w*[iI]nteger|decimal|double|float|(?:unsigned)?(?i:int|long|short|byte))"
@@ -59,14 +62,39 @@ class Summary:
         self._samples: dict[Role, list[str]] = defaultdict(list)
         self._scales: dict[Role, set[str | None]] = defaultdict(set)
 
-    def add_degrees(self, role: Role, degrees: Mapping[str, int]) -> None:
-        self.nodes[role] += len(degrees)
-        self.edges[role] += sum(degrees.values())
-        self.squares[role] += sum(degree * degree for degree in degrees.values())
-        self.widest[role] = max(degrees.values(), default=0)
+    @classmethod
+    def from_json(cls, written: Mapping[str, Any], values: Iterable[Any]) -> "Summary":
+        """From what `to_json` and `values` gave."""
+        summary = cls()
+        summary.is_exact = written["exact"]
+        for found in written["roles"]:
+            role = found["role"]
+            for name, key in _COUNTS.items():
+                if found[key] is not None:
+                    getattr(summary, name)[role] = found[key]
+            summary.holders[role].update(found["holders"])
+            summary.together[role].update(dict(found["together"]))
+        for role, samples, scales in values:
+            summary._samples[role], summary._scales[role] = samples, set(scales)
+        return summary
+
+    @property
+    def values(self) -> list[Any]:
+        return [(role, samples, list(self._scales[role])) for role, samples in self._samples.items()]
+
+    @property
+    def sampled(self) -> set[str]:
+        return set().union(*self._samples.values())
+
+    def add_degrees(self, role: Role, degrees: Mapping[str, int], times: int = 1) -> None:
+        self.nodes[role] += times * len(degrees)
+        self.edges[role] += times * sum(degrees.values())
+        self.squares[role] += times * sum(degree * degree for degree in degrees.values())
+        self.widest[role] = max(self.widest.get(role, 0), max(degrees.values(), default=0))
 
     def add_values(self, role: Role, keys: Collection[str]) -> None:
-        self._samples[role] += heapq.nsmallest(_SAMPLE, keys, key=lambda key: (crc32(key.encode()), key))
+        known = {*self._samples[role], *keys}
+        self._samples[role] = heapq.nsmallest(_SAMPLE, known, key=lambda key: (crc32(key.encode()), key))
         self._scales[role].update(_scale(key) for key in keys if key[0] == '"')
 
     def add_chains(self, role: Role, edges: Collection[tuple[str, str]], subjects: Collection[str]) -> None:
@@ -75,7 +103,7 @@ class Summary:
             depth, starts = depth + 1, {subject for subject, _ in left}
             longer = [edge for edge in left if edge[1] in starts]
             depth, left = (DEEPEST_CHAIN, []) if len(longer) == len(left) else (depth, longer)  # a cycle
-        self.depths[role] = depth
+        self.depths[role] = max(depth, self.depths.get(role, 0))
 
     def add_outlines(self, outlines: Counter[tuple[bool, tuple[Role, ...]]]) -> None:
         """How many nodes, with a name or without, have each set of roles. Of many sets, the common count."""
@@ -87,11 +115,21 @@ class Summary:
                 self.is_exact = False
                 continue
             taken.update(roles)
-            counts = dict.fromkeys(roles, count)
-            self.seen.update(counts)
-            self.named.update(counts if is_named else {})
-            for role in roles:
-                self.together[role].update(counts)
+            self._count(is_named, roles, count)
+
+    def take_outlines(self, outlines: Counter[tuple[bool, tuple[Role, ...]]]) -> None:
+        """Undoes `add_outlines`, as far as it is known that these were counted."""
+        for (is_named, roles), count in outlines.items():
+            self.nodes.subtract({role: count for role in roles if role < 0})
+            if self.is_exact:
+                self._count(is_named, roles, -count)
+
+    def _count(self, is_named: bool, roles: tuple[Role, ...], count: int) -> None:
+        counts = dict.fromkeys(roles, count)
+        self.seen.update(counts)
+        self.named.update(counts if is_named else {})
+        for role in roles:
+            self.together[role].update(counts)
 
     def to_json(self, name_of: Callable[[str], str | None]) -> dict[str, Any]:
         roles = sorted(self.nodes.keys() | self.seen.keys())

@@ -47,7 +47,8 @@ class TextIndex:
 
     @property
     def arrays(self) -> Arrays:
-        return vars(self.passages) | {column.name: getattr(self, column.name) for column in fields(self)[1:]}
+        own = {column.name: getattr(self, column.name) for column in fields(self)[1:]}
+        return {column.name: getattr(self.passages, column.name) for column in fields(Passages)} | own
 
     def __len__(self) -> int:
         return len(self.passages)

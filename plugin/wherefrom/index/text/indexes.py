@@ -1,14 +1,13 @@
 """Keeps a collection's index in step with the store, reading only the versions that it lacks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from threading import Lock
 
 import numpy as np
 from pyoxigraph import NamedNode
 
 from wherefrom.catalog.collection import Collection, State
-from wherefrom.catalog.versions import in_scope
-from wherefrom.index.arrays import find
+from wherefrom.catalog.versions import Timeline, Version, text_versions, versions_by
 from wherefrom.index.cache import Cache, Cached
 from wherefrom.index.text.fresh import FreshPassages
 from wherefrom.index.text.index import TextIndex
@@ -21,9 +20,8 @@ _VERSIONS_AT_ONCE = 500
 
 
 class Indexes:
-    def __init__(self, collection: Collection) -> None:
-        self._collection = collection
-        self._cache = Cache(collection, "text", _LAYOUT)
+    def __init__(self, collection: Collection, timeline: Timeline) -> None:
+        self._collection, self._timeline = collection, timeline
         self._lock = Lock()
         self._current: tuple[State, TextIndex] | None = None
         self._scoped: tuple[object, TextIndex] | None = None  # the last one, since a batch repeats its scope
@@ -32,26 +30,30 @@ class Indexes:
         with self._lock:
             if self._current and self._current[0] == state:
                 return self._current[1]
-            cached = self._cache.load(state) or self._in_memory(state)
+            cache = Cache(self._collection, state, "text", _LAYOUT)
+            cached = cache.load() or self._in_memory(state)
             index = TextIndex.from_arrays(cached.arrays) if cached else None
             is_saved = cached is not None and cached.revision == state.revision
             if index is None or not is_saved:
-                rows = self._collection.select("text/current.rq")
-                versions = ((row["document"], row["version"]) for row in rows)
-                index = self._over(versions, index, fresh.take(state.embedder) if fresh else ())
+                read = fresh.take(state.embedder) if fresh else ()
+                index = self._over(text_versions(self._collection), index, read)
             self._current, self._scoped = (state, index), None
         if not is_saved:  # outside the lock, because saving waits for writers, and a writer may ask
-            self._cache.save(state, index.arrays)
+            cache.save(index.arrays)
         return index
 
     def scoped(self, question: Question, state: State) -> TextIndex:
         """The index that a store with only the question's versions would have."""
-        current = self.current(state)
-        found = in_scope(self._collection, question)
-        versions = frozenset((each.document, each.iri) for each in found if each.kind == "text")
+        current, time = self.current(state), question.as_of
+        scope = state, question.documents, self._timeline.next_change(time, state)
+        if not any(scope[1:]):
+            return current
         last = self._scoped
-        if last is None or last[0] != (state, versions):
-            last = self._scoped = (state, versions), self._over(versions, current)
+        if last is None or last[0] != scope:
+            chosen = sorted(versions_by(self._collection, "document", question.documents), key=_by_document)
+            versions = [each.iri for each in chosen if each.kind == "text" and each.current_at(time)]
+            versions = versions if question.documents else text_versions(self._collection, time)
+            last = self._scoped = scope, self._over(versions, current)
         return last[1]
 
     def _in_memory(self, state: State) -> Cached | None:
@@ -60,32 +62,22 @@ class Indexes:
         return Cached(self._current[0].revision, self._current[1].arrays)
 
     def _over(
-        self,
-        versions: Iterable[tuple[NamedNode, NamedNode]],
-        earlier: TextIndex | None,
-        read: Iterable[Passages] = (),
+        self, versions: Sequence[NamedNode], earlier: TextIndex | None, read: Iterable[Passages] = ()
     ) -> TextIndex:
-        """`versions` come each after its document. Those in `earlier` or `read` are not read again."""
-        wanted = [version for _, version in sorted(versions, key=lambda pair: (pair[0].value, pair[1].value))]
-        held = set(earlier.passages.version.tolist()) if earlier else set()
-        if earlier and held == {version.value.encode() for version in wanted}:
+        """In that order. Those that are in `earlier`, or were `read`, are not read again."""
+        names = {version.value.encode(): version for version in versions}
+        if earlier and list(earlier.passages.rows) == list(names):
             return earlier
-        parts = [earlier.passages] if earlier else []
-        for part in read:  # a question that was asked meanwhile has put some of them in `earlier`
-            names = part.version.tolist()
-            unheld = np.flatnonzero([name not in held for name in names])
-            parts.append(part if len(unheld) == len(names) else part.take(unheld))
-            held.update(names)
-        missing = [version for version in wanted if version.value.encode() not in held]
-        for batch in batches(missing, _VERSIONS_AT_ONCE):
+        parts = [*([earlier.passages] if earlier else []), *read]
+        missing = list(names)
+        for part in parts:
+            missing = [name for name in missing if name not in part.rows]
+        for batch in batches(map(names.__getitem__, missing), _VERSIONS_AT_ONCE):
             parts.append(read_passages(self._collection, batch, earlier.passages if earlier else None))
-        parts = parts or [read_passages(self._collection, [])]
-        return TextIndex.of(_ordered(joined(parts) if len(parts) > 1 else parts[0], wanted))
+        whole = joined(parts or [read_passages(self._collection, [])])
+        rows = [row for name in names for row in whole.rows.get(name, ())]
+        return TextIndex.of(whole.take(np.array(rows, np.intp)))
 
 
-def _ordered(passages: Passages, versions: list[NamedNode]) -> Passages:
-    names = np.array([version.value for version in versions], dtype=np.bytes_)
-    order = names.argsort()
-    place = find(names[order], passages.version)
-    rows = np.flatnonzero(place >= 0)
-    return passages.take(rows[order[place[rows]].argsort(kind="stable")])
+def _by_document(version: Version) -> tuple[str, str]:
+    return version.document.value, version.iri.value

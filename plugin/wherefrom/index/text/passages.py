@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum
-from itertools import pairwise
+from functools import cached_property
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -85,6 +86,13 @@ class Passages:
     def __len__(self) -> int:
         return len(self.version)
 
+    @cached_property
+    def rows(self) -> dict[bytes, range]:
+        """Those of each version."""
+        starts = np.flatnonzero(self.number == 1)
+        bounds = pairwise([*starts.tolist(), len(self)])
+        return dict(zip(self.version[starts].tolist(), starmap(range, bounds), strict=True))
+
     def take(self, rows: Array) -> "Passages":
         taken = {name: getattr(self, name)[rows] for name in _OF_A_CHUNK}
         for group, columns in _COLUMNS.items():
@@ -102,7 +110,7 @@ def joined(parts: Sequence[Passages]) -> Passages:
             return starts_of(np.concatenate([np.diff(starts) for starts in arrays]))
         return np.concatenate(arrays)
 
-    return Passages(**{column.name: join(column.name) for column in fields(Passages)})
+    return Passages(*(join(column.name) for column in fields(Passages))) if len(parts) > 1 else parts[0]
 
 
 def read_passages(

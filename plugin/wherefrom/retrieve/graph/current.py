@@ -5,7 +5,7 @@ from threading import Lock
 
 from wherefrom import iris
 from wherefrom.catalog.collection import Collection, State
-from wherefrom.catalog.versions import in_scope
+from wherefrom.catalog.versions import versions_by
 from wherefrom.index.graph.index import remove_indexes
 from wherefrom.model.edges import Question
 from wherefrom.retrieve.graph.fresh import FreshGraphs
@@ -42,7 +42,9 @@ class Current:
             rows = current = self._rows
         if question.as_of:  # an endpoint keeps no history, so only files can answer for a past time
             rows = self._collection.select("graph/sources.rq", current=False)
-        wanted = {version.iri for version in in_scope(self._collection, question)} if rows else set()
+        found = versions_by(self._collection, "version", {row["version"] for row in rows})
+        chosen = (each for each in found if not question.documents or each.document in question.documents)
+        wanted = {each.iri for each in chosen if each.current_at(question.as_of)}
         if not (rows := [row for row in rows if row["version"] in wanted]):
             return None
         if versions_key(rows) == versions_key(current):

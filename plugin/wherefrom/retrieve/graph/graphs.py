@@ -4,10 +4,13 @@ import json
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
+from pyoxigraph import NamedNode
+
 from wherefrom import iris
 from wherefrom.catalog.collection import Collection
-from wherefrom.index.graph.index import open_index
+from wherefrom.index.graph.index import Index, open_index
 from wherefrom.index.graph.indexing import IndexBuilder
+from wherefrom.index.graph.overlay import OverlayBuilder
 from wherefrom.inference.embedder import Embedder
 from wherefrom.model.edges import Evidence
 from wherefrom.retrieve.graph.fresh import FreshGraphs
@@ -20,6 +23,7 @@ from wherefrom.retrieve.graph.planner.planning import LocalPlanner
 from wherefrom.retrieve.graph.source import GraphSource
 from wherefrom.retrieve.graph.view import View
 from wherefrom.store import Row
+from wherefrom.store.cache_files import CacheFiles
 from wherefrom.store.describe import text
 from wherefrom.store.embedded import EmbeddedStore
 
@@ -52,9 +56,7 @@ class IndexedGraphs:
         has_host = any(reader.attachment.location == HOST for reader, _ in self._attached)
         self._fingerprint = host.fingerprint(store) if has_host else None
         self._languages = store.settings.languages
-        folder = store.cache_folder if whole else None
-        build = partial(self._build, fresh or FreshGraphs())
-        self.index = open_index(folder, iris.digest(collection.name), self.key, build)
+        self.index = self._index(store.cache_files() if whole else None, fresh or FreshGraphs())
         self.planner = lru_cache(maxsize=2)(self._planner)
 
     def is_stale(self) -> bool:
@@ -70,10 +72,28 @@ class IndexedGraphs:
     def _planner(self, embedder: Embedder | None) -> LocalPlanner:
         return LocalPlanner(self.index, embedder, self._languages)
 
-    def _build(self, fresh: FreshGraphs) -> IndexBuilder:
+    def _index(self, kept: CacheFiles | None, fresh: FreshGraphs) -> Index:
+        files, owner = self._files, iris.digest(self._collection.name)
+        loaded = set(files.graphs if files else ())
+        large = (files and len(loaded) > 1 and not self._attached and files.large()) or loaded
+        # Like a version, a loaded graph never changes.
+        key = iris.digest(*sorted(map(str, [*large, *(shared.version for _, shared in self._attached)])))
+        under = open_index(kept, owner, key, partial(self._build, fresh, large))
+        if large == loaded or not files:
+            return under
+
+        def overlay() -> IndexBuilder:
+            builder = OverlayBuilder(under)
+            files.add_to(builder, fresh, loaded - large, less=large)
+            builder.finish()
+            return builder
+
+        return open_index(kept, owner, iris.digest(key, self.key), overlay, under)
+
+    def _build(self, fresh: FreshGraphs, graphs: set[NamedNode]) -> IndexBuilder:
         builder = IndexBuilder()
         if self._files:
-            self._files.add_to(builder, fresh)
+            self._files.add_to(builder, fresh, graphs)
         for reader, shared in self._attached:
             if reader.attachment.location == HOST:
                 counts = pages.count_predicates(reader)

@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection as Many
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, product
 from typing import TYPE_CHECKING, cast
 from urllib.parse import unquote
 
@@ -15,12 +15,13 @@ from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from wherefrom.catalog.collection import Collection
 from wherefrom.index.graph.index import Index
-from wherefrom.index.graph.indexing import IndexBuilder
+from wherefrom.index.graph.indexing import IndexBuilder, Pairs
 from wherefrom.index.graph.terms import LOADED, Node, NodeOutline, key_of
 from wherefrom.model.edges import Evidence
 from wherefrom.retrieve.graph.fresh import Edges, FreshGraphs
 from wherefrom.retrieve.graph.source import Engine, GraphSource, Homes, LoadedScope, Scope
 from wherefrom.store import Row, Store
+from wherefrom.store.base import batches
 from wherefrom.store.embedded import EmbeddedStore, OxigraphStore
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 _BATCH_TRIPLES = 20_000
 _FEW_GRAPHS = 20
+_LARGE = 20_000  # triples of a graph that is not indexed again when a smaller one changes
 _ROW = re.compile(r"#(?:([^/]+)/(?:\d+/)?)?row=(\d+)>$")
 
 
@@ -61,9 +63,22 @@ class LoadedFiles:
         copy.extend(Quad(row["s"], row["p"], row["o"], row["g"]) for row in rows)
         return EmbeddedStore(self.collection.store.settings, copy)
 
-    def add_to(self, builder: IndexBuilder, fresh: FreshGraphs) -> None:
-        """A few predicates at a time, which keeps a large graph out of memory."""
-        edges = self._edges(fresh)
+    def large(self) -> set[NamedNode]:
+        asked = (
+            self.store.select("graph/large.rq", items=some, size=_LARGE) for some in batches(self.graphs, 50)
+        )
+        return {row["g"] for rows in asked for row in rows}
+
+    def add_to(
+        self,
+        builder: IndexBuilder,
+        fresh: FreshGraphs,
+        graphs: Set[NamedNode],
+        less: Set[NamedNode] = frozenset(),
+    ) -> None:
+        """The edges of `graphs`, but for those that are in the graphs of `less` too. A few predicates at a
+        time, which keeps a large graph out of memory."""
+        edges = self._edges(fresh, graphs)
         predicates = sorted(edges, key=str)
         totals = list(accumulate(sum(each.count for each in edges[p].values()) for p in predicates))
         for _, batch in groupby(range(len(predicates)), key=lambda number: totals[number] // _BATCH_TRIPLES):
@@ -79,15 +94,22 @@ class LoadedFiles:
                 if not isinstance(value, Triple):
                     pairs[int(number.value)].add((subject.value, key_of(value)))
             for place, found in pairs.items():
+                found -= self._stated(predicates[place], found, less) if less else set()
                 builder.add_loaded(predicates[place], found)
 
-    def _edges(self, fresh: FreshGraphs) -> dict[NamedNode, dict[NamedNode, Edges]]:
+    def _stated(self, predicate: NamedNode, pairs: Pairs, graphs: Set[NamedNode]) -> Pairs:
+        """All that the graphs give the subjects of these pairs."""
+        wanted = product(graphs, {NamedNode(subject) for subject, _ in pairs})
+        rows = self.store.select_each("graph/values.rq", wanted, predicate=predicate)
+        return {(subject.value, key_of(value)) for subject, value in rows if not isinstance(value, Triple)}
+
+    def _edges(self, fresh: FreshGraphs, graphs: Set[NamedNode]) -> dict[NamedNode, dict[NamedNode, Edges]]:
         """By predicate, then by graph. Those of a graph that is not fresh are only counted."""
         found: dict[NamedNode, dict[NamedNode, Edges]] = defaultdict(dict)
-        for graph in self.graphs.keys() & fresh.edges.keys():
+        for graph in graphs & fresh.edges.keys():
             for predicate, edges in fresh.edges[graph].items():
                 found[predicate][graph] = edges
-        for row in self.store.select_each("graph/predicates.rq", self.graphs.keys() - fresh.edges.keys()):
+        for row in self.store.select_each("graph/predicates.rq", graphs - fresh.edges.keys()):
             if row["p"]:
                 found[row["p"]][row["g"]] = Edges(int(row["count"].value))
         return found

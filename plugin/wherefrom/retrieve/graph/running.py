@@ -12,6 +12,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Triple, Variable
 
 from wherefrom.index.graph.summary import BOOLEAN, Role
 from wherefrom.model.plan import MAXIMUM, MINIMUM, Node, Plan
+from wherefrom.model.terms import written
 from wherefrom.retrieve.graph.checking import anchors, profile_of, roles_of
 from wherefrom.retrieve.graph.compiling import Compiled
 from wherefrom.retrieve.graph.cost import cheapest_start
@@ -209,4 +210,4 @@ def _text(term: Any) -> str:
 
 def _cell(term: Node | Triple | None) -> Node | None:
     """A value that is a triple term is shown as it is written."""
-    return Literal(f"<<( {term} )>>") if isinstance(term, Triple) else term
+    return Literal(written(term)) if isinstance(term, Triple) else term

@@ -9,6 +9,7 @@ from wherefrom.catalog.labels import UNNAMED, is_blank, local_name
 from wherefrom.index.graph.index import Index
 from wherefrom.index.graph.terms import Node, NodeOutline, key_of, preferred
 from wherefrom.model.edges import Edge, Evidence
+from wherefrom.model.terms import written
 from wherefrom.retrieve.graph.source import GraphSource, Homes
 
 
@@ -37,7 +38,7 @@ class View:
 
     def label(self, node: Node | Triple) -> str:
         if isinstance(node, Triple):
-            return f"<<( {node} )>>"
+            return written(node)
         if isinstance(node, Literal):
             return node.value
         outline = self.outlines.get(node) or NodeOutline()

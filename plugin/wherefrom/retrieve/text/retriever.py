@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.catalog.edges import Source, sources_of
+from wherefrom.catalog.versions import Timeline
 from wherefrom.errors import StoreError
 from wherefrom.index.arrays import best
 from wherefrom.index.text.fresh import FreshPassages
@@ -29,9 +30,9 @@ _FAINTEST = 0.12  # the cosine of unrelated texts is seldom above it
 class TextRetriever:
     """Safe to call from several threads."""
 
-    def __init__(self, collection: Collection) -> None:
+    def __init__(self, collection: Collection, timeline: Timeline) -> None:
         self.collection = collection
-        self._indexes = Indexes(collection)
+        self._indexes = Indexes(collection, timeline)
 
     def warm(self, state: State, fresh: FreshPassages | None) -> None:
         """Brings the index up to date, so that the next question does not have to."""

@@ -1,0 +1,143 @@
+"""Times the commands, the Python API, HTTP, MCP and the page's lists, in a folder and on `oxigraph serve`."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+from unittest.mock import patch
+
+import requests
+
+from text_sets import HERE, records
+from time_upkeep import revised
+from timing import WHEREFROM, Bench, Row, command, ratio, shown, timed
+from wherefrom import Wherefrom
+
+_QUERY = "SELECT ?title { ?version dc:title ?title } LIMIT 10"
+_LISTS = ("overview", "sources", "unread", "sessions", "documents", "documents?search=the")
+_MCP = {"Accept": "application/json, text/event-stream"}
+
+
+def interface_rows(bench: Bench) -> Iterator[Row]:
+    """One figure for each size of the text store."""
+    times = [dict(_times(bench, str(store))) for store in bench.stores("text").values()]
+    for measure in times[0]:
+        yield measure, " / ".join(shown(own[measure]) for own in times), " / ".join(bench.sizes)
+
+
+def remote_rows(bench: Bench) -> Iterator[Row]:
+    """On the novel alone, and then with the text of 1× beside it."""
+    export, times = bench.work / "export.nq", []
+    novel = Path(shutil.copyfile(bench.data / "documents/sherlock-holmes.txt", bench.work / "novel.txt"))
+    command(bench.stores("text")["1×"], "export", export)
+    for is_large in (False, True):
+        with _oxigraph(bench.work / "oxigraph", export if is_large else None) as url:
+            first = command(url, "ingest", novel).seconds
+            again = command(url, "ingest", revised(novel)).seconds
+            yield ratio(
+                f"remote: revising the novel / its first `ingest`{', at 1×' * is_large}", again, first
+            )
+            command(url, "ask", "What is this about?")
+            times.append(dict(_times(bench, url)))
+    export.unlink()
+    for measure in times[0]:
+        yield f"remote: {measure}", " / ".join(shown(own[measure]) for own in times), "the novel / 1×"
+
+
+def memory_rows(bench: Bench) -> Iterator[Row]:
+    """Of one server, on Linux. With the ranker and the reader, 5,000 questions take half an hour."""
+    files = *bench.data.glob("*/questions.jsonl"), *HERE.glob("text/*/questions.jsonl")
+    questions = [line["question"] for file in sorted(files) for line in records(file)]
+    store = shutil.copytree(bench.stores("text")["1×"], bench.work / "copy")
+    for options, count in ((("--ranker", "none", "--reader", "none"), 5000), ((), 500)):
+        sizes = []
+        with _served(store, *options) as (url, pid), requests.Session() as http:
+            for done, question in enumerate(islice(cycle(questions), count), 1):
+                http.post(f"{url}/api/ask", json={"query": question}).raise_for_status()
+                if done % (count // 5) == 0:
+                    resident = re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+                    sizes.append(f"{int(resident[0]) / 1000:.0f}")
+        models = "no ranker or reader" if options else "all models"
+        yield f"`serve`'s memory over {count:,} questions, {models}", ", ".join(sizes), "MB after each fifth"
+    shutil.rmtree(store)
+
+
+def _times(bench: Bench, store: str) -> Iterator[tuple[str, float]]:
+    questions, report = bench.questions("text", 8), bench.work / "report.html"
+    with Wherefrom(store) as app:
+        session = next(trace for question in questions if (trace := app.ask(question)).edges).session
+        yield "Python: `ask`", median(timed(app.ask, question) for question in questions)
+        yield "Python: `explain`", median(timed(app.explain, session) for _ in range(5))
+    for shown_as, arguments in {
+        "ask": [questions[0]],
+        "explain": [session],
+        "explain --why-not": [session, "--why-not", "The film was directed by Eddie Romero"],
+        "replay": [session],
+        "sessions": [],
+        "documents": [],
+        "status": [],
+        "sparql": [_QUERY],
+        "query": ["answer-sources", session],
+        "export --report": [report, "--report", "--session", session],
+    }.items():
+        yield f"`{shown_as}`", command(store, shown_as.split()[0], *arguments).seconds
+    with _served(store) as (url, _), requests.Session() as http:
+
+        def sent(path: str, **body: object) -> float:
+            def send() -> None:
+                reply = http.request("POST" if body else "GET", url + path, headers=_MCP, **body)
+                assert reply.ok and '"isError":true' not in reply.text, reply.text
+
+            return timed(send)
+
+        def tool(name: str, **arguments: str) -> float:
+            call = {"method": "tools/call", "params": {"name": name, "arguments": arguments}}
+            return sent("/mcp", json={"jsonrpc": "2.0", "id": 1, **call})
+
+        yield "HTTP: `ask`", median(sent("/api/ask", json={"query": each}) for each in questions)
+        yield "HTTP: `/sparql`", median(sent("/sparql", data={"query": _QUERY}) for _ in range(3))
+        yield "MCP: `ask`", median(tool("ask", question=each) for each in questions)
+        yield "MCP: `explain`", median(tool("explain", session=session) for _ in range(3))
+        yield "MCP: `schema`", tool("schema")
+        for path in (*_LISTS, f"traces/{session.rpartition(':')[2]}"):
+            yield f"page: {path.partition('/')[0]}", median(sent(f"/api/{path}") for _ in range(3))
+
+
+@contextmanager
+def _served(store: Path | str, *options: str) -> Iterator[tuple[str, int]]:
+    line = [*WHEREFROM, "serve", "--store", store, "--port", "0", *options]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.findall(r"http://[^/]+", server.stdout.readline())[0], server.pid
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def _oxigraph(folder: Path, export: Path | None) -> Iterator[str]:
+    program = shutil.which("oxigraph", path=Path(sys.executable).parent)
+    shutil.rmtree(folder, ignore_errors=True)
+    for step in (["load", "--file", export], ["optimize"]) if export else ():
+        subprocess.run([program, *step, "--location", folder], check=True, capture_output=True)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        url = f"http://127.0.0.1:{free.getsockname()[1]}"
+    line = [program, "serve", "--location", folder, "--bind", url.removeprefix("http://")]
+    settings = {"WHEREFROM_UPDATE_URL": f"{url}/update", "WHEREFROM_CACHE": str(folder / "indexes")}
+    with subprocess.Popen(line, stderr=subprocess.DEVNULL) as server, patch.dict(os.environ, settings):
+        try:
+            while server.poll() is None:
+                with suppress(requests.ConnectionError):
+                    requests.get(url, timeout=10)
+                    break
+                time.sleep(0.1)
+            yield f"{url}/query"
+        finally:
+            server.terminate()
