@@ -7,6 +7,7 @@ from auditing import GRAPH, MARKER, PUBLIC, SECRET, messages, model, opened
 
 import servers
 from chat_server import ChatServer
+from wherefrom.score import WIDE
 from wherefrom.store.templates import PROLOGUE
 
 LONG = " ".join(f"{MARKER} Works keeps Crane {number} in Hull." for number in range(150))
@@ -37,6 +38,7 @@ def test_seals_hold_from_a_folder_to_a_server_through_an_erasure_and_back(connec
         first.load(write("ships.ttl", GRAPH + AWKWARD))
         for what in ("speed", "afloat", "motto", "launched", "tonnage"):
             assert first.ask(f"What is the {what} of Aurora?").values
+        first._scorer._most = WIDE  # as for a model that selects, so that the trace takes several requests
         large = first.ask(f"Which crane does {MARKER} Works keep in Hull?", triple_limit=100)
         assert len(large.candidates) > 10
         head = first.verify().head

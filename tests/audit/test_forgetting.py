@@ -346,10 +346,18 @@ def test_at_a_terminal_the_command_asks(app, secret, reply, status, remaining):
     ],
 )
 def test_a_question_loses_only_the_wording_that_no_other_document_has(question, struck):
-    phrases = Phrases()
-    phrases.add("Port Ellen and Zurich: it was not to be. 大阪")
-    phrases.discard("Ellen has a port. 大学 阪神")
+    phrases = Phrases(
+        ["Port Ellen and Zurich: it was not to be. 大阪"], iter(["Ellen has a port.", "大学 阪神"])
+    )
     assert phrases.struck_from(question) == struck
+
+
+def test_other_documents_are_read_only_as_far_as_a_question_needs():
+    others = iter(["A port.", "A town.", "Oslo is far."])
+    phrases = Phrases(["Ellen is a port near Oslo, and a town."], others)
+    assert not phrases.in_("Which ferry?") and not phrases.in_("Which port?")
+    assert next(others) == "A town."
+    assert not phrases.in_("Is it in Oslo?") and phrases.in_("Who is Ellen?")
 
 
 @settings(max_examples=25)

@@ -50,9 +50,7 @@ def holds(app, text):
     ],
 )
 def test_a_detail_goes_in_any_spelling(written, asked):
-    phrases = Phrases()
-    phrases.add(f"It is {written} today.")
-    phrases.discard("It is 84 or 250 today, or 555, 20 and 12.")
+    phrases = Phrases([f"It is {written} today."], iter(["It is 84 or 250 today, or 555, 20 and 12."]))
     assert (
         phrases.struck_from(f"Is it {asked}?")
         .replace("[redacted]", "")

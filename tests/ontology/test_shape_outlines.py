@@ -7,6 +7,7 @@ from rdflib import SH
 
 from wherefrom import resources
 from wherefrom.audit.shapes import Shapes
+from wherefrom.store.describe import Description
 from wherefrom.trace.read import trace_quads
 from wherefrom.vocab import PREFIXES
 
@@ -36,8 +37,8 @@ def setting(predicate, value):
 def complaints(broken, *valid):
     shapes = Shapes()
     for piece in valid:
-        assert not shapes.problems(piece)
-    return " ".join(problem.message for problem in shapes.problems(broken))
+        assert not shapes.problems(Description(piece).nodes)
+    return " ".join(problem.message for problem in shapes.problems(Description(broken).nodes))
 
 
 @pytest.fixture

@@ -89,7 +89,7 @@ def test_every_term_in_a_store_is_declared(stored):
 def test_the_store_under_test_holds_every_property_that_lasts(stored):
     passing = {"unreadRevisionOf", "skipped", "rereadBy", "encodingChosenFor", "trimmedAtTime"}
     passing |= {"pendingFor", "pendingSince", "job", "erasing"}
-    remote_only = {"dialect", "pendingRedaction"}
+    remote_only = {"cacheKey", "dialect", "pendingRedaction"}
     in_facts_only = {"mentions", "statement"}
     implied = {"hadMember", "wasInformedBy"}
     properties = {str(term) for kind in PROPERTIES for term in ONTOLOGY.subjects(RDF.type, kind)}

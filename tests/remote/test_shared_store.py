@@ -168,7 +168,7 @@ def test_indexes_are_kept_by_default_in_the_users_cache(back_ends, write, tmp_pa
 def test_an_erasure_reaches_the_indexes_of_other_machines(remote, write, tmp_path, command):
     with remote.open(cache=str(tmp_path / "there")) as there:
         there.ingest(write("aurora.md", OLD))
-        there.load(write("g.ttl", TURTLE))
+        there.load(write("g.ttl", f'{TURTLE} :s rdfs:label "Aurora" ; :port :bodo .'))
         there.ask(ASKED)
         files = there.store.cache_files()
     names = [file.name for file in files.folder.iterdir()]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from passages import COMPANIES, iri, retrieve, write_lines
 
 from wherefrom import Wherefrom
+from wherefrom.catalog.versions import Timeline
 from wherefrom.errors import NotFoundError
 from wherefrom.index.text import indexes, names
 from wherefrom.language import words
@@ -31,6 +32,11 @@ def results(app):
 
 def opened(folder):
     return Wherefrom(folder, embedder="none")
+
+
+@pytest.fixture(autouse=True)
+def every_ingest_writes_the_index(monkeypatch):
+    monkeypatch.setattr("wherefrom.index.text.fresh._MANY", 1)
 
 
 @pytest.fixture
@@ -99,6 +105,31 @@ def test_a_scoped_question_is_answered_as_by_a_store_of_those_versions(store, tm
             app.ask(QUESTIONS[0], as_of="2001-01-01")
 
 
+def test_a_small_ingest_leaves_the_index_to_the_next_question(store, write, versions_read, monkeypatch):
+    monkeypatch.setattr("wherefrom.index.text.fresh._MANY", 2)
+    (file,) = (store / "cache").glob("text-*")
+    before = file.read_bytes()
+    with opened(store) as app:
+        app.ingest(write("cats.txt", "Cats purr."))
+        assert file.read_bytes() == before
+        assert "purr" in app.ask("Do cats purr?").answer and len(versions_read) == 1
+    assert file.read_bytes() != before
+
+
+def test_questions_of_the_past_share_an_index_until_a_version_begins_or_ends(store, write):
+    with opened(store) as app:
+        times = []
+        for price in (30, 45, 60):
+            app.ingest(write("dinner.txt", f"The dinner allowance is {price} euros."))
+            times += [(price, datetime.now(UTC)), (price, datetime.now(UTC))]
+        requests = []
+        for price, time in (*times, *reversed(times)):
+            before = app.store.requests
+            assert f"{price} euros" in app.ask("What is the dinner allowance?", as_of=time).answer
+            requests.append(app.store.requests - before)
+    assert requests[3] < requests[2]
+
+
 def test_threads_that_ask_at_once_agree(store):
     shutil.rmtree(store / "cache")
     with opened(store) as app, ThreadPoolExecutor(6) as pool:
@@ -111,7 +142,8 @@ def test_retrieval_takes_two_queries(store):
     with opened(store) as app:
         collection, text = app.collection(), app.retriever("default").text
         state, before = collection.state(), app.store.requests
-        assert text(Question(QUESTIONS[0]), state, None).chains
+        found = text(Question(QUESTIONS[0]), state, None)
+        assert found.quoted(found.chains)[0].units
         assert app.store.requests - before == 2
 
 
@@ -184,7 +216,7 @@ def test_ingest_does_not_read_new_documents_again(app, tmp_path, versions_read):
 
 def saved_index(app):
     collection = app.collection()
-    arrays = indexes.Indexes(collection).current(collection.state()).arrays
+    arrays = indexes.Indexes(collection, Timeline(collection)).current(collection.state()).arrays
     return {name: array.tolist() for name, array in arrays.items()}
 
 

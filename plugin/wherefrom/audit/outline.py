@@ -5,10 +5,12 @@ footnotes, slides and a sheet's rows.
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 from wherefrom.language.layout import NOTE_MARK, Block, Kind, blocks
 from wherefrom.language.sentences import sentences
@@ -19,6 +21,7 @@ _BARE_HEADING = re.compile(r"[^\Wa-z\d](?:[^\d.!?:;。！？：]{0,58}[^\W\d])")
 _SHEET_ROW = re.compile(r"(?:^| › )rows? [\d–-]+$")
 _SLIDE_NUMBER = re.compile(r"(?<=Slide) \d+")
 _ROW_NAME = re.compile(r"(.*?) — ([^:]*):")
+_SECTION = attrgetter("section")
 
 
 @dataclass(frozen=True)
@@ -62,8 +65,10 @@ class VersionOutline:
             _guess_headings(paragraphs)
         self._add_all(paragraphs)
         self._by_text: dict[str, list[int]] = defaultdict(list)
+        self._by_headings: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for position, sentence in enumerate(self.sentences):
             self._by_text[sentence.text].append(position)
+            self._by_headings[sentence.headings].append(position)
 
     def at(self, part: int, span: Span, quote: str) -> range:
         """The positions of the sentences that hold a quote."""
@@ -91,12 +96,15 @@ class VersionOutline:
         """The rest of the section, before and after. A table's other rows speak of other things."""
         first, last = self.sentences[run[0]], self.sentences[run[-1]]
 
-        def counts(other: Statement, section: int) -> bool:
-            apart = first.row and other.row and first.row[0] != other.row[0] and first.row[1] == other.row[1]
-            return other.section == section and not apart
+        def is_apart(row: tuple[str, str]) -> bool:
+            return bool(first.row and first.row[0] != row[0] and first.row[1] == row[1])
 
-        before = [each for each in self.sentences[: run.start] if counts(each, first.section)]
-        after = [each for each in self.sentences[run.stop :] if counts(each, last.section)]
+        start = bisect_left(self.sentences, first.section, key=_SECTION)
+        end = bisect_right(self.sentences, last.section, key=_SECTION)
+        before, after = (
+            [each for each in side if not (each.row and is_apart(each.row))]
+            for side in (self.sentences[start : run.start], self.sentences[run.stop : end])
+        )
         notes = [each.text for each in (*before, *after) if each.is_note]
         return [each.text for each in before if not each.is_note], [
             each.text for each in after if not each.is_note
@@ -106,7 +114,7 @@ class VersionOutline:
         """The text of each section that this one is a subsection of, outermost first."""
         path = self.sentences[run[0]].headings
         return [
-            [each.text for each in self.sentences[: run.start] if each.headings == path[:depth]]
+            [self.sentences[each].text for each in self._by_headings[path[:depth]] if each < run.start]
             for depth in range(len(path))
         ]
 

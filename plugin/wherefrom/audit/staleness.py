@@ -1,9 +1,10 @@
 """Which evidence of past answers no longer stands in its document."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import Literal, NamedNode
@@ -14,7 +15,7 @@ from wherefrom.audit.outline import VersionOutline
 from wherefrom.catalog.chunks import StoredChunk, chunks_of
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.parts import parts_of
-from wherefrom.catalog.versions import Version, readers_of, unread_revisions, versions_by
+from wherefrom.catalog.versions import UnreadRevision, Version, readers_of, unread_revisions, versions_by
 from wherefrom.iris import TraceIris
 from wherefrom.model.edges import Edge, Evidence
 from wherefrom.model.plan import RESULT, Computation, ResultTable
@@ -91,7 +92,8 @@ class Staleness:
     def __init__(self, store: Store, retrievers: Retrievers | None = None) -> None:
         """With `retrievers`, a query whose graphs have changed is run again."""
         self._store, self._retrievers = store, retrievers
-        self._graphs: dict[str, list[Version]] = {}
+        self.graphs, self._history = cache(self._graphs), cache(self._versions)
+        self._has_reader = cache(self._reader)
         self._read = lru_cache(_MOST_OUTLINES)(self._outline)
 
     def marks(self, trace: Trace) -> Marks:
@@ -102,10 +104,13 @@ class Staleness:
             for place, item in enumerate(chosen.edge.evidence)
             if item.version != REDACTED_NODE
         }
-        found = versions_by(collection, "document", {item.document for _, item in cited.values()})
+        histories = [
+            self._history(trace.collection, each) for each in {item.document for _, item in cited.values()}
+        ]
+        found = [version for history, _ in histories for version in history]
+        unread = {version: cause for _, own in histories for version, cause in own.items()}
         versions = {version.iri: version for version in found}
         current = {version.document: version for version in found if version.until is None}
-        unread = unread_revisions(collection, [version.iri for version in current.values()])
         marks, computation = {}, trace.computation
         for key, (edge, item) in cited.items():
             old, now = versions.get(item.version), current.get(item.document)
@@ -132,7 +137,7 @@ class Staleness:
             return Fate(UNKNOWN, "only a replay shows whether it still says this")
         if item.quote is None or item.span is None:
             return triple_fate(collection, version, edge, item)
-        marked = len(readers_of(collection, [item.version, version.iri])) == 2
+        marked = all(self._has_reader(collection.name, each) for each in (item.version, version.iri))
         old, chunks = self._read(collection.name, item.version, marked)
         if not (stored := chunks.get(item.found_in)):
             return Fate(GONE, "the text that this was quoted from is missing")
@@ -160,10 +165,8 @@ class Staleness:
 
     def _result_mark(self, collection: Collection, trace: Trace, computation: Computation) -> Mark | None:
         """A count or a "no" can change although every witness stands."""
-        if collection.name not in self._graphs:
-            self._graphs[collection.name] = versions_by(collection, "kind", map(Literal, ("rdf", "attached")))
         only = trace.question.documents
-        graphs = [each for each in self._graphs[collection.name] if not only or each.document in only]
+        graphs = [each for each in self.graphs(collection.name) if not only or each.document in only]
         is_live = any(each.kind == "attached" and not each.until for each in graphs)
         graphs = [each for each in graphs if each.kind == "rdf"]
         read = set(computation.versions)
@@ -175,6 +178,19 @@ class Staleness:
         if self._retrievers and not is_live:  # reading a trace sends nothing to an endpoint
             now = self._retrievers(collection.name).graph.result_now(computation, trace.question)
         return Mark(max(times), None, "the graphs that the query read changed", _fate(computation.table, now))
+
+    def _graphs(self, name: str) -> list[Version]:
+        return versions_by(Collection(self._store, name), "kind", map(Literal, ("rdf", "attached")))
+
+    def _versions(
+        self, name: str, document: NamedNode
+    ) -> tuple[list[Version], dict[NamedNode, UnreadRevision]]:
+        collection = Collection(self._store, name)
+        found = versions_by(collection, "document", [document])
+        return found, unread_revisions(collection, [each.iri for each in found if each.until is None])
+
+    def _reader(self, name: str, version: NamedNode) -> bool:
+        return bool(readers_of(Collection(self._store, name), [version]))
 
     def _outline(
         self, name: str, version: NamedNode, marked: bool
@@ -213,10 +229,22 @@ def with_staleness(
 ) -> list[SessionSummary]:
     """A trace that cites an old version is read whole, so give no more sessions than will be shown."""
     staleness = Staleness(store, retrievers)
-    suspects = {row["session"].value for row in store.select("audit/superseded-sessions.rq")}
+    suspects, read = set(), defaultdict(set)
+    for session, plan, version in store.select("audit/superseded-sessions.rq"):
+        if plan:
+            read[session.value].add(version)
+        else:
+            suspects.add(session.value)
 
-    def is_stale(session: str) -> bool:
-        marks = staleness.marks(read_trace(store, TraceIris.parse(session))) if session in suspects else {}
-        return any(mark.stale for mark in marks.values())
+    def is_stale(summary: SessionSummary) -> bool:
+        session = summary.session
+        if session not in suspects and (
+            session not in read
+            or read[session] == {each.iri for each in staleness.graphs(summary.collection) if not each.until}
+        ):
+            return False
+        return any(
+            mark.stale for mark in staleness.marks(read_trace(store, TraceIris.parse(session))).values()
+        )
 
-    return [replace(summary, stale=is_stale(summary.session)) for summary in summaries]
+    return [replace(summary, stale=is_stale(summary)) for summary in summaries]
