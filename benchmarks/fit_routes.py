@@ -8,6 +8,7 @@ import numpy as np
 from softmax import Choice
 from text_sets import TextSet
 from wherefrom.catalog.chunks import chunks_of
+from wherefrom.catalog.versions import Timeline
 from wherefrom.index.text.indexes import Indexes
 from wherefrom.inference.embedder import Embedder
 from wherefrom.language.words import tokens
@@ -24,7 +25,7 @@ class RouteData:
     def __init__(self, source: TextSet, model: Embedder | None) -> None:
         with source.opened() as app:
             collection = app.collection()
-            self.index = Indexes(collection).current(collection.state())
+            self.index = Indexes(collection, Timeline(collection)).current(collection.state())
             documents = {
                 row["version"]: row["document"].value for row in collection.select("text/current.rq")
             }

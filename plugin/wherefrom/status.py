@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from wherefrom.catalog.collection import Collection
-from wherefrom.catalog.versions import all_versions
+from wherefrom.catalog.versions import all_versions, source_counts
 from wherefrom.inference.chat.errors import STALLED
 from wherefrom.ingest.places import shown
 from wherefrom.ingest.unchanged import outdated
@@ -90,9 +90,8 @@ def _outdated(collection: Collection) -> list[Failure]:
 
 
 def _of(collection: Collection) -> CollectionStatus:
-    counts: Counter[str] = Counter()
-    for row in collection.select("catalog/counts.rq"):
-        counts[row["what"].value] += int(row["count"].value)
+    counted = {what.value: int(count.value) for what, count in collection.select("catalog/counts.rq") if what}
+    counts = Counter(counted | source_counts(collection))
     dropped = collection.select("catalog/dropped-records.rq")
     return CollectionStatus(
         name=collection.name,

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from pyoxigraph import Literal
-
 from wherefrom.api.base import Base, PathName, Paths, listed
+from wherefrom.catalog.versions import source_counts
 from wherefrom.errors import UsageError
 from wherefrom.iris import TraceIris
 from wherefrom.model.report import Progress, no_progress
@@ -91,8 +90,8 @@ class Audit(Base):
         erased = forget(self.store, list(map(_name, listed(target))), collection)
         self._retrievers.clear()
         for name in {each.collection for each in erased.documents}:
-            kinds = {row["kind"] for row in self._writable(name).select("page/sources.rq")}
-            if Literal("text") in kinds and len(kinds) > 1:
+            kinds = source_counts(self._writable(name))
+            if "text" in kinds and len(kinds) > 1:
                 self.retriever(name).warm()  # which links the names of text to graphs again
         return erased
 

@@ -13,7 +13,7 @@ from wherefrom.api.base import Base
 from wherefrom.audit.staleness import with_staleness
 from wherefrom.browse import passages
 from wherefrom.browse.lists import ListEntry, ListPage, Titles, file_name, page_of
-from wherefrom.catalog.versions import Version, versions_by
+from wherefrom.catalog.versions import Version, source_counts, versions_by
 from wherefrom.errors import NotFoundError, StoreError
 from wherefrom.language.words import fold
 from wherefrom.model.edges import Evidence
@@ -53,8 +53,7 @@ class Browsing(Base):
 
     def source_counts(self, collection: str | None = None) -> dict[str, int]:
         """Not from `status`, which counts every edge of every collection."""
-        rows = [] if self.is_empty() else self.collection(collection).select("page/sources.rq")
-        counts = {row["kind"].value: int(row["count"].value) for row in rows if row["kind"]}
+        counts = {} if self.is_empty() else source_counts(self.collection(collection))
         return {"documents": counts.pop("text", 0), "graphs": sum(counts.values())}
 
     def unread(self, collection: str | None = None) -> dict[str, list[Json]]:

@@ -11,11 +11,11 @@ from pyoxigraph import NamedNode, Triple
 from wherefrom.audit.context import NONE
 from wherefrom.audit.staleness import UNKNOWN, Staleness, succession
 from wherefrom.catalog.collection import Collection
-from wherefrom.catalog.versions import Version, versions_by
+from wherefrom.catalog.versions import Version, change_times, versions_by
 from wherefrom.model.edges import Edge, Evidence
 from wherefrom.model.trace import REDACTED_NODE, Trace, terms
 from wherefrom.store import Store
-from wherefrom.store.describe import Description, term
+from wherefrom.store.describe import Description
 from wherefrom.trace.digest import CITATIONS
 from wherefrom.trace.read import quads_of
 from wherefrom.vocab import TG, WF
@@ -182,9 +182,7 @@ def compare(store: Store, old: Trace, new: Trace) -> Comparison:
             change for key, edge in before.items() if key in after and (change := history.rewording(edge))
         ),
         methods=tuple(_method_changes(_method(old, then), _method(new, now))),
-        collection_changed=bool(
-            collection.select("audit/changed-between.rq", start=term(old.drawn_at), end=term(new.drawn_at))
-        ),
+        collection_changed=any(old.drawn_at < time <= new.drawn_at for time in change_times(collection)),
         recounted=tuple(_recounted(collection, old, new)),
     )
 

@@ -81,13 +81,25 @@ def unread_revisions(
 
 def text_versions(collection: Collection, time: datetime | None = None) -> list[NamedNode]:
     """Those that are current, or were at the time, in the order of their documents' IRIs."""
-    rows = collection.select("text/current.rq", time=time and term(time))
+    rows = (
+        collection.select("text/as-of.rq", time=term(time)) if time else collection.select("text/current.rq")
+    )
     named = sorted((document.value, version.value, version) for document, version in rows)
     return [version for _, _, version in named]
 
 
+def source_counts(collection: Collection) -> dict[str, int]:
+    """Of the current versions, by kind."""
+    return {kind.value: int(count.value) for kind, count in collection.select("page/sources.rq") if kind}
+
+
+def change_times(collection: Collection) -> list[datetime]:
+    """When versions began and ended, in order."""
+    return sorted(datetime.fromisoformat(time.value) for (time,) in collection.select("catalog/times.rq"))
+
+
 class Timeline:
-    """When a collection's versions began and ended. Between two such times, all questions see the same."""
+    """Keeps those times until the collection is revised. Between two, all questions see the same."""
 
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
@@ -96,8 +108,7 @@ class Timeline:
     def times(self, state: State) -> list[datetime]:
         known = self._known
         if known[0] != state:
-            rows = self._collection.select("catalog/times.rq")
-            known = self._known = state, sorted(datetime.fromisoformat(time.value) for (time,) in rows)
+            known = self._known = state, change_times(self._collection)
         return known[1]
 
     def next_change(self, time: datetime | None, state: State) -> datetime | None:

@@ -1,7 +1,7 @@
 """A question, read against one index: its weighted terms, its names, and its cosine to each chunk."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise, permutations
 
 import numpy as np
@@ -70,7 +70,8 @@ class ParsedQuestion:
         self.terms, self.counts = _rarest(index, np.unique(stems[stems != 0]))
         self.term_of_word = find(self.terms, stems)
         self._places = {term: place for place, term in enumerate(self.terms.tolist())}
-        self._texts: dict[str, tuple[list[int], Array, frozenset[int]]] = {}
+        self._analysed = cache(_words_and_terms)
+        self.terms_in, self.other_names_in = cache(self._terms_in), cache(self._other_names_in)
         # From 0 to 1, which is a term that one chunk has. The few imagined chunks steady a small store.
         size = len(index) + 10
         self.rarity = np.log(size / np.maximum(self.counts, 1)) / np.log(size)
@@ -166,27 +167,17 @@ class ParsedQuestion:
 
     def term_places(self, text: str) -> list[int]:
         """For each word of a text that carries meaning, its place among the question's terms, or -1."""
-        return self._analysed(text)[0]
+        return [self._places.get(term, -1) for term in self._analysed(text)[1] if term]
 
-    def terms_in(self, text: str) -> Array:
+    def _terms_in(self, text: str) -> Array:
         """Which of the question's terms a text has, as a mask."""
-        return self._analysed(text)[1]
+        has = set(self._analysed(text)[1])
+        return np.array([term in has for term in self._places], bool)
 
-    def other_names_in(self, text: str) -> frozenset[int]:
+    def _other_names_in(self, text: str) -> frozenset[int]:
         """The capitalised words of a text that are not the question's, nor merely its first."""
-        return self._analysed(text)[2]
-
-    def _analysed(self, text: str) -> tuple[list[int], Array, frozenset[int]]:
-        if text not in self._texts:
-            written = index_words(text)
-            words = [word(each) for each in written]
-            places = [self._places.get(each.term, -1) for each in words if each.term]
-            mask = np.zeros(len(self.terms) + 1, bool)
-            mask[places] = True
-            names = [each.term if own[0].isupper() else 0 for own, each in zip(written, words, strict=True)]
-            names = names if names[1:2] and names[1] else names[1:]
-            self._texts[text] = places, mask[:-1], frozenset(names).difference(self._places, [0])
-        return self._texts[text]
+        names = [term * written[0].isupper() for written, term in zip(*self._analysed(text), strict=True)]
+        return frozenset(names if names[1:2] and names[1] else names[1:]).difference(self._places, [0])
 
     def _matches(self) -> tuple[Array, Array]:
         """How strongly each chunk has each term, and each chunk's BM25 score."""
@@ -221,6 +212,11 @@ class ParsedQuestion:
     def _is_whole(self, anchor: Anchor) -> bool:
         first = self.index.key_starts[anchor.key]
         return bool(self.index.key_form[first] == NameForm.FULL or self.index.key_role[first] == Role.SUBJECT)
+
+
+def _words_and_terms(text: str) -> tuple[list[str], list[int]]:
+    written = index_words(text)
+    return written, [each.term for each in map(word, written)]
 
 
 def _rarest(index: TextIndex, terms: Array) -> tuple[Array, Array]:
