@@ -20,7 +20,8 @@ from wherefrom.score.weights import TEXT_FILE, Table, odds, probability, read_ta
 from wherefrom.settings import Settings
 
 _MOST = {"ranked": 24, "read": 4}  # chains
-_LEAST = {"ranked": 0.015, "read": 0.2}  # of the best chain's share; less is not worth a model's time
+# Of the best chain's share. One with less is not worth a model's time.
+_LEAST = {"ranked": 0.01, "read": 0.15}
 _SET = {"out_of_force": -8.0, "in_numbered": 3.0}  # log odds; the sets have too few such texts to fit them
 _MOST_WHEN_DOUBTED = 0.2
 _VALUE_FROM = 0.7  # the probability from which the reader's span is given as the value
