@@ -83,3 +83,14 @@ def test_an_alternative_label_teaches_a_word(app, write):
     assert retrieved(app, "Who is the gaffer of the Mill?") == []
     app.load(write("words.ttl", PREFIXES + ':owner rdfs:label "owner" ; skos:altLabel "gaffer" .'))
     assert retrieved(app, "Who is the gaffer of the Mill?") == ["Trust"]
+
+
+def test_an_answer_cites_the_alias_that_it_rests_on_and_goes_stale_without_it(app, write):
+    people = ':ida rdfs:label "Ida Holm" ; :employer :yard . :yard rdfs:label "Ardent" .'
+    app.load(write("people.ttl", PREFIXES + people))
+    app.load(write("names.ttl", PREFIXES + ':ida skos:altLabel "Captain Quill", "The Skipper" .'))
+    plain, aliased = (app.ask(f"Who is the employer of {name}?") for name in ("Ida Holm", "Captain Quill"))
+    assert plain.values == aliased.values == ("Ardent",) and len(plain.edges) == 1
+    assert "Captain Quill [2]" in aliased.answer and len(aliased.edges) == 2
+    app.load(write("names.ttl", PREFIXES + ':ida skos:altLabel "The Skipper" .'))
+    assert [each.session for each in app.sessions(stale=True)] == [aliased.session]

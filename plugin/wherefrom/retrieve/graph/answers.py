@@ -31,7 +31,7 @@ def chain_of(
     """`words` are those of the question that stand for each predicate or class, some of them `guessed`."""
     plan = run.plan
     found = run.witnesses() if run.rows else []
-    view.look_at(_named(plan))
+    view.look_at(named_by(plan))
     rows = in_order(run, view)
     cited = _cited(plan, rows, found, limits)
     homes = {
@@ -84,7 +84,7 @@ def in_order(run: Run, view: View) -> list[ResultRow]:
     view.look_at(cell for row in run.rows for cell in row if isinstance(cell, NamedNode))
     if run.plan.order:
         return run.rows
-    named = set(_named(run.plan))
+    named = set(named_by(run.plan))
 
     def order(row: ResultRow) -> tuple[object, ...]:
         cells = [
@@ -103,10 +103,10 @@ def table_of(columns: tuple[str, ...], rows: Sequence[ResultRow], view: View) ->
     return ResultTable(columns, tuple(tuple(cell(each) if each else None for each in row) for row in rows))
 
 
-def _named(plan: Plan) -> Iterator[Node]:
+def named_by(plan: Plan) -> Iterator[Node]:
     for condition in plan.all_conditions():
         if isinstance(condition.operand, Plan):
-            yield from _named(condition.operand)
+            yield from named_by(condition.operand)
         elif isinstance(condition.operand, tuple):
             yield from (each for each in condition.operand if isinstance(each, NamedNode))
 
