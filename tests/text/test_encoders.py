@@ -62,12 +62,20 @@ def test_a_model_with_only_a_word_list_scores_the_same(copied):
     assert Ranker(str(copied)).scores(BERLIN, TEXTS) == expected
 
 
-def test_a_damaged_build_is_made_again(copied, tmp_path):
+@pytest.mark.parametrize("suffix", ["graph", "weights"])
+def test_a_damaged_build_is_made_again(copied, tmp_path, suffix):
     expected = Ranker(str(copied)).scores(BERLIN, TEXTS)
-    (built,) = (tmp_path / "assets").rglob("*.graph")
+    (built,) = (tmp_path / "assets").rglob(f"*.{suffix}")
     whole = built.read_bytes()
-    zero(built, len(whole) - 2_000_000)
+    zero(built, len(whole) // 3)
     assert Ranker(str(copied)).scores(BERLIN, TEXTS) == expected and built.read_bytes() == whole
+
+
+def test_a_model_runs_where_its_build_cannot_be_kept(copied, tmp_path):
+    expected = Ranker(str(copied)).scores(BERLIN, TEXTS)
+    shutil.rmtree(tmp_path / "assets")
+    (tmp_path / "assets").touch()
+    assert Ranker(str(copied)).scores(BERLIN, TEXTS) == expected
 
 
 def test_damaged_weights_are_refused_in_one_line(copied, monkeypatch):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,8 @@ U = TypeVar("U")
 SAFETENSORS = "model.safetensors"
 ONNX = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 
-_GRAPH_VERSION = 1  # raise it with any change to what onnx_graph.py builds
+_GRAPH_VERSION = 2  # raise it with any change to what onnx_graph.py builds
+_WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
 _LONGEST_QUESTION = 96  # tokens of a pair's first text
 _CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 
@@ -45,8 +46,10 @@ class Encoder:
             for path in vocabulary:
                 files.digest(path)
             self.tokenizer = load_tokenizer(files, vocabulary)
+            graph: bytes | str
             if weights.name == SAFETENSORS:
-                digest, graph = _built(files, weights, head)
+                digest, graph, folder = _built(files, weights, head)
+                options.add_session_config_entry(_WEIGHTS_FOLDER, str(folder))
             else:
                 digest, graph = files.digest(weights), str(weights)
             self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
@@ -95,26 +98,33 @@ def on_all_cores(work: Callable[[T], U], items: Iterable[T]) -> list[U]:
         return list(pool.map(work, listed))
 
 
-def _built(files: ModelFiles, weights: Path, head: str) -> tuple[str, Any]:
-    """The weights' digest and their graph, which is kept with a checksum."""
+def _built(files: ModelFiles, weights: Path, head: str) -> tuple[str, bytes, Path]:
+    """The weights' digest, their graph, and the folder in which both are kept with a checksum."""
     stat, config = weights.stat(), files.digest(files.require("config.json"))
     key = f"{weights.resolve()} {stat.st_size} {stat.st_mtime_ns} {config} {head} {_GRAPH_VERSION}"
-    kept = kept_file(key, ".graph")
+    kept, beside = kept_file(key, ".graph"), kept_file(key, ".weights")
     with suppress(OSError), kept.open("rb") as file:
         digest, checksum, graph = file.read(64), file.read(4), file.read()
-        if checksum == _checksum(digest, graph):
-            return digest.decode(), graph
+        if checksum == _checksum(digest + graph, beside):
+            return digest.decode(), graph, kept.parent
 
-    from wherefrom.inference.onnx_graph import UnsupportedError, build
+    from wherefrom.inference.onnx_graph import UnsupportedError, build, take_weights
 
     digest = files.digest(weights).encode()
     try:
-        graph = build(files.read_json("config.json"), weights, head)
+        model = build(files.read_json("config.json"), weights, head)
     except UnsupportedError as cause:
         raise files.error(f"the {files.role} {files.name} {cause}") from None
-    keep(kept, digest + _checksum(digest, graph) + graph)
-    return digest.decode(), graph
+    graph = model.SerializeToString()
+    if keep(beside, take_weights(model, beside.name)):
+        graph = model.SerializeToString()
+        keep(kept, digest + _checksum(digest + graph, beside) + graph)
+    return digest.decode(), graph, kept.parent
 
 
-def _checksum(digest: bytes, graph: bytes) -> bytes:
-    return zlib.crc32(graph, zlib.crc32(digest)).to_bytes(4)
+def _checksum(start: bytes, rest: Path) -> bytes:
+    checksum = zlib.crc32(start)
+    with rest.open("rb") as file:
+        while piece := file.read(1 << 22):
+            checksum = zlib.crc32(piece, checksum)
+    return checksum.to_bytes(4)

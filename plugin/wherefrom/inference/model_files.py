@@ -106,7 +106,7 @@ def kept_file(key: str, suffix: str) -> Path:
     return Path(HF_ASSETS_CACHE, "wherefrom", hashlib.sha256(os.fsencode(key)).hexdigest()[:32] + suffix)
 
 
-def keep(file: Path, content: bytes) -> None:
+def keep(file: Path, content: bytes) -> bool:
     """With a read-only home nothing is kept, and each process derives it again."""
     draft = file.with_suffix(f".{uuid4().hex}.draft")
     with suppress(OSError):
@@ -114,5 +114,7 @@ def keep(file: Path, content: bytes) -> None:
         try:
             draft.write_bytes(content)
             draft.replace(file)
+            return True
         finally:
             draft.unlink(missing_ok=True)
+    return False

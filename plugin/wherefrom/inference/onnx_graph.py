@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import ModelProto, NodeProto, TensorProto, external_data_helper, helper, numpy_helper
 from safetensors.numpy import load_file
 
 Weights = NDArray[Any]
@@ -14,6 +14,7 @@ Weights = NDArray[Any]
 _OFFSET_POSITIONS = ("roberta", "xlm-roberta", "camembert")
 _FAMILIES = ("bert", "electra", *_OFFSET_POSITIONS)
 _RUNTIME = "com.microsoft"
+_PAGE = 65_536  # bytes: the coarsest to which a system maps a file
 _STEPS = 63  # not 127: without VNNI, x86 sums two products in 16 bits, which would overflow
 
 
@@ -21,7 +22,7 @@ class UnsupportedError(Exception):
     pass
 
 
-def build(config: Mapping[str, Any], safetensors: Path, head: str) -> bytes:
+def build(config: Mapping[str, Any], safetensors: Path, head: str) -> ModelProto:
     """`head` is `states`, `classes` or `span`. The graph takes `input_ids` and `token_type_ids`."""
     if config.get("model_type") not in _FAMILIES:
         raise UnsupportedError("is not a BERT or RoBERTa encoder")
@@ -36,6 +37,17 @@ def build(config: Mapping[str, Any], safetensors: Path, head: str) -> bytes:
     if head == "states":
         return graph.finished(states)
     return graph.finished(graph.classes(states) if head == "classes" else graph.span(states))
+
+
+def take_weights(model: ModelProto, name: str) -> bytes:
+    """Takes the large ones out, for a file of that name, which onnxruntime maps and need not copy."""
+    taken = bytearray()
+    for tensor in (each for each in model.graph.initializer if len(each.raw_data) >= _PAGE):
+        taken += bytes(-len(taken) % _PAGE)
+        external_data_helper.set_external_data(tensor, name, len(taken), len(tensor.raw_data))
+        taken += tensor.raw_data
+        tensor.ClearField("raw_data")
+    return bytes(taken)
 
 
 class _Graph:
@@ -98,7 +110,7 @@ class _Graph:
             raise UnsupportedError("is not made for extractive question answering")
         return self._dense(states, "qa_outputs")
 
-    def finished(self, output: str) -> bytes:
+    def finished(self, output: str) -> ModelProto:
         inputs = [
             helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"])
             for name in ("input_ids", "token_type_ids")
@@ -106,7 +118,7 @@ class _Graph:
         outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
         graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)
         operators = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
-        return bytes(helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString())
+        return helper.make_model(graph, opset_imports=operators, ir_version=8)
 
     def _dense(self, states: str, name: str) -> str:
         product = self._add("MatMul", states, self._weights[f"{name}.weight"].T)

@@ -1,8 +1,10 @@
 """Works out what only the documents to be erased support, by reading them and then all that stays."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from pyoxigraph import Literal, NamedNode, Triple
@@ -14,6 +16,8 @@ from wherefrom.catalog.holdings import held_versions, stated_by
 from wherefrom.catalog.labels import local_name
 from wherefrom.catalog.versions import text_versions
 from wherefrom.vocab import WF
+
+Edges = Iterable[Iterable[Any]]
 
 EVIDENCE_LAYER, SUBGRAPH_LAYER = 1, 4  # in forget/nodes.rq
 
@@ -39,12 +43,7 @@ class Survey:
 
 def survey(collections: Sequence[Collection], targets: Sequence[Target]) -> Survey:
     shares = {target.collection.name: _share(target) for target in targets}
-    own = (
-        text
-        for share in shares.values()
-        for text in _wordings(share.target.collection, share.target.versions, share.edges)
-    )
-    phrases = Phrases(own, _others(collections, shares))
+    phrases = Phrases(chain.from_iterable(map(_own, shares.values())), _others(collections, shares))
     for share in shares.values():
         _spare(share)
     return Survey(shares, phrases)
@@ -70,7 +69,7 @@ def _share(target: Target) -> Share:
 def _spare(share: Share) -> None:
     """Takes out what the collection's other documents have too, in any version."""
 
-    def spare(edges: Iterable[Iterable[Any]]) -> None:
+    def spare(edges: Edges) -> None:
         for subject, predicate, value in edges:
             for term in (subject, predicate, value):
                 share.labels.pop(term, None)
@@ -80,27 +79,44 @@ def _spare(share: Share) -> None:
                     share.names[subject].discard(value.value)
 
     collection = share.target.collection
-    others, current = held_versions(collection) - share.target.versions, set(text_versions(collection))
-    if current <= others:  # so the graph of facts has their edges alone, and is quicker to read
-        collection.store.fold("verify/facts.rq", spare, g=collection.graphs)
-        others -= current
-    spare(triple for triple, _ in stated_by(collection, others))
+    _show_edges(collection, held_versions(collection) - share.target.versions, spare)
+
+
+def _show_edges(collection: Collection, versions: set[NamedNode], take: Callable[[Edges], None]) -> None:
+    """From the graphs of facts where those serve, which is quicker and keeps them out of memory."""
+    fold, current = collection.store.fold, set(text_versions(collection))
+    if current <= versions:
+        fold("verify/facts.rq", take, g=collection.graphs)
+    read = current if current <= versions else set()
+    for row in collection.select("graph/sources.rq", current=True):
+        if row["facts"] and row["version"] in versions:
+            fold("seal/loaded-triples.rq", take, facts=row["facts"])
+            read.add(row["version"])
+    take(triple for triple, _ in stated_by(collection, versions - read))
 
 
 def _others(collections: Sequence[Collection], shares: Mapping[str, Share]) -> Iterator[str]:
     for collection in collections:
-        share = shares.get(collection.name)
+        share, terms = shares.get(collection.name), set[Any]()
         versions = held_versions(collection) - (share.target.versions if share else set())
-        yield from _wordings(collection, versions, (triple for triple, _ in stated_by(collection, versions)))
+        yield from _texts(collection, versions)
+        _show_edges(collection, versions, partial(_add_terms, terms))
+        yield from map(_wording, terms)
 
 
-def _wordings(
-    collection: Collection, versions: Iterable[NamedNode], edges: Iterable[Triple]
-) -> Iterator[str]:
-    yield from (_wording(text) for (text,) in collection.select_each("forget/texts.rq", versions))
-    # A statement's value is a sentence of those texts.
-    terms = (tuple(edge)[: 2 if edge.predicate == WF.statement else 3] for edge in edges)
-    yield from map(_wording, {term for some in terms for term in some})
+def _own(share: Share) -> Iterator[str]:
+    yield from _texts(share.target.collection, share.target.versions)
+    yield from map(_wording, {term for triple in share.edges for term in triple})
+
+
+def _texts(collection: Collection, versions: Iterable[NamedNode]) -> Iterator[str]:
+    return (_wording(text) for (text,) in collection.select_each("forget/texts.rq", versions))
+
+
+def _add_terms(terms: set[Any], edges: Edges) -> None:
+    """A statement's value is a sentence of the texts."""
+    for subject, predicate, value in edges:
+        terms.update((subject, predicate) if predicate == WF.statement else (subject, predicate, value))
 
 
 def _wording(term: Any) -> str:
