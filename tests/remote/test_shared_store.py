@@ -13,6 +13,7 @@ from back_ends import TURTLE, exported, problems
 from proxy import Response, proxy
 
 from support import run
+from wherefrom import Wherefrom
 from wherefrom.errors import StoreError
 
 OLD = "# Hull\nAurora is steel.\n# Route\nAurora sails to Tromsø.\n# Flag\nAurora flies a red flag."
@@ -162,6 +163,18 @@ def test_indexes_are_kept_by_default_in_the_users_cache(back_ends, write, tmp_pa
         app.ingest(write("aurora.md", OLD))
         app.ask(ASKED)
     assert list((tmp_path / "home").glob("*/text-*"))
+
+
+def test_a_reader_who_may_not_write_the_key_keeps_the_index_in_memory(back_ends, write, caplog):
+    remote = back_ends("oxigraph").emptied()
+    with remote.open(cache="none") as app:
+        app.load(write("g.ttl", f'{TURTLE} :s rdfs:label "Aurora" ; :port :bodo .'))
+        app.ask("What is the port of Aurora?")
+        app.load(write("more.ttl", f'{TURTLE} :t rdfs:label "Borealis" ; :port :narvik .'))
+        url = app.settings.store
+    with Wherefrom(url, update_url=f"{url}/absent") as reader:
+        assert [each.stale for each in reader.sessions()] == [False]
+    assert "kept in memory only" in caplog.text
 
 
 @pytest.mark.parametrize("command", ["forget", "drop"])

@@ -1,5 +1,6 @@
 """All of wherefrom's state in named graphs of a SPARQL endpoint, which others may share."""
 
+import logging
 import secrets
 import shutil
 from collections.abc import Iterator, Sequence
@@ -37,6 +38,8 @@ _ALTERS, _WRAPS = "alters literals", "holds wrapped literals"
 _PARTS = [RDF.subject, RDF.predicate, RDF.object]
 # Others go on writing during a dump. What is read later holds all that the graphs read earlier refer to.
 _DUMP_ORDER = {"seals": -2, "traces": -1, "provenance": 1, "facts": 2}
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +100,10 @@ class RemoteStore(Store):
         if self.cache_folder is None:
             return None
         if not (keys := self._cache_keys()):
-            self.endpoint.update(self._plain.render("store/cache-key.ru", key=secrets.token_hex(32)))
+            try:
+                self.endpoint.update(self._plain.render("store/cache-key.ru", key=secrets.token_hex(32)))
+            except StoreError as error:  # as with an auditor's read-only credentials
+                log.warning("the search index is kept in memory only, as its key cannot be stored: %s", error)
             keys = self._cache_keys()  # another process may have added one at the same moment
         return CacheFiles(self.cache_folder, sha256(" ".join(keys).encode()).digest()) if keys else None
 

@@ -15,7 +15,7 @@ from pyoxigraph import NamedNode
 from wherefrom.catalog.chunks import StoredChunk, chunks_of
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.edges import spelled_name
-from wherefrom.index.arrays import Array, members, starts_of
+from wherefrom.index.arrays import Array, firsts, members, starts_of
 from wherefrom.index.text.names import NameForm, division_key, index_words, keys_of, word
 from wherefrom.inference import embedder
 from wherefrom.language.closed_classes import number_of
@@ -88,8 +88,8 @@ class Passages:
 
     @cached_property
     def rows(self) -> dict[bytes, range]:
-        """Those of each version."""
-        starts = np.flatnonzero(self.number == 1)
+        """Those of each version: the last run of them, if it is there twice."""
+        starts = np.union1d(firsts(self.version), np.flatnonzero(self.number == 1))
         bounds = pairwise([*starts.tolist(), len(self)])
         return dict(zip(self.version[starts].tolist(), starmap(range, bounds), strict=True))
 
