@@ -7,7 +7,6 @@ from typing import Any
 from pyoxigraph import NamedNode
 
 from wherefrom.catalog.collection import Collection
-from wherefrom.store.base import batches
 from wherefrom.store.describe import Description
 from wherefrom.vocab import PROV, TG, WF
 
@@ -18,12 +17,9 @@ class SourceChains(Description):
     """Without the evidence of loaded files, which may be more than fits in memory."""
 
     def __init__(self, collection: Collection, versions: Iterable[NamedNode]) -> None:
+        """One query, so give no more than `VERSIONS_AT_ONCE`."""
         self.versions, store = list(versions), collection.store
-        super().__init__(
-            statement
-            for some in batches(self.versions, VERSIONS_AT_ONCE)
-            for statement in store.statements("verify/sources.rq", g=collection.graphs, versions=some)
-        )
+        super().__init__(store.statements("verify/sources.rq", g=collection.graphs, versions=self.versions))
         self.current: set[Any] = set()
         self._below: dict[object, set[Any]] = defaultdict(set)
         for node, said in self.nodes.items():

@@ -109,7 +109,7 @@ class BatchWriter:
             new = self._draft(document, change.before)
             # A later version may share subgraphs that are already stored, and a server may respell a term.
             is_known = change.before is None and collection.store.sole_writer
-            contents = prepared.contents if is_known else Contents(collection)
+            contents = prepared.contents if is_known else None
             quads = self._chain(prepared, new.iri, document, reusable, contents)
             prepared.drafts.append(new)
             prepared.lines.append(_lines(quads))
@@ -146,14 +146,15 @@ class BatchWriter:
         version: NamedNode,
         document: Document,
         reusable: dict[str, _Reusable],
-        contents: Contents,
+        contents: Contents | None,
     ) -> list[Quad]:
         """A version's quads. The facts and vectors of its new chunks go into `prepared`."""
         graphs, extractor = self._collection.graphs, self._extractor
         pieces, model = chunks(document), self._collection.load_embedder(prepared.model)
         keys = [provenance.chunk_key(graphs, NamedNode(document.iri), chunk) for chunk in pieces]
         quads = provenance.structure_quads(graphs, version, document, pieces, keys)
-        contents.add_quads(version, quads)
+        if contents is not None:
+            contents.add_quads(version, quads)
         for index, (chunk, key) in enumerate(zip(pieces, keys, strict=True), 1):
             node, known = iris.chunk(version, index), reusable[key]
             if known.vector:
@@ -170,8 +171,9 @@ class BatchWriter:
                 quads += provenance.activity_quads(graphs, subgraph, node, "local", extractor.fingerprint)
                 quads += provenance.extraction_quads(graphs, subgraph, extraction, evidence)
                 prepared.facts[node] = extraction.facts
-            for subgraph in subgraphs:
-                contents.add_subgraph(version, node, subgraph, evidence)
+            if contents is not None:
+                for subgraph in subgraphs:
+                    contents.add_subgraph(version, node, subgraph, evidence)
         return quads
 
     def _reusable(self, versions: Sequence[NamedNode]) -> dict[str, _Reusable]:

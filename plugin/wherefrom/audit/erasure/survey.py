@@ -85,9 +85,10 @@ def _spare(share: Share) -> None:
 def _show_edges(collection: Collection, versions: set[NamedNode], take: Callable[[Edges], None]) -> None:
     """From the graphs of facts where those serve, which is quicker and keeps them out of memory."""
     fold, current = collection.store.fold, set(text_versions(collection))
+    read: set[NamedNode] = set()
     if current <= versions:
         fold("verify/facts.rq", take, g=collection.graphs)
-    read = current if current <= versions else set()
+        read = current
     for row in collection.select("graph/sources.rq", current=True):
         if row["facts"] and row["version"] in versions:
             fold("seal/loaded-triples.rq", take, facts=row["facts"])
