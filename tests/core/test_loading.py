@@ -98,11 +98,11 @@ def test_a_read_only_store_is_named_as_such(tmp_path, write):
 def test_whichever_half_of_a_batch_a_killed_load_stored_is_swept_away(app, write, monkeypatch):
     store, stored = app.store._load, threading.Event()
 
-    def only_the_second_half(pieces):
-        if b"urn:t:gone0>" in pieces[0]:
+    def only_the_second_half(lines):
+        if b"urn:t:gone0>" in lines:
             stored.wait()
             raise KeyboardInterrupt
-        store(pieces)
+        store(lines)
         stored.set()
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):

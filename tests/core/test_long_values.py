@@ -1,8 +1,8 @@
 import pytest
-from pyoxigraph import Literal, NamedNode, Quad
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from wherefrom import Wherefrom
-from wherefrom.store import nquads
+from wherefrom.store import copying, nquads
 
 LONG = "Kilns burn “peat”.\n" * 900_000  # past the 16 MiB at which pyoxigraph's streaming parser stops
 
@@ -31,3 +31,18 @@ def test_an_error_names_its_line_whichever_part_it_is_in(monkeypatch):
 def test_an_rdf_file_with_too_long_a_value_is_refused_with_the_cause(app, write):
     (failure,) = app.load(write("g.nt", f"<urn:t:s> <urn:t:p> {Literal(LONG)} .\n")).failures
     assert "limit of 16 MB" in failure.cause
+
+
+@pytest.mark.parametrize("is_shared", [False, True], ids=["alone", "beside another program's blank nodes"])
+def test_forget_keeps_all_else_whatever_the_pieces_that_it_is_copied_in(app, write, monkeypatch, is_shared):
+    monkeypatch.setattr(copying, "_PIECE", 100)
+    app.ingest([write("a.txt", "Cats purr."), gone := write("b.txt", "Dogs bark.")])
+    graph, node, blank = app.collection().graphs.content, NamedNode("urn:t:long"), BlankNode()
+    quads = [Quad(node, node, Literal(text), graph) for text in (LONG, *map(str, range(2000)))]
+    quads += [Quad(blank, node, Literal(number)) for number in range(2000 * is_shared)]
+    app.store.add(quads)
+    app.forget(gone)
+    with app.store.using():
+        found = set(app.store.database.quads_for_pattern(None, node, None))
+    assert not found.symmetric_difference(quads)
+    assert len(app.documents()) == 1 and app.verify().ok

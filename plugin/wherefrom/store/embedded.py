@@ -1,19 +1,20 @@
 """A pyoxigraph store in this process."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
-from typing import IO, cast
+from typing import IO, Any, cast
 
 import pyoxigraph
-from pyoxigraph import NamedNode, Quad, QuerySolutions, RdfFormat
+from pyoxigraph import DefaultGraph, NamedNode, Quad, QuerySolutions, RdfFormat
 
 from wherefrom import iris
 from wherefrom.errors import StoreError, UsageError
 from wherefrom.settings import Settings
 from wherefrom.store.base import Row, Store, T, batches
+from wherefrom.store.copying import loading
 from wherefrom.store.templates import Templates
 
 _FEWEST_FOR_BULK = 10_000  # below this, the bulk loader's fixed cost makes it slower than a transaction
@@ -72,10 +73,26 @@ class OxigraphStore(Store):
             return
         # The bulk loader gives a second thread only to a second million quads.
         with self._in_bulk(count), ThreadPoolExecutor(2) as pool:
-            list(pool.map(self._load, batches(pieces, (len(pieces) + 1) // 2)))
+            list(pool.map(self._load, map(b"".join, batches(pieces, (len(pieces) + 1) // 2))))
 
-    def _load(self, pieces: Sequence[bytes]) -> None:
-        self.database.bulk_load(b"".join(pieces), RdfFormat.N_QUADS, lenient=True)  # they were checked once
+    def copy_from(self, source: "OxigraphStore", without: Container[object]) -> None:
+        """All but the graphs in `without`. Another program's graphs may have blank nodes, which each bulk
+        load of text would name anew."""
+
+        def quads_of(graph: Any) -> Iterator[Quad]:
+            return source.database.quads_for_pattern(None, None, None, graph)
+
+        with source.using(), self.using():
+            graphs = [DefaultGraph(), *source.database.named_graphs()]
+            foreign = set(graphs).difference(source.own_graphs())
+            if any(each in without or (each in foreign and any(quads_of(each))) for each in graphs):
+                self.stage_all(quad for each in graphs if each not in without for quad in quads_of(each))
+                return
+            with loading(self._load) as output:
+                source.database.dump(output, RdfFormat.N_QUADS)
+
+    def _load(self, lines: bytes) -> None:
+        self.database.bulk_load(lines, RdfFormat.N_QUADS, lenient=True)  # they were checked once
 
     @contextmanager
     def _in_bulk(self, count: int) -> Iterator[None]:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pyoxigraph
 from filelock import FileLock, Timeout
-from pyoxigraph import DefaultGraph
 
 from wherefrom.errors import StoreError
 from wherefrom.settings import Settings
@@ -144,13 +143,7 @@ class FolderStore(OxigraphStore):
                     yield copy
                     fresh.create()
                     with copy.using(), fresh.using():
-                        graphs = [DefaultGraph(), *copy.database.named_graphs()]
-                        fresh.stage_all(
-                            quad
-                            for graph in graphs
-                            if graph not in without
-                            for quad in copy.database.quads_for_pattern(None, None, None, graph)
-                        )
+                        fresh.copy_from(copy, without)
                         fresh.database.optimize()
                         fresh.database.flush()
                 for lock in fresh.folder.glob("wherefrom.*"):  # or they would replace those that are held

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
-from pyoxigraph import Literal, NamedNode, Triple, Variable
+from pyoxigraph import Literal, NamedNode, Quad, Triple, Variable
 
 from wherefrom import resources
 from wherefrom.errors import UsageError
@@ -31,6 +31,8 @@ def syntax(value: object, dialect: Dialect | None = None) -> str:
             return value
         case Literal():
             return _ESCAPE.sub(_defuse, str(value))
+        case Quad():
+            return f"GRAPH {syntax(value.graph_name, dialect)} {{ {syntax([*value.triple], dialect)} }}"
         case Triple():
             return f"<<( {syntax(list(value), dialect)} )>>"
         case bool():
