@@ -1,7 +1,7 @@
 """Which evidence of past answers no longer stands in its document."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, lru_cache
@@ -104,23 +104,8 @@ class Staleness:
             for place, item in enumerate(chosen.edge.evidence)
             if item.version != REDACTED_NODE
         }
-        histories = [
-            self._history(trace.collection, each) for each in {item.document for _, item in cited.values()}
-        ]
-        found = [version for history, _ in histories for version in history]
-        unread = {version: cause for _, own in histories for version, cause in own.items()}
-        versions = {version.iri: version for version in found}
-        current = {version.document: version for version in found if version.until is None}
-        marks, computation = {}, trace.computation
-        for key, (edge, item) in cited.items():
-            old, now = versions.get(item.version), current.get(item.document)
-            if old and old.until:
-                marks[key] = self._mark(collection, old, found, edge, item)
-            if now and now.iri in unread and not (key in marks and marks[key].stale):
-                fate = Fate(
-                    UNREAD, f"could not be read, so it may no longer say this: {unread[now.iri].cause}"
-                )
-                marks[key] = Mark(unread[now.iri].since, now, "the file was found changed", fate)
+        marks = {key: mark for key, each in cited.items() if (mark := self.mark(collection, *each))}
+        computation = trace.computation
         if computation and (mark := self._result_mark(collection, trace, computation)):
             marks[RESULT] = mark
         standing = [
@@ -131,11 +116,23 @@ class Staleness:
             for key, mark in marks.items()
         }
 
-    def fate(self, collection: Collection, version: Version, edge: Edge, item: Evidence) -> Fate:
+    def mark(self, collection: Collection, edge: Edge | None, item: Evidence) -> Mark | None:
+        """A quote needs no `edge`."""
+        history, unread = self._history(collection.name, item.document)
+        old = next((each for each in history if each.iri == item.version and each.until), None)
+        now = next((each for each in history if each.until is None), None)
+        mark = self._succeeded(collection, old, now, edge, item) if old else None
+        if now and (found := unread.get(now.iri)) and not (mark and mark.stale):
+            fate = Fate(UNREAD, f"could not be read, so it may no longer say this: {found.cause}")
+            return Mark(found.since, now, "the file was found changed", fate)
+        return mark
+
+    def fate(self, collection: Collection, version: Version, edge: Edge | None, item: Evidence) -> Fate:
         """Of a piece of evidence, in another version of its document."""
         if version.kind == "attached":  # whose versions are of its label index
             return Fate(UNKNOWN, "only a replay shows whether it still says this")
         if item.quote is None or item.span is None:
+            assert edge
             return triple_fate(collection, version, edge, item)
         marked = all(self._has_reader(collection.name, each) for each in (item.version, version.iri))
         old, chunks = self._read(collection.name, item.version, marked)
@@ -147,16 +144,15 @@ class Staleness:
             item.quote, old, run, self._read(collection.name, version.iri, marked)[0], whole_paths=marked
         )
 
-    def _mark(
-        self, collection: Collection, old: Version, history: Sequence[Version], edge: Edge, item: Evidence
+    def _succeeded(
+        self, collection: Collection, old: Version, now: Version | None, edge: Edge | None, item: Evidence
     ) -> Mark:
-        later = [each for each in history if each.document == old.document and each.since > old.since]
-        now = next((each for each in history if each.document == old.document and each.until is None), None)
+        later = [each for each in self._history(collection.name, old.document)[0] if each.since > old.since]
         if now is None:
             ended = max(each.until or each.since for each in (old, *later))
             return Mark(ended, None, "the document was withdrawn", Fate(WITHDRAWN, "answers no more"))
         fate = self.fate(collection, now, edge, item)
-        if fate.change == NONE and item.quote is None:
+        if fate.change == NONE and edge and item.quote is None:
             fate = renaming(collection, edge) or new_values(collection, now, edge, item) or fate
         if now.kind == "attached":
             return Mark(now.since, now, "the endpoint was attached again", fate)
@@ -227,17 +223,30 @@ def succession(old: Version, new: Version) -> str:
 def with_staleness(
     store: Store, summaries: Iterable[SessionSummary], retrievers: Retrievers
 ) -> list[SessionSummary]:
-    """A trace that cites an old version is read whole, so give no more sessions than will be shown."""
+    """A trace that drew on an old graph is read whole, so give no more sessions than will be shown."""
     staleness = Staleness(store, retrievers)
-    suspects, read = set(), defaultdict(set)
-    for session, plan, version in store.select("audit/superseded-sessions.rq"):
+    suspects, read, quoted = set(), defaultdict(set), defaultdict(list)
+    for session, plan, graph, version, document, chunk, offset, quote in store.select(
+        "audit/superseded-sessions.rq"
+    ):
         if plan:
-            read[session.value].add(version)
+            read[session.value].add(graph)
+        elif quote and offset.value.isdecimal():
+            span = Span(int(offset.value), int(offset.value) + len(quote.value))
+            item = Evidence(None, chunk, version, document, "", None, span=span, quote=quote.value)
+            quoted[session.value].append(item)
         else:
             suspects.add(session.value)
 
+    @cache
+    def has_changed(collection: str, item: Evidence) -> bool:
+        mark = staleness.mark(Collection(store, collection), None, item)
+        return bool(mark and mark.stale)
+
     def is_stale(summary: SessionSummary) -> bool:
         session = summary.session
+        if any(has_changed(summary.collection, item) for item in quoted[session]):
+            return True
         if session not in suspects and (
             session not in read
             or read[session] == {each.iri for each in staleness.graphs(summary.collection) if not each.until}
