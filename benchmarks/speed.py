@@ -7,6 +7,7 @@ DATA holds 2wiki/, metaqa/, office/ and documents/. The run needs about 15 GB in
 """
 
 import argparse
+import compileall
 import os
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from time_interfaces import interface_rows, memory_rows, remote_rows
 from time_upkeep import upkeep_rows
 from time_writing import ingest_rows, load_rows
 from timing import Bench
+from wherefrom import resources
 
 PARTS = {
     "ingest": ingest_rows,
@@ -38,6 +40,7 @@ def main() -> None:
     parser.add_argument("--haystack", type=Path, help="a Python that has Haystack; else the peer is left out")
     given = parser.parse_args()
     given.work.mkdir(parents=True, exist_ok=True)
+    compileall.compile_dir(Path(resources.__file__).parent, quiet=1)  # as pip does, but not for `-e`
     bench = Bench(given.data, given.work.resolve(), ("1×",) if given.small else ("1×", "10×"), given.haystack)
     print(f"{os.cpu_count()} cores\n\n| measure | result | figures |\n| --- | --- | --- |")
     for part in given.only:
