@@ -70,7 +70,7 @@ def test_a_blank_node_is_never_shown_by_its_id(styles):
         ("Which products are not black?", ["Wren Binoculars"]),
         ("Which organizations have more than 100 employees?", ["Fenwick Optics"]),
         ("What is the average price of the products?", ["186"]),
-        ("How many products are there of each color?", ["1, green", "2, black"]),
+        ("How many products are there of each color?", ["black, 2", "green, 1"]),
         ("Is Marlow Acoustics the manufacturer of the Wren Binoculars?", ["no"]),
         ("Is Fenwick Optics the manufacturer of the Wren Binoculars?", ["yes"]),
         ("I can't remember, who is the manufacturer of the Cove Speaker?", ["Marlow Acoustics"]),

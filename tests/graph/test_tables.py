@@ -31,7 +31,7 @@ def test_rows_are_counted_summed_and_filtered_without_the_row_of_totals(app):
         "How many orders are there?": ["3"],
         "How many rows have the town Leeds?": ["2"],
         "What is the total amount of the orders?": ["1600"],
-        "What is the total amount for each town?": ["1300, Leeds", "300, York"],
+        "What is the total amount for each town?": ["Leeds, 1300", "York, 300"],
         "Which orders have an amount over 250?": ["Ada Finch", "Bo Tanaka"],
         "Which orders are due before 2025?": ["Cy Fox"],
         "What is the code of Ada Finch?": ["007"],

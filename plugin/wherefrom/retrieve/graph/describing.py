@@ -50,7 +50,17 @@ class PlanWords:
             self._main = self._owner(first)
 
     def headings(self) -> tuple[str, ...]:
-        return tuple(map(self._heading, self._plan.columns)) or ("answer",)
+        """Of two that would be the same, the later is told by the step that leads to it."""
+        found: list[str] = []
+        for column in self._plan.columns:
+            heading, edges = self._heading(column), self._edges(column.thing)
+            if heading in found and edges and not column.aggregate:
+                step, label = edges[0][0], self._label(edges[0][0])
+                heading = (
+                    f"{heading} ({label} it)" if step.forward and _is_verb(label) else f"{heading} ({label})"
+                )
+            found.append(heading)
+        return tuple(found) or ("answer",)
 
     def reading(self) -> str:
         plan, subject = self._plan, self._phrase(self._main, None)
@@ -71,6 +81,8 @@ class PlanWords:
         if any(each.aggregate for each in plan.all_columns()) and (plain or plan.per):
             keys = plan.per or [each.thing for each in plain]
             text += f", grouped by {_listed([*map(self._noun, keys)], 'and')}"
+            counted = (each.thing for each in plan.columns if each.aggregate == COUNT)
+            text += " where there are any" * (not plan.top and any(map(plan.is_required, counted)))
         for alternatives in plan.conditions:
             if len(alternatives) > 1 or alternatives[0].column.aggregate:
                 text += ", where " + " or ".join(

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
 
-from wherefrom.model.plan import AVERAGE, MAXIMUM, MINIMUM, TEXT_TESTS
-from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, UNITS, QuestionWords
+from wherefrom.model.plan import AVERAGE, COUNT, MAXIMUM, MINIMUM, SUM, TEXT_TESTS
+from wherefrom.retrieve.graph.planner.words import AUXILIARIES, ENGLISH_WORDS, UNITS, QuestionWords
 
 EXTREME, COMPARISON, TEXT, SORT, NOT, OR, EACH, BEYOND = (
     "extreme", "comparison", "text", "sort", "not", "or", "each", "beyond",
@@ -68,9 +68,22 @@ def cues_of(wording: QuestionWords) -> list[Cue]:
     while place < len(wording.words):
         word = wording.words[place]
         cue = None if word.is_aside or (word.quote and not word.token.isdigit()) else finder.at(place)
+        cue = cue or (Cue(EACH, place, place + 1, "by") if _groups_by(wording, place, found) else None)
         found += [cue] if cue else []
         place = cue.end if cue else place + 1
     return list(_merged(found, wording))
+
+
+def _groups_by(wording: QuestionWords, place: int, earlier: list[Cue]) -> bool:
+    """As in "the average weight by species", where no verb comes between, and a bare noun follows."""
+    if wording.token(place) != "by" or not earlier or earlier[-1].kind not in (COUNT, SUM, AVERAGE):
+        return False
+    between, after = wording.words[earlier[-1].end : place], wording.words[place + 1 : place + 2]
+    has_verb = any(
+        word.token in AUXILIARIES or word.token.endswith("ed") or not word.token.startswith(word.stem[:-1])
+        for word in between
+    )
+    return not has_verb and any(not (word.is_function or word.stands_out) for word in after)
 
 
 class _Finder:
@@ -248,14 +261,15 @@ def _merged(cues: list[Cue], wording: QuestionWords) -> Iterator[Cue]:
     spans = [
         (one, other)
         for one, other in pairwise(cues)
-        if one.kind == other.kind == EXTREME and wording.token(one.end) == "to"
+        if one.kind == other.kind == EXTREME and wording.token(one.end) in ("to", "first")
     ]
-    descends = any(cue.dimension.more > 0 for cue in (*sorts, *(one for one, _ in spans)))
+    way = 1 if any(cue.dimension.more > 0 for cue in sorts) else -1
+    order = spans[0][0].dimension if spans else Dimension(way, way)  # "oldest" is a high age, but a low date
     waiting: Cue | None = None
     last_extreme = max((cue.start for cue in cues if cue.kind == EXTREME), default=0)
     for cue in cues:
         if cue.kind == SORT or any(cue in pair for pair in spans):
-            cue = replace(cue, kind=SORT, dimension=Dimension(1 if descends else -1))
+            cue = replace(cue, kind=SORT, dimension=order)
         elif waiting and cue.start == waiting.end:
             count = next(
                 (each for each in (waiting, cue) if each.word == NUMERAL and each.values[0].isdigit()), None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise, starmap
 
 from wherefrom.index.graph.summary import BOOLEAN, DATE, NUMBER, YEAR
 from wherefrom.model.plan import (
@@ -25,6 +26,7 @@ from wherefrom.retrieve.graph.planner.measures import Measures
 from wherefrom.retrieve.graph.planner.paths import TELLING, TO_NAME
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon, root
 from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, RELATION, Features
+from wherefrom.retrieve.graph.planner.subjects import Subjects
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, POSSESSIVES, QuestionWords
 from wherefrom.vocab import RDF
 
@@ -48,6 +50,8 @@ class Finishing:
         )
         self._sharing = wording.places("sharing")
         self._each = [cue for cue in cues if cue.kind == EACH]
+        self._how_many = {cue.start for cue in cues if cue.kind == COUNT and cue.start == wording.asking}
+        self._subjects = Subjects(wording, self._each, lexicon)
 
     def plans(self, draft: PlanDraft) -> Iterator[tuple[Features, Plan]]:
         if not draft.slots or not (draft.columns or self._wording.asks == "whether"):
@@ -56,7 +60,7 @@ class Finishing:
             return  # what is asked about the thing is not in the graph
         if any(self._is_idle_type(draft, slot) for slot in draft.slots[1:]) or _has_a_dead_turn(draft):
             return
-        for features, variant in intersections(draft, self._wording, self._schema):
+        for features, variant in intersections(self._subjects.completed(draft), self._wording, self._schema):
             yield from (([*features, *more], plan) for more, plan in self._plans(variant))
 
     def _is_idle_type(self, draft: PlanDraft, slot: Slot) -> bool:
@@ -92,16 +96,18 @@ class Finishing:
             things, (*conditions, *turns), draft.columns, (), draft.order, draft.descending, draft.top
         )
         for more, per in self._groupings(draft, plan):
-            finished = self._with_optional(self._with_details(replace(plan, per=per), draft))
-            if fault(finished, self._schema) is None:
+            finished = self._with_details(replace(plan, per=per), draft)
+            whole = self._with_optional(self._subjects.shown_in(finished, draft))
+            if fault(whole, self._schema) is None:
                 yield (
                     [
                         *features,
                         *more,
+                        *self._subjects.features(whole, draft),
                         ("columns:details", len(finished.columns) > len(plan.columns)),
                         *self._counts(draft, finished, per),
                     ],
-                    finished,
+                    whole,
                 )
 
     def _shared(self, draft: PlanDraft) -> Iterator[tuple[str, float]]:
@@ -125,6 +131,10 @@ class Finishing:
         for counted in {each.thing for each in plan.all_columns() if each.aggregate == COUNT}:
             for name, starts in (("groups:of one", keys), ("count:of one", named)):
                 yield name, any(self._leads_to_one(draft, each, counted) for each in starts)
+        totals = [] if keys else [each.thing for each in plan.columns if each.aggregate == COUNT]
+        for way in starmap(draft.between, pairwise(totals)):  # "how many teams and how many sites"
+            is_bare = all(_is_unsaid(draft, *ends) for ends in pairwise(way)) and {*way}.isdisjoint(named)
+            yield "count:joined to another", is_bare and len(way) > 1
         ranked = [each for each in plan.all_columns() if each.aggregate not in (None, COUNT)]
         for column in (*ranked, *([plan.order] if plan.top and plan.order else [])):
             yield "ranks:what is named", any(self._leads_to_one(draft, each, column.thing) for each in named)
@@ -165,6 +175,12 @@ class Finishing:
                 before = self._wording.small_word(ref.start - 1)
                 yield f"loose:{sort} {'verb' if self._wording.is_verb(ref.start) else f'after {before}'}", 1
                 yield "loose:a guess", bool(ref.sense and ref.sense.is_meant)
+                word = [self._wording.token(ref.start)]
+                shown = (role for each in draft.columns for role in draft.slots[each.thing].roles[:1])
+                is_theirs = any(
+                    role >= 0 and role % 2 and self._lexicon.nearness(word, role) == 1 for role in shown
+                )
+                yield "loose:a verb for what is shown", is_theirs and self._wording.is_verb(ref.start)
             yield "loose:at a name", draft.slots[edges[0][1]].named is not None and not is_absent
         for ref in draft.refs:
             yield "loose:measure", ref.kind == MEASURE and not ref.spent and ref.column not in draft.columns
@@ -204,6 +220,11 @@ class Finishing:
         yield f"{asks}:of something unsaid", any(self._says_more(draft, ref) for ref in draft.refs)
         if asks == "what" and (self._wording.asking or 0) + 1 in draft.skipped:
             yield CLASSLESS, self._shows_no_class(draft)
+        if not self._how_many.isdisjoint(draft.ignored):
+            amounts = (
+                each.aggregate or self._measures.profile(draft, each).literal for each in draft.columns
+            )
+            yield "wrong kind", not any(amounts)
         if asks not in ("who", "when", "where", "how") or not draft.columns:
             return
         looks = [self._measures.profile(draft, each).look for each in draft.columns]
@@ -308,7 +329,7 @@ class Finishing:
         owners = {
             ref.other
             for ref in draft.refs
-            if ref.kind in (ATTRIBUTE, RELATION) and ref.column in draft.columns
+            if ref.kind in (ATTRIBUTE, RELATION) and ref.column in draft.columns and ref.other is not None
         }
         for number in telling:
             slot = draft.slots[number]
@@ -330,6 +351,11 @@ class Finishing:
                     and not (is_turn or is_held or draft.slots[other].named)
                 ):
                     yield "detour", 1
+        names = [number for number, slot in enumerate(draft.slots) if slot.named]
+        for way in (draft.between(name, owner) for name in names for owner in owners - said - {*names}):
+            is_bare = len(way) > 2 and all(_is_unsaid(draft, *ends) for ends in pairwise(way))
+            tells = sum(max(ends) in telling for ends in pairwise(way)) > 1
+            yield "detour", is_bare and tells and self._schema.is_named(draft.slots[way[-1]].roles[0])
 
     def _turns(self, draft: PlanDraft) -> Iterator[tuple[Condition, ...]]:
         """The way back from a named thing does not lead to that thing again."""
@@ -449,6 +475,11 @@ def _has_a_dead_turn(draft: PlanDraft) -> bool:
             if is_leaf and far not in used and sum(own == step for own, _ in edges) > 1:
                 return True
     return False
+
+
+def _is_unsaid(draft: PlanDraft, one: int, other: int) -> bool:
+    """Of the step between two neighbours."""
+    return draft.slots[max(one, other)].unsaid is not None
 
 
 def _turned(draft: PlanDraft) -> set[int]:

@@ -151,6 +151,9 @@ class Grounding:
             how = "or" if slot.named else "same"
             features = [*self._joining(draft, sense, at, how), ("misfit", misfit), ("lacks", lacking)]
             yield features, partial(_as_named, draft, sense, at, _HERE)
+        elif slot.named and not fits and any(role < 0 for role in slot.named & sense.roles):
+            # Names that come before all that is said of them: "what do A and B weigh".
+            yield self._joining(draft, sense, at, "or"), partial(_as_named, draft, sense, at, _HERE)
         for path in paths.between(slot.roles, slot.named, sense.roles):
             features = self._along(draft, sense, at, path)
             features.append(("unsaid:named next", self._is_named_at(sense.end, path.steps[-1])))

@@ -42,6 +42,7 @@ from wherefrom.retrieve.graph.planner.cues import (
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Clause, Move, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.measures import Measure, Measures
 from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, VALUE, Features
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS
 from wherefrom.vocab import XSD
 
 # In this order, since a later one may take the result of an earlier.
@@ -146,9 +147,19 @@ class Operators:
                 )
 
     def _sort(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
+        token = self._measures.wording.token
+        keys = [ref.start for ref in draft.refs if ref.start > cue.end and token(ref.start - 1) == "by"]
         for ref, near in self._measures.around(draft, cue) if draft.order is None else ():
             if ref.kind == MEASURE or draft.slots[ref.thing].named is None:
-                yield near, partial(_ordered, draft.spending(ref, SORT), ref.column, cue.dimension.more, None)
+                profile = self._measures.profile(draft, ref.column)
+                sign = _sign(cue, profile) or cue.dimension.more
+                is_graded = cue.word not in ENGLISH_WORDS["operators"][SORT]  # as by "highest first"
+                features = [
+                    *near,
+                    ("sort:before its key", bool(keys) and cue.end <= ref.start < keys[0]),
+                    ("sort:grades what has no scale", is_graded and not (ref.aggregate or profile.scale)),
+                ]
+                yield features, partial(_ordered, draft.spending(ref, SORT), ref.column, sign, None)
 
     def _comparison(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         if (

@@ -18,6 +18,7 @@ from wherefrom.retrieve.graph.planner.paths import PLAIN, THROUGH, TO_VALUE, Pat
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
 from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search, Weights, fitted_weights
 from wherefrom.retrieve.graph.planner.senses import FAIR_GUESS, RELATION, Sense
+from wherefrom.retrieve.graph.planner.subjects import LEFT_OUT
 from wherefrom.retrieve.graph.planner.words import MOST_WORDS, Word
 from wherefrom.retrieve.graph.running import MOST_MATCHES, Run
 from wherefrom.retrieve.graph.view import View
@@ -44,6 +45,8 @@ _FLAWS = {
     "comparison:names after its operand": "the closest query does not restrict what is compared with",
     "class for a relation": "the closest query does not lead from the thing named to another",
     "where:of something unsaid": "the closest query gives a place that may not be the one asked for",
+    "count:joined to another": "the closest query counts only those of each kind that meet the other",
+    LEFT_OUT: "the closest query answers only a part of the question",
     "sharing without a turn": "the closest query does not look for what is shared",
 }
 

@@ -22,7 +22,7 @@ def _listed(name: str) -> frozenset[str]:
 AUXILIARIES, REQUESTS, UNITS = map(_listed, ("auxiliaries", "requests", "units"))
 FUNCTION_WORDS = STOP_WORDS | _listed("idle")
 _LIGHT = frozenset(map(stem, _listed("light")))
-_ASKING = ("who", "whom", "whose", "what", "which", "when", "where", "how")
+ASKING = ("who", "whom", "whose", "what", "which", "when", "where", "how")
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^"]+"|“[^”]+”|['‘`]\S(?:.*?\S)??['’])(?!\w)""")
 _CONTRACTED = re.compile(r"(?i)\b(can|won|\w+(?=n['’]t))n?['’]t\b")
 _INFLECTED = re.compile(r"\w{2,}ed|\w{3,}ing")
@@ -146,7 +146,7 @@ class QuestionWords:
             )
             orders |= word.token in REQUESTS and word.is_function and self.token(word.place + 1) != "me"
             orders |= word.opens and word.token in ("count", "sort", "order")
-            if word.token in _ASKING and not word.quote and not word.capital:
+            if word.token in ASKING and not word.quote and not word.capital:
                 if not (follows_a_noun and (orders or self.token(0) in AUXILIARIES)):
                     return word.place
                 if not orders:
