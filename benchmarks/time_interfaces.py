@@ -53,20 +53,16 @@ def remote_rows(bench: Bench) -> Iterator[Row]:
 
 
 def memory_rows(bench: Bench) -> Iterator[Row]:
-    """Of one server, on Linux. With the ranker and the reader, 5,000 questions take half an hour."""
+    """Of one server with the default models, on Linux."""
     files = *bench.data.glob("*/questions.jsonl"), *HERE.glob("text/*/questions.jsonl")
     questions = [line["question"] for file in sorted(files) for line in records(file)]
     store = shutil.copytree(bench.stores("text")["1×"], bench.work / "copy")
-    for options, count in ((("--ranker", "none", "--reader", "none"), 5000), ((), 500)):
-        sizes = []
-        with _served(store, *options) as (url, pid), requests.Session() as http:
-            for done, question in enumerate(islice(cycle(questions), count), 1):
-                http.post(f"{url}/api/ask", json={"query": question}).raise_for_status()
-                if done % (count // 5) == 0:
-                    resident = re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
-                    sizes.append(f"{int(resident[0]) / 1000:.0f}")
-        models = "no ranker or reader" if options else "all models"
-        yield f"`serve`'s memory over {count:,} questions, {models}", ", ".join(sizes), "MB after each fifth"
+    with _served(store) as (url, pid), requests.Session() as http:
+        for done, question in enumerate(islice(cycle(questions), 5000), 1):
+            http.post(f"{url}/api/ask", json={"query": question}).raise_for_status()
+            if done % 500 == 0:
+                resident = re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+                yield f"`serve`'s memory after {done:,} questions", f"{int(resident[0]) / 1000:.0f} MB", ""
     shutil.rmtree(store)
 
 

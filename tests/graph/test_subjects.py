@@ -36,6 +36,8 @@ def table(app, question):
             [[HERON, "Uplands Team"], [KESTREL, "Lowlands Team"]],
         ),
         (f"When did {HERON}, {KESTREL} and {STONE} open?", OPENED),
+        ("year opened for all sites", OPENED),
+        ("List the sites with their year opened, latest first", [OPENED[2], OPENED[0], OPENED[1]]),
         ("Which site serves which district?", SERVED),
         ("number of sites by team", [["Lowlands Team", "2"], ["Uplands Team", "1"]]),
         ("List the sites and their year opened, latest first", [OPENED[2], OPENED[0], OPENED[1]]),

@@ -19,7 +19,8 @@ LEFT_OUT = "columns:fewer than are asked for"
 class Subjects:
     def __init__(self, wording: QuestionWords, each: Sequence[Cue], lexicon: Lexicon) -> None:
         self._wording, self._each, self._lexicon, self._schema = wording, each, lexicon, lexicon.schema
-        self._beside = wording.places("beside")
+        self._beside = set() if wording.places("sharing") else wording.places("beside")
+        self._is_of_all = bool(wording.places("all"))
 
     def completed(self, draft: PlanDraft) -> PlanDraft:
         """With the groups of "the average for each team", or the other end of "who reports to whom"."""
@@ -40,7 +41,11 @@ class Subjects:
             return plan
         is_grouped = any(each.aggregate for each in plan.all_columns())
         every = [*self._after_each(draft)]
-        for thing in dict.fromkeys([*self._listed(draft), *self._requested(draft), *every]):
+        owners = {near for each in draft.columns for step, near in draft.edges(each.thing) if step % 2}
+        if self._is_of_all and len(owners) == 1 and not any(slot.named for slot in draft.slots):
+            every += owners
+        requested = [*self._requested(draft)]
+        for thing in dict.fromkeys([*self._listed(draft), *requested, *every]):
             if self._is_told(plan, draft, thing) or not plan.is_required(thing):
                 continue
             if thing in plan.per or not is_grouped:
@@ -48,11 +53,12 @@ class Subjects:
                 plan = replace(plan, columns=(Column(thing), *plan.columns), per=per)
         first = sorted(plan.columns, key=lambda each: bool(each.aggregate) or each.thing not in every)
         plan = replace(plan, columns=tuple(first))
-        return plan if is_grouped else self._with_gaps(plan, every)
+        return plan if is_grouped else self._with_gaps(plan, every + requested * bool(self._beside))
 
     def features(self, plan: Plan, draft: PlanDraft) -> Features:
         """Of a plan that has its subjects."""
-        following = (_first_after(draft, place) for place in self._beside)
+        verbs = {ref.end for ref in draft.refs if ref.kind == RELATION and self._wording.is_verb(ref.start)}
+        following = (_first_after(draft, place) for place in self._beside - verbs)  # not "lives with their"
         asked = 1 + _asked_again(self._wording, draft)
         asked += sum(ref.thing not in draft.tested() for ref in following if ref)
         measures = [
@@ -65,8 +71,9 @@ class Subjects:
             if extreme.aggregate in (MINIMUM, MAXIMUM) and ref.kind == CLASS and ref.start == extreme.end
             if all(each.thing != extreme.thing or each.kind == MEASURE for each in draft.refs)
         )
+        is_partial = any(measures) and not all(measures) and (self._each or "and" in self._wording.tokens)
         return [
-            (LEFT_OUT, 0 < len(plan.columns) < asked or (any(measures) and not all(measures))),
+            (LEFT_OUT, 0 < len(plan.columns) < asked or bool(is_partial)),
             ("names:each with its values", len([*self._listed(draft)])),
             ("names:listed, but in different places", self._scattered(draft)),
         ]
@@ -111,7 +118,9 @@ class Subjects:
         )
         is_added = any(word.token in ("and", "with") or word.gap.strip(" '’-") for word in next(gaps, ()))
         is_sorted = draft.order and not draft.top and self._wording.token(0) in ("sort", "order")
-        if (is_added or is_sorted) and not any(word.token in PREPOSITIONS for word in words[:1]):
+        if (is_added or is_sorted or self._beside) and not any(
+            word.token in PREPOSITIONS for word in words[:1]
+        ):
             yield first.thing
 
     def _listed(self, draft: PlanDraft) -> Iterator[int]:
