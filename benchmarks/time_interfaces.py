@@ -108,8 +108,8 @@ def _times(bench: Bench, store: str) -> Iterator[tuple[str, float]]:
 
 
 @contextmanager
-def _served(store: Path | str, *options: str) -> Iterator[tuple[str, int]]:
-    line = [*WHEREFROM, "serve", "--store", store, "--port", "0", *options]
+def _served(store: Path | str) -> Iterator[tuple[str, int]]:
+    line = [*WHEREFROM, "serve", "--store", store, "--port", "0"]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield re.findall(r"http://[^/]+", server.stdout.readline())[0], server.pid
