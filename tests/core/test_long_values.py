@@ -2,6 +2,7 @@ import pytest
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from wherefrom import Wherefrom
+from wherefrom.errors import StoreError
 from wherefrom.store import copying, nquads
 
 LONG = "Kilns burn “peat”.\n" * 900_000  # past the 16 MiB at which pyoxigraph's streaming parser stops
@@ -46,3 +47,16 @@ def test_forget_keeps_all_else_whatever_the_pieces_that_it_is_copied_in(app, wri
         found = set(app.store.database.quads_for_pattern(None, node, None))
     assert not found.symmetric_difference(quads)
     assert len(app.documents()) == 1 and app.verify().ok
+
+
+@pytest.mark.parametrize("piece", [100, 10**9], ids=["while it is read", "at the end"])
+def test_a_piece_that_cannot_be_written_stops_forget_and_loses_nothing(app, write, monkeypatch, piece):
+    def full(*_):
+        raise OSError("No space left on device")
+
+    app.ingest([write("a.txt", "Cats purr."), gone := write("b.txt", "Dogs bark.")])
+    with monkeypatch.context() as patch, pytest.raises(StoreError, match="No space"):
+        patch.setattr(copying, "_PIECE", piece)
+        patch.setattr(type(app.store), "_load", full)
+        app.forget(gone)
+    assert len(app.documents()) == 2 and app.verify().ok

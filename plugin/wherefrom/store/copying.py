@@ -29,7 +29,8 @@ class _Pieces:
         self._loading.append(self._load(bytes(self._text[:end])))
         del self._text[:end]
         while len(self._loading) > unfinished:
-            self._loading.popleft().result()
+            self._loading[0].result()  # a failure stays, to be raised again at the end
+            self._loading.popleft()
 
 
 @contextmanager

@@ -261,7 +261,8 @@ def _merged(cues: list[Cue], wording: QuestionWords) -> Iterator[Cue]:
     spans = [
         (one, other)
         for one, other in pairwise(cues)
-        if one.kind == other.kind == EXTREME and wording.token(one.end) in ("to", "first")
+        if one.kind == other.kind == EXTREME
+        if wording.token(one.end) == "to" or wording.tokens[one.end :] == ("first",)
     ]
     way = 1 if any(cue.dimension.more > 0 for cue in sorts) else -1
     order = spans[0][0].dimension if spans else Dimension(way, way)  # "oldest" is a high age, but a low date
