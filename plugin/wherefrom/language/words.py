@@ -38,7 +38,7 @@ _ACCENTS = re.compile("[\u00ad\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u067
 _PLAIN_LETTERS = str.maketrans(
     dict(zip("øłđðıħى", "olddihي", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"}
 )
-_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
+THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
 _DOER = re.compile(r"([a-z]{3,}[ts](?=or)|[a-z]{4,}(?=er)|own|buy|pay)[eo]rs?")
 # A stemmer joins "directed" to "directs", but not "born" to "birth".
 _FAMILIES = """die died dies dying dead death, birth born, child children, man men, woman women,
@@ -66,7 +66,7 @@ def fold(text: str) -> str:
 def written_words(text: str, *, dotted: bool = False) -> list[str]:
     """The words with their case and accents. Where a script has no spaces, each two neighbours are a word.
     With `dotted`, "2.4" is one word, and so is not "4.2"."""
-    text = _THOUSANDS.sub("", text)
+    text = THOUSANDS.sub("", text)
     if text.isascii():
         return _ASCII_WORD[dotted].findall(text)
     found: list[str] = []

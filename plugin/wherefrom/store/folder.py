@@ -142,8 +142,8 @@ class FolderStore(OxigraphStore):
                     self.database.backup(copy.folder)
                     yield copy
                     fresh.create()
-                    with copy.using(), fresh.using():
-                        fresh.copy_from(copy, without)
+                    fresh.copy_from(copy, without)
+                    with fresh.using():
                         fresh.database.optimize()
                         fresh.database.flush()
                 for lock in fresh.folder.glob("wherefrom.*"):  # or they would replace those that are held

@@ -1,7 +1,8 @@
 """Whether a plan means something in a graph."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from dataclasses import replace
 
 from pyoxigraph import Literal
 
@@ -12,6 +13,7 @@ from wherefrom.model.plan import (
     AVERAGE,
     COUNT,
     NOT_AMONG,
+    OPTIONAL,
     REQUIRED,
     SUM,
     TEXT_TESTS,
@@ -55,6 +57,16 @@ def anchors(plan: Plan) -> dict[int, Condition]:
 def fault(plan: Plan, schema: GraphSchema) -> str | None:
     """Why it cannot be run, or would mislead. Its predicates and classes must be the graph's."""
     return next(_faults(plan, schema), None)
+
+
+def relaxed(plan: Plan, optional: Container[int], schema: GraphSchema) -> Plan:
+    """With these things no longer required, unless the plan would then be at fault."""
+    things = tuple(
+        thing._replace(presence=OPTIONAL) if number in optional and thing.presence == REQUIRED else thing
+        for number, thing in enumerate(plan.things)
+    )
+    changed = replace(plan, things=things)
+    return plan if changed == plan or fault(changed, schema) else changed
 
 
 def _faults(plan: Plan, schema: GraphSchema) -> Iterator[str]:

@@ -18,7 +18,7 @@ from wherefrom.model.plan import (
     Plan,
     Thing,
 )
-from wherefrom.retrieve.graph.checking import fault
+from wherefrom.retrieve.graph.checking import fault, relaxed
 from wherefrom.retrieve.graph.planner.cues import EACH, Cue
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, PlanDraft, Ref, Slot
 from wherefrom.retrieve.graph.planner.intersections import intersections
@@ -133,8 +133,10 @@ class Finishing:
                 yield name, any(self._leads_to_one(draft, each, counted) for each in starts)
         totals = [] if keys else [each.thing for each in plan.columns if each.aggregate == COUNT]
         for way in starmap(draft.between, pairwise(totals)):  # "how many teams and how many sites"
-            is_bare = all(_is_unsaid(draft, *ends) for ends in pairwise(way)) and {*way}.isdisjoint(named)
-            yield "count:joined to another", is_bare and len(way) > 1
+            yield (
+                "count:joined to another",
+                len(way) > 1 and _is_unsaid(draft, way) and {*way}.isdisjoint(named),
+            )
         ranked = [each for each in plan.all_columns() if each.aggregate not in (None, COUNT)]
         for column in (*ranked, *([plan.order] if plan.top and plan.order else [])):
             yield "ranks:what is named", any(self._leads_to_one(draft, each, column.thing) for each in named)
@@ -353,7 +355,7 @@ class Finishing:
                     yield "detour", 1
         names = [number for number, slot in enumerate(draft.slots) if slot.named]
         for way in (draft.between(name, owner) for name in names for owner in owners - said - {*names}):
-            is_bare = len(way) > 2 and all(_is_unsaid(draft, *ends) for ends in pairwise(way))
+            is_bare = len(way) > 2 and _is_unsaid(draft, way)
             tells = sum(max(ends) in telling for ends in pairwise(way)) > 1
             yield "detour", is_bare and tells and self._schema.is_named(draft.slots[way[-1]].roles[0])
 
@@ -440,7 +442,7 @@ class Finishing:
 
     def _with_optional(self, plan: Plan) -> Plan:
         """A row is not lost for one missing value among several, nor a group for having nothing to count."""
-        things, tested = list(plan.things), {each.column.thing for each in plan.all_conditions()}
+        things, tested = plan.things, {each.column.thing for each in plan.all_conditions()}
         parents = {thing.parent for thing in things}
         wanted = {each.thing for each in plan.columns} | (
             {plan.order.thing} if plan.order and not plan.top else set()
@@ -457,11 +459,7 @@ class Finishing:
             if first.column.aggregate == COUNT and first.operator in ("<", "<=") and groups:
                 shared = {each for thing in groups for each in plan.lineage(thing)}
                 optional += [each for each in plan.lineage(first.column.thing) if each not in shared][-1:]
-        for number in optional:
-            if things[number].presence == REQUIRED:
-                things[number] = things[number]._replace(presence=OPTIONAL)
-        relaxed = replace(plan, things=tuple(things))
-        return plan if optional and fault(relaxed, self._schema) else relaxed
+        return relaxed(plan, optional, self._schema)
 
 
 def _has_a_dead_turn(draft: PlanDraft) -> bool:
@@ -477,9 +475,9 @@ def _has_a_dead_turn(draft: PlanDraft) -> bool:
     return False
 
 
-def _is_unsaid(draft: PlanDraft, one: int, other: int) -> bool:
-    """Of the step between two neighbours."""
-    return draft.slots[max(one, other)].unsaid is not None
+def _is_unsaid(draft: PlanDraft, way: Sequence[int]) -> bool:
+    """Whether no word asks for any step between these things. A step is kept with the later of its ends."""
+    return all(draft.slots[max(ends)].unsaid is not None for ends in pairwise(way))
 
 
 def _turned(draft: PlanDraft) -> set[int]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from wherefrom.language.english import PREPOSITIONS
-from wherefrom.model.plan import MAXIMUM, MINIMUM, OPTIONAL, REQUIRED, Column, Plan
-from wherefrom.retrieve.graph.checking import fault
+from wherefrom.model.plan import MAXIMUM, MINIMUM, Column, Plan
+from wherefrom.retrieve.graph.checking import relaxed
 from wherefrom.retrieve.graph.planner.cues import Cue
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
@@ -118,9 +118,7 @@ class Subjects:
         )
         is_added = any(word.token in ("and", "with") or word.gap.strip(" '’-") for word in next(gaps, ()))
         is_sorted = draft.order and not draft.top and self._wording.token(0) in ("sort", "order")
-        if (is_added or is_sorted or self._beside) and not any(
-            word.token in PREPOSITIONS for word in words[:1]
-        ):
+        if (is_added or is_sorted or self._beside) and self._wording.token(0) not in PREPOSITIONS:
             yield first.thing
 
     def _listed(self, draft: PlanDraft) -> Iterator[int]:
@@ -146,16 +144,9 @@ class Subjects:
         """Among "every company and its owner" are the companies that have none."""
         shown = {each.thing for each in plan.columns}
         bound = {each.parent for each in plan.things} | {each.column.thing for each in plan.all_conditions()}
-        things = tuple(
-            thing._replace(presence=OPTIONAL)
-            if thing.parent in shown.intersection(every)
-            and number in shown - bound
-            and thing.presence == REQUIRED
-            else thing
-            for number, thing in enumerate(plan.things)
-        )
-        relaxed = replace(plan, things=things)
-        return plan if relaxed == plan or fault(relaxed, self._schema) else relaxed
+        subjects = shown.intersection(every)
+        leaves = {each for each in shown - bound if plan.things[each].parent in subjects}
+        return relaxed(plan, leaves, self._schema)
 
 
 def _first_after(draft: PlanDraft, place: int) -> Ref | None:

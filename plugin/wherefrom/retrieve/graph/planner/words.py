@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wherefrom.index.graph.indexing import spelt_out
 from wherefrom.language.closed_classes import ENGLISH, function_words, language_of, without_courtesies
-from wherefrom.language.words import STOP_WORDS, fold, is_unspaced, stem, written_words
+from wherefrom.language.words import STOP_WORDS, THOUSANDS, fold, is_unspaced, stem, written_words
 
 ENGLISH_WORDS = tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8"))
 
@@ -26,7 +26,6 @@ ASKING = ("who", "whom", "whose", "what", "which", "when", "where", "how")
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^"]+"|“[^”]+”|['‘`]\S(?:.*?\S)??['’])(?!\w)""")
 _CONTRACTED = re.compile(r"(?i)\b(can|won|\w+(?=n['’]t))n?['’]t\b")
 _INFLECTED = re.compile(r"\w{2,}ed|\w{3,}ing")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _BEFORE_A_REQUEST = ("i", "you", "we", "to", "also", "please", "just", "me", "d", "would", "m")
 _BEFORE_NOUNS = ("the", "a", "an", "of", "their", "its", "each", "all", "any", "s", "whose", "many", "which")
 _BEFORE_VERBS = ("who", "that", "not", "to", "they", "we", "have", "has", "been", "be")
@@ -63,7 +62,7 @@ class Word:
 class QuestionWords:
     def __init__(self, question: str) -> None:
         text = unicodedata.normalize("NFKC", spelt_out(without_courtesies(question)))
-        self.text = text = _THOUSANDS.sub("", _CONTRACTED.sub(r"\1 not", text))
+        self.text = text = THOUSANDS.sub("", _CONTRACTED.sub(r"\1 not", text))
         language = language_of(text)
         self.is_english = language == ENGLISH
         small = FUNCTION_WORDS if language == ENGLISH else STOP_WORDS | function_words(language)
