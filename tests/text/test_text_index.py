@@ -1,3 +1,4 @@
+import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
@@ -223,3 +224,44 @@ def saved_index(app):
 def rebuilt_index(app):
     shutil.rmtree(app.store.cache_folder)
     return saved_index(app)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_index_that_follows_each_change_is_the_one_that_a_new_store_would_build(tmp_path, seed):
+    chance, held, moments = random.Random(seed), dict(COMPANIES), []
+
+    def listed(app, time=None):
+        collection = app.collection()
+        question = Question("Who?", as_of=time)
+        index = indexes.Indexes(collection, Timeline(collection)).scoped(question, collection.state())
+        return [each.decode() for each in index.passages.rows]
+
+    with opened(tmp_path / "store") as app:
+        for step in range(6):
+            revised, removed = chance.sample(sorted(held), 2)
+            held |= {revised: f"{revised} moved in year {step}.", f"Firm {step}": f"Firm {step} is new."}
+            del held[removed]
+            app.ingest(write_lines(tmp_path / "c.jsonl", held))
+            if chance.random() < 0.7:  # else the index has two changes to take up at once
+                moments.append((datetime.now(UTC), listed(app)))
+        assert [listed(app, time) for time, _ in moments] == [versions for _, versions in moments]
+        assert saved_index(app) == rebuilt_index(app)
+
+
+def test_a_small_change_does_not_list_the_collection_again(store, tmp_path, monkeypatch):
+    monkeypatch.setattr("wherefrom.index.text.listing.text_versions", None)
+    with opened(store) as app:
+        app.ingest(write_lines(tmp_path / "c.jsonl", SOLD))
+        assert "Sable Trust" in app.ask(QUESTIONS[0]).answer
+
+
+def test_an_index_in_memory_notices_an_erasure_that_comes_with_an_addition(store, tmp_path):
+    with opened(store) as app:
+        collection = app.collection()
+        held = indexes.Indexes(collection, Timeline(collection))
+        held.current(collection.state())
+        app.forget(iri("Orrin Yards"))
+        app.ingest(write_lines(tmp_path / "more.jsonl", {"Sable Trust": "Sable Trust is a fund."}))
+        shutil.rmtree(app.store.cache_folder)
+        followed = held.current(collection.state()).passages.version.tolist()
+        assert followed == rebuilt_index(app)["version"]

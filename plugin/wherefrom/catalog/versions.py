@@ -12,7 +12,7 @@ from pyoxigraph import Literal, NamedNode
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.errors import NotFoundError
 from wherefrom.store import Row
-from wherefrom.store.describe import moment, number, term, text
+from wherefrom.store.describe import moment, number, text
 
 
 @dataclass(frozen=True)
@@ -79,13 +79,9 @@ def unread_revisions(
     }
 
 
-def text_versions(collection: Collection, time: datetime | None = None) -> list[NamedNode]:
-    """Those that are current, or were at the time, in the order of their documents' IRIs."""
-    rows = (
-        collection.select("text/as-of.rq", time=term(time)) if time else collection.select("text/current.rq")
-    )
-    named = sorted((document.value, version.value, version) for document, version in rows)
-    return [version for _, _, version in named]
+def text_versions(collection: Collection) -> dict[NamedNode, NamedNode]:
+    """Those that are current, with their documents."""
+    return {version: document for document, version in collection.select("text/current.rq")}
 
 
 def source_counts(collection: Collection) -> dict[str, int]:

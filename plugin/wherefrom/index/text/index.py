@@ -36,9 +36,8 @@ class TextIndex:
         document[firsts(passages.version)[1:]] = 1
         by_term = _by_term(passages)
         by_name = _by_name(passages, *by_term[:2])
-        return cls(
-            passages, document.cumsum(dtype=np.int32), np.unique(passages.word_form), *by_term, *by_name
-        )
+        forms = np.sort(passages.word_form)  # np.unique hashes, which is much slower
+        return cls(passages, document.cumsum(dtype=np.int32), forms[firsts(forms)], *by_term, *by_name)
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "TextIndex":

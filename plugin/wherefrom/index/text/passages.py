@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
-from itertools import pairwise, starmap
+from itertools import count, pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from pyoxigraph import NamedNode
 from wherefrom.catalog.chunks import StoredChunk, chunks_of
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.edges import spelled_name
-from wherefrom.index.arrays import Array, firsts, members, starts_of
+from wherefrom.index.arrays import Array, firsts, starts_of
 from wherefrom.index.text.names import NameForm, division_key, index_words, keys_of, word
 from wherefrom.inference import embedder
 from wherefrom.language.closed_classes import number_of
@@ -93,24 +93,24 @@ class Passages:
         bounds = pairwise([*starts.tolist(), len(self)])
         return dict(zip(self.version[starts].tolist(), starmap(range, bounds), strict=True))
 
-    def take(self, rows: Array) -> "Passages":
-        taken = {name: getattr(self, name)[rows] for name in _OF_A_CHUNK}
-        for group, columns in _COLUMNS.items():
-            starts = getattr(self, f"{group}_starts")
-            places, _ = members(starts, rows)
-            taken[f"{group}_starts"] = starts_of(np.diff(starts)[rows])
-            taken |= {f"{group}_{name}": getattr(self, f"{group}_{name}")[places] for name in columns}
-        return Passages(**taken)
 
+def gathered(runs: Iterable[tuple[Passages, range]]) -> Passages:
+    """These rows of each, end to end. Neighbours are copied as one."""
+    spans: list[tuple[Passages, int, int]] = []
+    for part, rows in runs:
+        follows = spans and spans[-1][0] is part and spans[-1][2] == rows.start
+        spans.append((part, spans.pop()[1] if follows else rows.start, rows.stop))
 
-def joined(parts: Sequence[Passages]) -> Passages:
-    def join(name: str) -> Array:
-        arrays = [getattr(part, name) for part in parts if len(part)] or [getattr(parts[0], name)]
-        if name.endswith("_starts"):
-            return starts_of(np.concatenate([np.diff(starts) for starts in arrays]))
-        return np.concatenate(arrays)
+    def column(name: str, spans: Iterable[tuple[Passages, int, int]]) -> Array:
+        return np.concatenate([getattr(part, name)[start:stop] for part, start, stop in spans])
 
-    return Passages(*(join(column.name) for column in fields(Passages))) if len(parts) > 1 else parts[0]
+    arrays = {name: column(name, spans) for name in _OF_A_CHUNK}
+    for group, columns in _COLUMNS.items():
+        starts = [getattr(part, f"{group}_starts")[start : stop + 1] for part, start, stop in spans]
+        arrays[f"{group}_starts"] = starts_of(np.concatenate([each[1:] - each[:-1] for each in starts]))
+        within = [(span[0], int(each[0]), int(each[-1])) for span, each in zip(spans, starts, strict=True)]
+        arrays |= {f"{group}_{name}": column(f"{group}_{name}", within) for name in columns}
+    return Passages(**arrays)
 
 
 def read_passages(
@@ -127,17 +127,16 @@ def read_passages(
     pairs = zip(chunks, opens, strict=True)
     identities = hashed(f"{stored.key} {first} {stored.index == 1}" for stored, first in pairs)
     known = {identity: row for row, identity in enumerate(earlier.identity.tolist())} if earlier else {}
-    rows = np.array([known.get(identity, -1) for identity in identities.tolist()], dtype=np.intp)
-    new, old = np.flatnonzero(rows < 0), np.flatnonzero(rows >= 0)
+    rows = [known.get(identity) for identity in identities.tolist()]
+    new = [at for at, row in enumerate(rows) if row is None]
     unread = [chunks[at] for at in new]
     sentences = _sentences(collection, [stored.iri for stored in unread], extracted or {})
     found = _read(unread, sentences, [opens[at] for at in new], identities[new])
-    if earlier is None or not len(old):
+    if earlier is None or len(new) == len(rows):
         return found
-    return replace(
-        joined([found, earlier.take(rows[old])]).take(np.concatenate([new, old]).argsort()),
-        **_places(chunks),
-    )
+    counter = count()
+    homes = ((found, next(counter)) if row is None else (earlier, row) for row in rows)
+    return replace(gathered((part, range(row, row + 1)) for part, row in homes), **_places(chunks))
 
 
 def _places(chunks: Sequence[StoredChunk]) -> dict[str, Array]:
