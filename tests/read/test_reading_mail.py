@@ -10,6 +10,7 @@ from reading import cause, results, sections
 SHEET = (Path(__file__).parent / "samples/budget.xlsx").read_bytes()
 ANA = "From Ana Núñez <ana@example.org>, 2025-03-04"
 QUOTED = f"{ANA} › quoted from an earlier message"
+BO, CY = f"{QUOTED} › On 3 March, Bo wrote", f"{QUOTED} › On 2 March, Cy wrote"
 
 
 def mail(text="It is free.", sender="Ana Núñez <ana@example.org>"):
@@ -85,6 +86,14 @@ def test_outlooks_own_rich_text_is_read(tmp_path):
         (
             "No.\n\nFrom: Bo\nSent: Monday\n\nIt is £5.",
             [(ANA, "No."), (QUOTED, "From: Bo\n\nSent: Monday\n\nIt is £5.")],
+        ),
+        (
+            "No.\n\nOn 3 March, Bo wrote:\n> So?\n>\n> Bo\n>\n> On 2 March, Cy wrote:\n>> It is £5.\n> Why?",
+            [(ANA, "No."), (BO, "So?\n\nBo"), (CY, "It is £5."), (BO, "Why?")],
+        ),
+        (
+            "No.\n\nOn 3 March, Bo wrote:\n\nSure?\n\nOn 2 March, Cy wrote:\n\nIt is £5.",
+            [(ANA, "No."), (BO, "Sure?"), (CY, "It is £5.")],
         ),
     ],
 )

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from wherefrom.model.text import Span
 
 BODY = 10  # the level of a plain paragraph; headings are above it, and lists below
+QUOTED = "quoted from an earlier message"  # the heading of such a part of a mail
 NOTE_MARK = re.compile(r"\[\^([^\]\s]{1,30})\]")
 
 _GAP = re.compile(r"\n(?:[^\S\n]*\n)+|\r\r+|\u2029")

@@ -22,7 +22,8 @@ from wherefrom.settings import Settings
 _MOST = {"ranked": 24, "read": 4}  # chains
 # Of the best chain's share. One with less is not worth a model's time.
 _LEAST = {"ranked": 0.01, "read": 0.15}
-_SET = {"out_of_force": -8.0, "in_numbered": 3.0}  # log odds; the sets have too few such texts to fit them
+# Log odds; the sets have too few such texts to fit them. A reply often corrects the message that it quotes.
+_SET = {"out_of_force": -8.0, "in_numbered": 3.0, "quoted": -3.0}
 _MOST_WHEN_DOUBTED = 0.2
 _VALUE_FROM = 0.7  # the probability from which the reader's span is given as the value
 _LONGEST_VALUE = 12  # words

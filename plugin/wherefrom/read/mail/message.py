@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from wherefrom.errors import InputError
+from wherefrom.language.layout import QUOTED
 from wherefrom.language.text import clean
 from wherefrom.model.text import Part
 from wherefrom.read.blocks import Block, Writer, line_of
@@ -15,13 +16,12 @@ from wherefrom.read.typed import typed_blocks
 
 DEEPEST = 20  # messages within messages
 
-_QUOTED = "quoted from an earlier message"
-_INTRODUCES = re.compile(
-    r"(?i)-+ ?(original|forwarded) message ?-+|begin forwarded message:|on .{8,200} wrote:$"
-)
+_MARKS = re.compile(r"^(?:> ?)*")
+_WROTE = re.compile(r"(?i)on .{8,200} wrote:")
+_RULE = re.compile(r"(?i)-+ ?(original|forwarded) message ?-+|begin forwarded message:")
 _FIELDS = re.compile(r"(From|Von|De) ?: .{1,200} (Sent|Date|Gesendet|Envoyé|Enviado) ?: ")
 
-Passage = tuple[bool, list[Block]]  # and whether it is quoted
+Passage = tuple[str, list[Block]]  # with its heading, if it is quoted
 
 
 @dataclass
@@ -37,23 +37,37 @@ class Message:
 
 
 def plain_body(text: str) -> list[Passage]:
-    runs = groupby(text.splitlines(), lambda line: line.startswith(">"))
-    pieces = [(quoted, "\n".join(re.sub(r"^(> ?)+", "", line) for line in lines)) for quoted, lines in runs]
-    if any(quoted for quoted, _ in pieces):  # the sender may answer between the lines
-        return [(quoted, typed_blocks(piece)) for quoted, piece in pieces]
-    return rich_body(typed_blocks(text))
+    """With the marks of quoting, the sender may answer between the lines."""
+    runs = groupby(text.splitlines(), lambda line: _MARKS.findall(line)[0].count(">"))
+    pieces = [
+        (depth, typed_blocks("\n".join(_MARKS.sub("", line) for line in lines))) for depth, lines in runs
+    ]
+    if not any(depth for depth, _ in pieces):
+        return rich_body(typed_blocks(text))
+    passages, headings = list[Passage](), {0: ""}
+    for (depth, blocks), (following, _) in pairwise([*pieces, (0, [])]):
+        if following > depth and blocks and _WROTE.fullmatch(line_of(blocks[-1])):
+            headings[following] = _earlier(blocks.pop())
+        passages.append((headings.get(depth, QUOTED), blocks))
+    return passages
 
 
 def rich_body(blocks: list[Block]) -> list[Passage]:
     """What follows the introduction of an earlier message is not the sender's."""
     lines = [line_of(block) for block in blocks]
-    starts = (
-        n
-        for n, line in enumerate(lines)
-        if _INTRODUCES.match(line) or _FIELDS.match(" ".join(lines[n : n + 3]))
-    )
-    start = next(starts, len(blocks))
-    return [(False, blocks[:start]), (True, blocks[start:])]
+    passages: list[Passage] = [("", [])]
+    for n, (block, line) in enumerate(zip(blocks, lines, strict=True)):
+        if _WROTE.fullmatch(line) and blocks[n + 1 :]:
+            passages.append((_earlier(block), []))
+            continue
+        has_fields = _FIELDS.match(" ".join(lines[n : n + 3])) and not (n and _RULE.match(lines[n - 1]))
+        passages += [(QUOTED, [])] if has_fields or _RULE.match(line) else []
+        passages[-1][1].append(block)
+    return passages
+
+
+def _earlier(introduction: Block) -> str:
+    return f"{QUOTED} › {line_of(introduction).removesuffix(':')}"
 
 
 def message_content(message: Message, read: Callable[[str, bytes], Content]) -> Content:
@@ -65,7 +79,7 @@ def message_content(message: Message, read: Callable[[str, bytes], Content]) -> 
     stated = "; ".join(f"{name}: {clean(value)}" for name, value in fields.items() if clean(value))
     parts = [Part(Writer().text([stated]), heading=place)] if stated else []
     for quoted, blocks in message.body:
-        parts += _under(f"{place} › {_QUOTED}" if quoted else place, sections(blocks))
+        parts += _under(f"{place} › {quoted}" if quoted else place, sections(blocks))
     omitted: list[str] = []
     for given, attached in message.attachments:
         name = clean(given) or "with no name"

@@ -8,7 +8,7 @@ from functools import cache
 from wherefrom.catalog.edges import Source
 from wherefrom.index.arrays import Array
 from wherefrom.language.closed_classes import ENGLISH, number_of, status_mark
-from wherefrom.language.layout import NOTE_MARK
+from wherefrom.language.layout import NOTE_MARK, QUOTED
 from wherefrom.model.chains import Chain, Wording
 from wherefrom.model.text import Span
 from wherefrom.retrieve.text.doubts import Doubts
@@ -69,8 +69,9 @@ class ChainMaker:
             )
             shown = replace(shown, unnamed=unnamed)
         numbers = self._numbers(draft.core)
-        doubts = self._doubts.about(draft, head, shown.text, numbers)
+        doubts = self._doubts.about(proposal, head, shown.text, numbers)
         signs = self._signs.of(proposal, head, shown.text, subject, numbers)
+        signs["quoted"] = QUOTED in (self._sources[row].origin.section or "")
         if signs["polar_branches"]:
             doubts["polar_branches"] = "it takes a comparison to say yes or no"
         return Chain(

@@ -14,6 +14,8 @@ from wherefrom.language.names import mentions
 from wherefrom.language.sentences import plainly_spaced
 from wherefrom.retrieve.text.outline import Sentence
 from wherefrom.retrieve.text.parsed import ParsedQuestion
+from wherefrom.retrieve.text.proposals import Proposal
+from wherefrom.retrieve.text.twins import Twins
 from wherefrom.retrieve.text.units import Draft
 
 _MOST_CHUNKS = 40  # in which a name's words are looked for side by side
@@ -37,11 +39,12 @@ class Doubts:
     def __init__(self, asked: ParsedQuestion, titles: Mapping[int, str]) -> None:
         """`titles` are those of the documents that were found, by their place in the index."""
         self._asked, self._codes = asked, codes_in(asked.text) - asked.divisions
-        self._unknown = _unknown_name(asked, titles)
+        self._unknown, self._twins = _unknown_name(asked, titles), Twins(asked, titles)
 
-    def about(self, draft: Draft, head: str, shown: str, numbers: set[str | None]) -> dict[str, str]:
+    def about(self, proposal: Proposal, head: str, shown: str, numbers: set[str | None]) -> dict[str, str]:
         """Each cause, by its name as a sign. `head` is its title and headings, `shown` all of its chain,
         and `numbers` those of the sections and clauses that it is in."""
+        draft = proposal.draft
         found = {"unknown_name": f"no document mentions “{self._unknown}”"} if self._unknown else {}
         if code := self._mistaken_code(draft, shown):
             found["other_number"] = f"the closest text is about another number than {code.upper()}"
@@ -53,6 +56,10 @@ class Doubts:
             found["other_number"] = f"the closest text is not in a section or clause numbered {min(wanted)}"
         if row := self._better_row(draft.core, head):
             found["other_row"] = f"the closest text is another row than “{row}”"
+        elif name := self._name_of_no_row((*proposal.bridges, draft)[0].core, shown):
+            found["other_row"] = f"the closest text is a row that is not about “{name}”"
+        if name := self._twins.mistaken(proposal.path[0].row):
+            found["other_subject"] = f"the closest text is from a document that is not about “{name}”"
         if (mark := status_mark(head.removesuffix(":"))) and not self._asks_for(mark, head):
             found["out_of_force"] = f"the closest text is marked “{mark}”"
         return found
@@ -67,6 +74,15 @@ class Doubts:
         return next(
             (each for each in names if terms_in(each)[own].all() and terms_in(each)[~said].any()), None
         )
+
+    def _name_of_no_row(self, core: Sentence, shown: str) -> str | None:
+        """One of the question's, where nothing in the question tells a row from the others of its table."""
+        paragraph, asked = core.paragraph, self._asked
+        if paragraph.kind != Kind.ROW or not paragraph.parent:
+            return None
+        rows = [asked.terms_in(each.text) for each in paragraph.parent.children if each.kind == Kind.ROW]
+        is_any = len(rows) > 1 and not (asked.terms_in(paragraph.text) & ~np.all(rows, axis=0)).any()
+        return " ".join(asked.spelled(asked.is_name & ~asked.terms_in(shown))) if is_any else None
 
     def _cites(self, wanted: set[str], shown: str) -> bool:
         """Text about a statute's "section 341" is not itself in a section 341."""
