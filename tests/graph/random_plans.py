@@ -3,6 +3,7 @@
 import operator
 import random
 from collections import defaultdict
+from dataclasses import replace
 from decimal import Decimal
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
@@ -153,9 +154,24 @@ def random_plan(chance, *, nested=True):
 def plans(seed, count, schema):
     chance, found = random.Random(seed), []
     while len(found) < count:
-        if fault(plan := random_plan(chance), schema) is None:
+        plan = {0: _by_period, 5: _of_groups}.get(len(found) % 10, lambda *same: same[0])(
+            random_plan(chance), chance
+        )
+        if plan and fault(plan, schema) is None:
             found.append(plan)
     return found
+
+
+def _by_period(plan, chance):
+    aggregated = {each.thing for each in plan.all_columns() if each.aggregate}
+    keys = {each.thing for each in plan.columns if aggregated} - aggregated
+    dates = [each for each in sorted(keys) if plan.things[each].step == Step(X.joined, True)]
+    return dates and replace(plan, periods=((dates[0], chance.choice(list(p.PERIODS))),))
+
+
+def _of_groups(plan, _chance):
+    counting = replace(plan, columns=(Column(0, p.COUNT),), per=(0,), order=None, top=None)
+    return counting.counts_groups and counting
 
 
 def _value(term):
@@ -227,16 +243,19 @@ def _aggregate(plan, column, matches):
         _value(value) for _, value in {(m[owner], m[column.thing]) for m in matches if column.thing in m}
     ]
     how = {p.SUM: sum, p.MINIMUM: min, p.MAXIMUM: max, p.AVERAGE: lambda some: sum(some) / len(some)}
-    return how[column.aggregate](values) if values else None
+    return how[column.aggregate](values) if values else Decimal(0) if column.aggregate == p.SUM else None
 
 
 def _rows(plan):
     plain = [each.thing for each in (*plan.columns, plan.order) if each and not each.aggregate]
+    plain += plan.per
     aggregates = [each for each in plan.all_columns() if each.aggregate]
     if plan.top and not aggregates:  # the top 2 are two things, though they may have one value
         plain.append(plan.things[plan.order.thing].parent)
     groups = defaultdict(list)
     for match in _matches(plan):
+        for thing, period in plan.periods:
+            match |= {thing: Literal(match[thing].value[: p.PERIODS[period]])} if thing in match else {}
         groups[tuple(map(match.get, plain))].append(match)
     kept = list(groups.values())
     if aggregates and not plain and not kept and all(each.aggregate == p.COUNT for each in aggregates):
@@ -252,6 +271,8 @@ def _rows(plan):
         keys = [_value(key) if isinstance(key, Literal) else key for key in keys]
         best = sorted((key for key in keys if key is not None), reverse=plan.descending)[: plan.top]
         kept = [group for group, key in zip(kept, keys, strict=True) if key in best]
+    if plan.per:
+        return {(Decimal(len(kept)),)}
     if not plan.columns:
         return {("yes" if kept else "no",)}
     return {tuple(_aggregate(plan, column, group) for column in plan.columns) for group in kept}

@@ -10,6 +10,7 @@ _FILE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _LANGUAGES = {name: frozenset(fold(listed).split()) for name, listed in _FILE["languages"].items()}
 
 ENGLISH = "en"
+MONTHS = tuple[str, ...](_FILE["months"])
 QUESTION_WORDS, DEGREES, AUXILIARIES, SUBORDINATORS, ANAPHORS, CARDINALS, ORDINALS = (
     tuple[str, ...](_FILE[name])
     for name in (
@@ -38,6 +39,8 @@ _STATUS_MARK = re.compile(
     rf"(?i)(?<!not ){_any_of('status_marks')}|[(\[]{_any_of('status_labels')}[^()\[\]]*[)\]]"
     rf"|(?:^|[-–—:›] ){_any_of('status_labels')}(?:$|:| [-–—›])"
 )
+_TENTATIVE, _AMENDING = (re.compile(f"(?i){_any_of(name)}") for name in ("tentative", "amending"))
+_MONTH = re.compile(rf"(?<=\w ){_any_of('months')}|^{_any_of('months')}(?= \d)")
 
 
 def language_of(text: str) -> str:
@@ -80,6 +83,23 @@ def number_of(label: str) -> str | None:
 
 def is_negated(text: str) -> bool:
     return bool(_NEGATOR.search(text))
+
+
+def is_tentative(title: str) -> bool:
+    return bool(_TENTATIVE.search(title.replace("_", " ")))
+
+
+def is_amending(title: str) -> bool:
+    return bool(_AMENDING.search(title))
+
+
+def months_in(text: str) -> list[int]:
+    """Those that it names, from 1.
+
+    >>> months_in("May I see the minutes of 3 June?")
+    [6]
+    """
+    return [MONTHS.index(found) + 1 for found in _MONTH.findall(text)]
 
 
 def status_mark(heading: str) -> str | None:

@@ -16,6 +16,7 @@ AMONG, NOT_AMONG = "is", "is not"  # the very terms
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")  # of values
 TEXT_TESTS = ("contains", "starts with", "ends with")  # whatever the case
 OPERATORS = (AMONG, NOT_AMONG, *COMPARISONS, *TEXT_TESTS)
+PERIODS = {"year": 4, "month": 7, "day": 10}  # the length of each at the start of an ISO date
 RESULT = (-1, 0)  # among the marks on a trace's evidence, the key of that on its result as a whole
 
 
@@ -71,6 +72,7 @@ class Plan:
     order: Column | None = None
     descending: bool = False
     top: int | None = None  # only the first so many in that order, and any that tie with the last of them
+    periods: tuple[tuple[int, str], ...] = ()  # dates that are shown and grouped as their year, month or day
 
     def all_columns(self) -> Iterator[Column]:
         """Shown, ordered by or tested."""
@@ -84,6 +86,13 @@ class Plan:
 
     def all_conditions(self) -> Iterator[Condition]:
         return (condition for alternatives in self.conditions for condition in alternatives)
+
+    @property
+    def counts_groups(self) -> bool:
+        """Whether it asks how many groups pass a test: "how many teams run over two sites"."""
+        is_tested = any(each.column.aggregate for each in self.all_conditions())
+        is_counted = len(self.per) == 1 and self.columns == (Column(self.per[0], COUNT),)
+        return is_tested and is_counted and not self.order
 
     def lineage(self, thing: int) -> list[int]:
         """The thing, its parent, and so on to the root."""
@@ -179,6 +188,7 @@ def _plan(plain: dict[str, Any]) -> Plan:
         plain["order"] and Column(**plain["order"]),
         plain["descending"],
         plain["top"],
+        tuple(map(tuple, plain.get("periods", ()))),
     )
 
 

@@ -9,23 +9,11 @@ from xml.sax.saxutils import quoteattr
 
 import anydoc
 
+from wherefrom.language.closed_classes import MONTHS
+
 Formatted = tuple[float, str]  # a number and its format's code
 
 _TOKEN = re.compile(r'(?i)"[^"]*"|\\.|[_*].|\[[^\]]*\]|general|e[+-]|am/pm|a/p|y+|m+|d+|h+|s+(?:\.0+)?|.')
-_MONTHS = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-]
 _DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 # Those that a file names only by number. The short date is the reader's own, so here it is ISO 8601.
 BUILT_IN = {
@@ -125,7 +113,7 @@ def _field(moment: datetime, kind: str, token: str, is_12_hour: bool) -> str:
     if kind == "y":
         return str(moment.year)[-2 if len(letters) < 3 else 0 :]
     if kind in "md" and len(letters) > 2:
-        name = _MONTHS[moment.month - 1] if kind == "m" else _DAYS[moment.weekday()]
+        name = MONTHS[moment.month - 1] if kind == "m" else _DAYS[moment.weekday()]
         return name[:3] if len(letters) == 3 else name
     hour = (moment.hour + 11) % 12 + 1 if is_12_hour else moment.hour
     value = {"m": moment.month, "d": moment.day, "h": hour, "s": moment.second}[kind]

@@ -88,7 +88,8 @@ def _faults(plan: Plan, schema: GraphSchema) -> Iterator[str]:
     tests_groups = any(each.column.aggregate for each in plan.all_conditions())
     if aggregated and not (plain or plan.per) and (plan.order or tests_groups):
         yield "there are no groups to order or to test"
-    if any(each.aggregate == COUNT and each.thing in (*plain, *plan.per) for each in columns):
+    within = columns[1:] if plan.counts_groups else columns
+    if any(each.aggregate == COUNT and each.thing in (*plain, *plan.per) for each in within):
         yield "a thing is counted for each of itself"
     for column in columns:
         scale = profile_of(plan, column.thing, schema).scale

@@ -14,6 +14,7 @@ from wherefrom.model.plan import (
     AVERAGE,
     COUNT,
     NOT_AMONG,
+    PERIODS,
     REQUIRED,
     SUM,
     TEXT_TESTS,
@@ -54,6 +55,7 @@ class Group:
     parts: list[Pattern] = field(default_factory=list)
     optional: list["Group"] = field(default_factory=list)
     absent: list["Group"] = field(default_factory=list)
+    cuts: list[Expression] = field(default_factory=list)  # of dates, to their periods
     numbers: list[Expression] = field(default_factory=list)  # that must not be "n/a" or the like
     filters: list[list[Test]] = field(default_factory=list)
     looks_outside: bool = False  # a filter in it reads a variable that it does not bind
@@ -81,7 +83,11 @@ class Compiled:
         self._patterns = patterns = patterns or Patterns(schema)
         self._expressions: dict[tuple[Column, str], Expression] = {}
         self.variables = [patterns.variable(self._name(number)) for number in range(len(plan.things))]
+        self._matched = list(self.variables)  # which differs for a date that is shown as its period
         self.block = Group()
+        for thing, period in plan.periods:
+            self.variables[thing] = name = patterns.variable(period)
+            self.block.cuts.append(Expression(self._matched[thing], name, "prefix", PERIODS[period]))
         self._blocks: list[Group] = []  # of each thing
         self.witnessed: list[TriplePattern] = []
         self._add_things()
@@ -105,7 +111,8 @@ class Compiled:
         self.groups = self._of([*plain, *plan.per, *owners])
         # An unbound variable would join with anything.
         self.bound_groups = [each for each in self.groups if plan.is_required(self.variables.index(each))]
-        shown = [*self.columns, *filter(None, [self.key])]
+        self.counts_groups = plan.counts_groups
+        shown = [] if self.counts_groups else [*self.columns, *filter(None, [self.key])]
         self.computed = list(dict.fromkeys(each for each in shown if each.name != each.variable))
         summed = [each.thing for each in aggregates if each.aggregate in (SUM, AVERAGE)]
         distinct = self._of(
@@ -126,14 +133,14 @@ class Compiled:
 
     def _add_things(self) -> None:
         patterns = self._patterns
-        for number, (thing, variable) in enumerate(zip(self.plan.things, self.variables, strict=True)):
+        for number, (thing, variable) in enumerate(zip(self.plan.things, self._matched, strict=True)):
             block = self.block if thing.parent is None else self._blocks[thing.parent]
             if thing.presence != REQUIRED:
                 (block.absent if thing.presence == ABSENT else block.optional).append(block := Group())
             self._blocks.append(block)
             before = len(patterns.triples)
             if thing.parent is not None and thing.step:
-                block.parts += patterns.step(self.variables[thing.parent], thing.step, variable)
+                block.parts += patterns.step(self._matched[thing.parent], thing.step, variable)
             if thing.kind and not self._is_implied(number, thing.kind):
                 block.parts += patterns.membership(variable, thing.kind)
             if self.plan.ruled_out_by(number) is None:
@@ -159,7 +166,7 @@ class Compiled:
             absent = plan.ruled_out_by(deepest)
             block = self.block if absent is None else self._blocks[absent]
         is_lookup = len(alternatives) == 1 and first.operator == AMONG and isinstance(first.operand, tuple)
-        tests = [self._test(each) for each in alternatives]
+        tests = [self._of_matched(self._test(each), each.column.thing) for each in alternatives]
         if first.column.aggregate:
             self.having.append(tests)
         elif any(isinstance(each.operand, Plan) for each in alternatives):
@@ -173,6 +180,9 @@ class Compiled:
                     self._blocks[thing].looks_outside |= any(
                         thing not in plan.lineage(each) for each in things
                     )
+
+    def _of_matched(self, test: Test, thing: int) -> Test:
+        return replace(test, left=replace(test.left, variable=self._matched[thing]))
 
     def _test(self, condition: Condition) -> Test:
         column, operator, operand = condition
@@ -232,7 +242,8 @@ class Compiled:
             numbers = self._blocks[column.thing].numbers
             only_sorts = column == self.plan.order and not self.plan.top and not column.aggregate
             if form != "term" and scale in (DIGITS, ISO) and not only_sorts:
-                numbers += [found] * all(each.variable != variable for each in numbers)
+                matched = replace(found, variable=self._matched[column.thing])
+                numbers += [matched] * all(each.variable != matched.variable for each in numbers)
         return self._expressions[column, form]
 
     def _spellings(self, term: Node) -> list[object]:

@@ -78,7 +78,11 @@ class PlanWords:
             owner = subject if self._names(self._main) else f"each {subject}"
             text = f"the {_listed([*self.headings()], 'and')} of {owner}"
         plain = [each for each in plan.columns if not each.aggregate]
-        if any(each.aggregate for each in plan.all_columns()) and (plain or plan.per):
+        if (
+            any(each.aggregate for each in plan.all_columns())
+            and (plain or plan.per)
+            and not plan.counts_groups
+        ):
             keys = plan.per or [each.thing for each in plain]
             text += f", grouped by {_listed([*map(self._noun, keys)], 'and')}"
             counted = (each.thing for each in plan.columns if each.aggregate == COUNT)
@@ -114,7 +118,8 @@ class PlanWords:
     def _noun(self, thing: int) -> str:
         labels = (self._label(step) for step, _ in self._edges(thing) if not step.forward)
         nouns = [each for each in labels if self._is_value(thing) or not _is_verb(each)]
-        return nouns[0] if nouns and not self._plan.things[thing].kind else self._class(thing)
+        noun = nouns[0] if nouns and not self._plan.things[thing].kind else self._class(thing)
+        return f"{period} of {noun}" if (period := dict(self._plan.periods).get(thing)) else noun
 
     def _class(self, thing: int) -> str:
         """The one that the plan gives it or, failing that, the narrowest that all such things are of."""

@@ -12,6 +12,7 @@ from wherefrom.model.edges import Limits
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.llm.excerpt import SchemaExcerpt
 from wherefrom.retrieve.graph.llm.replies import PlanError, plan_of
+from wherefrom.retrieve.graph.planner.periods import by_period
 from wherefrom.retrieve.graph.planner.planning import Planned, choose, named_in
 from wherefrom.retrieve.graph.planner.search import Search
 from wherefrom.retrieve.graph.running import Run
@@ -45,7 +46,8 @@ def plan_by_model(
                 return replace(
                     nothing, doubt=f"the model found no query of the graph for it: {reason}"
                 ), log.work
-            return replace(nothing, run=Run(plan_of(value, excerpt, view), view, limits.max_rows)), log.work
+            plan = by_period(plan_of(value, excerpt, view), search.wording, view.index.schema)
+            return replace(nothing, run=Run(plan, view, limits.max_rows)), log.work
         except (PlanError, ReplyError, StoppedError) as cause:
             log.dropped.append(f"call {len(log.calls)} was not used: {cause}")
             if not log.calls or log.calls[-1].finish_reason == "length":

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
 
+from wherefrom.language.closed_classes import MONTHS
 from wherefrom.model.plan import AVERAGE, COUNT, MAXIMUM, MINIMUM, SUM, TEXT_TESTS
 from wherefrom.retrieve.graph.planner.words import AUXILIARIES, ENGLISH_WORDS, UNITS, QuestionWords
 
@@ -14,8 +15,9 @@ EXTREME, COMPARISON, TEXT, SORT, NOT, OR, EACH, BEYOND = (
 )  # fmt: skip
 NUMERAL = "a numeral"  # the word of a comparison that is only a number
 FLIPPED = {">": "<", "<": ">", ">=": "<=", "<=": ">=", "=": "=", "!=": "!="}
-_MONTHS = {name[:length]: n for n, name in enumerate(ENGLISH_WORDS["months"].split(), 1) for length in (3, 9)}
-_YEAR = re.compile(r"(?:1\d|20)\d\d")
+_MONTHS = {name[:length].lower(): n for n, name in enumerate(MONTHS, 1) for length in (3, 9)}
+A_YEAR = re.compile(r"(?:1\d|20)\d\d")
+_DECADE = re.compile(r"((?:1\d|20)[1-9])0s")  # "the 1900s" may be a century
 _DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
 _LONGEST_PHRASE = 4
 
@@ -91,7 +93,16 @@ class _Finder:
         self._wording, self._token = wording, wording.token
 
     def at(self, place: int) -> Cue | None:
-        return self._comparison(place) or self._number(place) or self._extreme(place) or self._operator(place)
+        finders = self._from_now, self._comparison, self._number, self._extreme, self._operator
+        return next(filter(None, (find(place) for find in finders)), None)
+
+    def _from_now(self, start: int) -> Cue | None:
+        """No plan knows when "last year" or "the next 30 days" are."""
+        if self._token(start) not in ENGLISH_WORDS["from_now"]:
+            return None
+        end = value[1] if (value := self._value(start + 1)) else start + 1
+        is_period = self._token(end).removesuffix("s") in ENGLISH_WORDS["periods"]
+        return Cue(BEYOND, start, end + 1, self._token(start)) if is_period else None
 
     def _phrase(self, place: int, phrases: Mapping[tuple[str, ...], str]) -> tuple[str, int] | None:
         runs = (self._wording.tokens[place : place + length] for length in range(_LONGEST_PHRASE, 0, -1))
@@ -153,6 +164,9 @@ class _Finder:
         return replace(cue, than=cue.end) if needs_one else None
 
     def _number(self, start: int) -> Cue | None:
+        if decade := _DECADE.fullmatch(self._token(start)):
+            years, dated = (f"{decade[1]}0", f"{decade[1]}9"), Dimension(0, 1, ("date", "year"))
+            return Cue(COMPARISON, start, start + 1, "between", dated, "between", years)
         if not (found := self._value(start)):
             return None
         value, end, unit = found
@@ -198,19 +212,23 @@ class _Finder:
     def _date(self, place: int) -> tuple[str, int] | None:
         first, second, third = (self._token(place + step) for step in range(3))
         gaps = [word.gap for word in self._wording.words[place + 1 : place + 3]]
-        if _YEAR.fullmatch(first) and gaps in (["-", "-"], ["/", "/"]) and (second + third).isdigit():
+        if A_YEAR.fullmatch(first) and gaps in (["-", "-"], ["/", "/"]) and (second + third).isdigit():
             return f"{first}-{second:0>2}-{third:0>2}", place + 3
-        if first in _MONTHS and _YEAR.fullmatch(second):
+        if first in _MONTHS and A_YEAR.fullmatch(second):
             return f"{second}-{_MONTHS[first]:02}", place + 2
         month, day = (first, second) if first in _MONTHS else (second, first)
-        if month in _MONTHS and (found := _DAY.fullmatch(day)) and _YEAR.fullmatch(third):
+        if month in _MONTHS and (found := _DAY.fullmatch(day)) and A_YEAR.fullmatch(third):
             return f"{third}-{_MONTHS[month]:02}-{found[1]:0>2}", place + 3
         return None
 
     def _extreme(self, start: int) -> Cue | None:
         token = self._token(start)
-        if token in _GRADED and token.endswith("st"):
+        tokens = self._wording.tokens
+        chooses = self._is_comparative(start) and "than" not in tokens and self._wording.offers_a_choice
+        if token in _GRADED and (token.endswith("st") or chooses):
             return Cue(EXTREME, start, start + 1, token, _GRADED[token])
+        if chooses:  # "which has more homes, A or B"
+            token = "least" if token in ("less", "fewer") else "most"
         if (name := _OPERATORS.get((token,))) not in ("most", "least"):
             return None
         sign, after = 1 if name == "most" else -1, DIMENSIONS.get(self._token(start + 1))

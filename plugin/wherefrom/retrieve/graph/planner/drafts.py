@@ -1,12 +1,12 @@
 """A plan while it grows, with the words that each part stands for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from wherefrom.index.graph.summary import Role
 from wherefrom.model.plan import REQUIRED, Column, Condition
-from wherefrom.retrieve.graph.planner.senses import Features, Sense
+from wherefrom.retrieve.graph.planner.senses import VALUE, Features, Sense
 
 MEASURE = "measure"
 ASIDE = -1  # the thing of a name that is only compared with
@@ -40,6 +40,10 @@ class Ref(NamedTuple):
     def sort(self) -> str:
         """Its kind, as features name it."""
         return self.sense.sort if self.sense and self.kind == self.sense.kind else self.kind
+
+    @property
+    def truth(self) -> bool:
+        return not self.sense or self.sense.truth
 
     @property
     def column(self) -> Column:
@@ -107,6 +111,16 @@ class PlanDraft(NamedTuple):
             next(step for step, far in self.edges(near) if far == onward)
             for near, onward in pairwise(self.between(one, other))
         ]
+
+    def listed(self, tokens: Sequence[str], joiner: str) -> Iterator[tuple[Ref, Ref]]:
+        """Names that stand for one thing, and have this word between them."""
+        names = (ref for ref in self.refs if ref.kind == VALUE and ref.thing != ASIDE)
+        pairs = (pair for pair in pairwise(names) if pair[0].thing == pair[1].thing)
+        return ((one, other) for one, other in pairs if joiner in tokens[one.end : other.start])
+
+    def is_a_choice(self, thing: int) -> bool:
+        """Whether several names stand for it, of which one is to come first: "which is older, A or B"."""
+        return self.top == 1 and sum(ref.kind == VALUE and ref.thing == thing for ref in self.refs) > 1
 
     def tested(self) -> set[int]:
         conditions = [each for clause in self.clauses for each in clause.alternatives]

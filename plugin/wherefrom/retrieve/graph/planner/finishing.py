@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, starmap
+from itertools import combinations, pairwise, product, starmap
 
 from wherefrom.index.graph.summary import BOOLEAN, DATE, NUMBER, YEAR
 from wherefrom.model.plan import (
@@ -23,9 +23,10 @@ from wherefrom.retrieve.graph.planner.cues import EACH, Cue
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, PlanDraft, Ref, Slot
 from wherefrom.retrieve.graph.planner.intersections import intersections
 from wherefrom.retrieve.graph.planner.measures import Measures
-from wherefrom.retrieve.graph.planner.paths import TELLING, TO_NAME
+from wherefrom.retrieve.graph.planner.paths import TELLING, TO_NAME, Paths
+from wherefrom.retrieve.graph.planner.periods import by_period
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon, root
-from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, RELATION, Features
+from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, RELATION, VALUE, Features
 from wherefrom.retrieve.graph.planner.subjects import Subjects
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, POSSESSIVES, QuestionWords
 from wherefrom.vocab import RDF
@@ -40,7 +41,7 @@ _SAID = 0.8  # the fit of a word that is a term's own
 
 class Finishing:
     def __init__(
-        self, wording: QuestionWords, cues: Sequence[Cue], lexicon: Lexicon, measures: Measures
+        self, wording: QuestionWords, cues: Sequence[Cue], lexicon: Lexicon, measures: Measures, paths: Paths
     ) -> None:
         self._wording, self._lexicon, self._schema, self._measures = (
             wording,
@@ -48,6 +49,7 @@ class Finishing:
             lexicon.schema,
             measures,
         )
+        self._paths = paths
         self._sharing = wording.places("sharing")
         self._each = [cue for cue in cues if cue.kind == EACH]
         self._how_many = {cue.start for cue in cues if cue.kind == COUNT and cue.start == wording.asking}
@@ -79,6 +81,7 @@ class Finishing:
             *self._columns(draft),
             *self._kind_of_answer(draft),
             *self._unsaid(draft),
+            *self._substitutes(draft),
         ]
         conditions = [clause.alternatives for clause in draft.clauses]
         turns = list(self._turns(draft))
@@ -97,6 +100,7 @@ class Finishing:
         )
         for more, per in self._groupings(draft, plan):
             finished = self._with_details(replace(plan, per=per), draft)
+            finished = by_period(finished, self._wording, self._schema)
             whole = self._with_optional(self._subjects.shown_in(finished, draft))
             if fault(whole, self._schema) is None:
                 yield (
@@ -118,6 +122,8 @@ class Finishing:
         for place in self._wording.places("same") - taken if turned else ():
             if ref := next((each for each in draft.refs if 0 < each.start - place <= 3), None):
                 yield "sharing:of something else", ref.thing not in turned
+        has_other = draft.clauses or draft.order or any(ref.kind in (VALUE, MEASURE) for ref in draft.refs)
+        yield "sharing:with nothing", bool(self._wording.places("same") - taken) and not has_other
         yield "turn:more than one", max(len(turned) - 1, 0)
         for number in range(len(draft.slots)):
             steps = [step for step, _ in draft.edges(number)]
@@ -128,8 +134,9 @@ class Finishing:
         """A count that can only be one was hardly asked for."""
         keys = [*per, *(each.thing for each in draft.columns if not each.aggregate)]
         named = [number for number, slot in enumerate(draft.slots) if slot.named]
-        for counted in {each.thing for each in plan.all_columns() if each.aggregate == COUNT}:
-            for name, starts in (("groups:of one", keys), ("count:of one", named)):
+        within = [*plan.all_columns()][plan.counts_groups :]
+        for counted in {each.thing for each in within if each.aggregate == COUNT}:
+            for name, starts in (("groups:of one", () if plan.periods else keys), ("count:of one", named)):
                 yield name, any(self._leads_to_one(draft, each, counted) for each in starts)
         totals = [] if keys else [each.thing for each in plan.columns if each.aggregate == COUNT]
         for way in starmap(draft.between, pairwise(totals)):  # "how many teams and how many sites"
@@ -139,7 +146,14 @@ class Finishing:
             )
         ranked = [each for each in plan.all_columns() if each.aggregate not in (None, COUNT)]
         for column in (*ranked, *([plan.order] if plan.top and plan.order else [])):
-            yield "ranks:what is named", any(self._leads_to_one(draft, each, column.thing) for each in named)
+            yield (
+                "ranks:what is named",
+                any(
+                    self._leads_to_one(draft, each, column.thing)
+                    for each in named
+                    if not draft.is_a_choice(each)
+                ),
+            )
         if any(each.aggregate for each in plan.all_columns()):
             yield "groups:more keys", max(len(keys) - 1, 0)
 
@@ -210,10 +224,11 @@ class Finishing:
         yield "columns:things", max(is_literal.count(False) - 1, 0)
         yield "columns:owners", max(len(owners) - 1, 0)
         shown = {each.aggregate for each in draft.columns} - {None}
+        yield "groups:an average of one", bool(plain) and self._subjects.is_rate(draft)
         if shown and plain:
             yield f"groups:{'each' if self._each else 'unasked'}", 1
             yield "groups:unasked extreme", not self._each and bool(shown & {MINIMUM, MAXIMUM})
-        each_ranked = draft.top is not None or not plain
+        each_ranked = draft.top is not None or not (plain or self._subjects.is_rate(draft))
         yield "groups:each is lost", bool(self._each) and each_ranked and bool(shown or draft.top)
         yield "top:shows its key alone", draft.top is not None and draft.columns == (draft.order,)
 
@@ -303,8 +318,8 @@ class Finishing:
     def _unsaid(self, draft: PlanDraft) -> Iterator[tuple[str, float]]:
         """A step with a meaning of its own may have been taken for a word that means something else."""
         words = [self._wording.words[place] for place in draft.skipped]
-        telling = [n for n, slot in enumerate(draft.slots) if slot.unsaid in (TELLING, TO_NAME)]
-        yield "unsaid:beside an unmatched word", bool(telling and words)
+        tells = any(slot.unsaid in (TELLING, TO_NAME) for slot in draft.slots)
+        yield "unsaid:beside an unmatched word", bool(tells and words)
         yield (
             "unmatched:the only word for what is asked",
             bool(words)
@@ -322,42 +337,57 @@ class Finishing:
                 and self._wording.token(ref.start - 1) in POSSESSIVES
             ):
                 yield "owns itself", bool(draft.slots[ref.thing].named and not draft.slots[ref.other].named)
-        said = {
+        yield "detour", sum(self._detours(draft))
+
+    def _detours(self, draft: PlanDraft) -> Iterator[bool]:
+        """Where a property that is asked of a named thing is taken from another, of which no word speaks."""
+        said = {ref.thing for ref in draft.refs if ref.kind == RELATION} | {
             ref.thing
             for ref in draft.refs
             if ref.kind in (CLASS, CATEGORY) and ref.sense and ref.sense.fit > _SAID
         }
-        said |= {ref.thing for ref in draft.refs if ref.kind == RELATION}
-        owners = {
-            ref.other
-            for ref in draft.refs
-            if ref.kind in (ATTRIBUTE, RELATION) and ref.column in draft.columns and ref.other is not None
-        }
-        for number in telling:
-            slot = draft.slots[number]
-            assert slot.parent is not None
-            for name, other in ((number, slot.parent), (slot.parent, number)):
-                is_turn = (
-                    sum(
-                        step == own
-                        for step, _ in draft.edges(other)
-                        for own, far in draft.edges(other)
-                        if far == name
-                    )
-                    > 1
-                )
-                is_held = not self._schema.is_named(draft.slots[other].roles[0])
-                if (
-                    draft.slots[name].named
-                    and other in owners - said
-                    and not (is_turn or is_held or draft.slots[other].named)
-                ):
-                    yield "detour", 1
         names = [number for number, slot in enumerate(draft.slots) if slot.named]
-        for way in (draft.between(name, owner) for name in names for owner in owners - said - {*names}):
-            is_bare = len(way) > 2 and _is_unsaid(draft, way)
-            tells = sum(max(ends) in telling for ends in pairwise(way)) > 1
-            yield "detour", is_bare and tells and self._schema.is_named(draft.slots[way[-1]].roles[0])
+        shown = {each.thing: each for each in draft.columns}
+        owners = {
+            ref.other: ref
+            for ref in draft.refs
+            if ref.kind in (ATTRIBUTE, RELATION) and ref.thing in shown and ref.other not in (*said, *names)
+        }
+        for (owner, ref), name in product(owners.items(), names):
+            if owner is None or not _is_unsaid(draft, way := draft.between(name, owner)):
+                continue
+            tells = sum(draft.slots[max(ends)].unsaid in (TELLING, TO_NAME) for ends in pairwise(way))
+            is_guess = bool(ref.sense and ref.sense.is_meant) and ref.start != self._wording.asking
+            is_held = not self._schema.is_named(draft.slots[owner].roles[0])
+            if shown[ref.thing].aggregate:  # "the total salary at Acme"
+                is_far = len(way) > 3 and tells > 0
+            elif len(way) == 2:
+                is_far = (tells > 0 or is_guess) and owner not in _turned(draft)
+            else:
+                is_far = tells > 1 or (len(way) > 3 and tells > 0)
+            yield is_far and not is_held
+
+    def _substitutes(self, draft: PlanDraft) -> Iterator[tuple[str, float]]:
+        """What the graph happens to have, in the place of what is asked."""
+        wording, said = self._wording, {each for ref in draft.refs for each in (ref.thing, ref.other)}
+        for number in set(range(len(draft.slots))) - said if not self._sharing else ():
+            for (one, _), (other, _) in combinations(draft.edges(number), 2):
+                yield "unsaid:a meeting", self._paths.is_a_meeting(one ^ 1, other)
+        for ref in (each for each in draft.refs if wording.is_verb(each.start) and each.sense):
+            if ref.kind == ATTRIBUTE and ref.other is not None and wording.asks in ("when", "where", "who"):
+                is_truth = self._measures.profile(draft, ref.column).look == BOOLEAN  # "when was it sold"
+                yield "true:of what is named", is_truth and bool(draft.slots[ref.other].named)
+            if (
+                ref.kind == CLASS and ref.start - 1 == wording.asking
+            ):  # "who owns it" is not any owner near it
+                steps = (draft.slots[max(ref.thing, far)] for _, far in draft.edges(ref.thing))
+                own = {step & ~1 for step, _ in draft.edges(ref.thing)}
+                named = {each.role for each in self._lexicon.with_root(root(wording.token(ref.start)))}
+                is_other = max(named, default=-1) >= 0 and not named & own
+                yield (
+                    "verb for a class",
+                    is_other and any(each.unsaid in (TELLING, TO_NAME) for each in steps),
+                )
 
     def _turns(self, draft: PlanDraft) -> Iterator[tuple[Condition, ...]]:
         """The way back from a named thing does not lead to that thing again."""
@@ -380,6 +410,9 @@ class Finishing:
             yield [], ()
             return
         counted = aggregates[-1].thing
+        if (whole := replace(plan, per=tuple(each.thing for each in plan.columns))).counts_groups:
+            yield [("per:counted group", 1)], whole.per
+            return
         if counted in (plain or ()):
             return
         way = (
@@ -396,7 +429,8 @@ class Finishing:
             *(draft.slots[each.thing].parent for each in aggregates if each.aggregate != COUNT),
         }
         for rank, thing in enumerate(each for each in way if each not in stops):
-            is_said = any(ref.thing == thing and ref.kind == CLASS for ref in draft.refs)
+            kinds = (CLASS,) if plan.columns else (CLASS, VALUE)  # "does Acme run two sites"
+            is_said = any(ref.thing == thing and ref.kind in kinds for ref in draft.refs)
             if (repeats and not rank) or (is_said and (rank or not is_value)):
                 each_value = any(
                     ref.thing in plain and 0 <= ref.start - cue.end < 2

@@ -38,6 +38,7 @@ class Grounding:
         self._turning = (
             "shared" if wording.places("sharing") else "added" if wording.places("adding") else "bare"
         )
+        self._lacks = "lacks:whether" if wording.asks == "whether" else "lacks"  # where it only makes a "no"
         self._same = wording.places("same")
 
     def moves(self, draft: PlanDraft, sense: Sense) -> Iterator[Move]:
@@ -133,7 +134,11 @@ class Grounding:
             is_literal = self._schema.is_literal(near)
             fit, lacks = paths.fit(slot.roles, slot.named, near)
             if fit and not (is_literal and lacks):
-                features = [*self._joining(draft, sense, at, "same"), ("misfit", -log(fit)), ("lacks", lacks)]
+                features = [
+                    *self._joining(draft, sense, at, "same"),
+                    ("misfit", -log(fit)),
+                    (self._lacks, lacks),
+                ]
                 features += self._turn(draft, at, near, is_said=True) + self._entering(draft, sense, near)
                 yield features, partial(_with_edge, draft, sense, at, _HERE, near)
             for path in () if is_literal else paths.between(slot.roles, slot.named, near):
@@ -149,7 +154,7 @@ class Grounding:
         if fits and all(fit for fit, _ in fits) and not (lacking and is_literal):
             misfit = -log(min(fit for fit, _ in fits))
             how = "or" if slot.named else "same"
-            features = [*self._joining(draft, sense, at, how), ("misfit", misfit), ("lacks", lacking)]
+            features = [*self._joining(draft, sense, at, how), ("misfit", misfit), (self._lacks, lacking)]
             yield features, partial(_as_named, draft, sense, at, _HERE)
         elif slot.named and not fits and any(role < 0 for role in slot.named & sense.roles):
             # Names that come before all that is said of them: "what do A and B weigh".

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from wherefrom.index.graph.summary import DATE, NUMBER, NUMERIC, YEAR, Profile, Role
 from wherefrom.model.plan import COUNT, SUM, Column
-from wherefrom.retrieve.graph.planner.cues import Cue
+from wherefrom.retrieve.graph.planner.cues import A_YEAR, Cue
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.paths import TELLING, Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
-from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, RELATION, VALUE, Features
+from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CLASS, RELATION, VALUE, Features
 from wherefrom.retrieve.graph.planner.words import UNITS, QuestionWords
 
 IMPLIED = "implied"  # the sort of an unsaid step to the value that a cue is about
@@ -64,17 +64,18 @@ class Measures:
 
     def things(self, draft: PlanDraft, ref: Ref) -> Iterator[tuple[int, Features]]:
         """What can be counted for these words."""
+        profile, role = self.profile(draft, ref.column), ref.sense.role if ref.sense else -1
+        is_amount = profile.look == NUMBER and self._measures(role) and not self.wording.places("distinct")
         if ref.kind != MEASURE and draft.slots[ref.thing].named is None:
-            yield (
-                ref.thing,
-                [(f"counts:{ref.sort}", 1), ("counts:numbers", bool(self.profile(draft, ref.column).scale))],
-            )
+            features: Features = [(f"counts:{ref.sort}", 1), ("counts:numbers", bool(profile.scale))]
+            yield ref.thing, [*features, ("counts:amounts", is_amount)]
         if (
             ref.kind in (ATTRIBUTE, RELATION)
             and ref.other is not None
             and draft.slots[ref.other].named is None
         ):
-            yield ref.other, [(f"counts:subject of {ref.sort}", 1)]
+            is_asked = is_amount and self.wording.token(ref.start - 1) == "many"
+            yield ref.other, [(f"counts:subject of {ref.sort}", 1), ("counts:amounts", is_asked)]
 
     def of(self, draft: PlanDraft, cue: Cue, *, of_groups: bool) -> Iterator[Measure]:
         """Values that can be ordered. With `of_groups`, counts and sums too."""
@@ -116,6 +117,8 @@ class Measures:
         """A value that no word names: the price for "cheapest", a price's amount, the year for "in 2016"."""
         slot = draft.slots[owner]
         paths = self._scaled(slot.roles, slot.named)
+        if self._counts_things(draft, cue):
+            return
         taken = {step for step, _ in draft.edges(owner)}
         is_holder = ref.kind == RELATION and owner == ref.thing and sum(len(path) == 1 for path in paths) == 1
         is_holder = is_holder and ref.sense is not None and self._schema.fan_out(ref.sense.role + 1) < 1.5
@@ -140,6 +143,13 @@ class Measures:
                 yield Measure(
                     features, grown, Column(at), self._schema.profile(path[-1] ^ 1), ref if holds else None
                 )
+
+    def _counts_things(self, draft: PlanDraft, cue: Cue) -> bool:
+        """The number of "more than 5 sites" is not any value that a site has, as that of "2016 sites" is."""
+        is_count = cue.values and not (cue.dimension.of or cue.unit or A_YEAR.match(cue.values[0]))
+        return bool(is_count) and any(
+            ref.start == cue.end and ref.kind in (CLASS, RELATION) for ref in draft.refs
+        )
 
     def _about(self, step: Role, cue: Cue) -> float:
         """How near a predicate is to what the cue's adjective or unit measures."""

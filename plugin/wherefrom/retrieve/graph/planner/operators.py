@@ -1,6 +1,5 @@
 """Applies a cue to a draft: an aggregate, an order, a comparison, a negation or an alternative."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
@@ -27,6 +26,7 @@ from wherefrom.model.plan import (
     Thing,
 )
 from wherefrom.retrieve.graph.planner.cues import (
+    A_YEAR,
     BEYOND,
     COMPARISON,
     EACH,
@@ -41,14 +41,13 @@ from wherefrom.retrieve.graph.planner.cues import (
 )
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Clause, Move, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.measures import Measure, Measures
-from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, VALUE, Features
+from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, VALUE, Features
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS
 from wherefrom.vocab import XSD
 
 # In this order, since a later one may take the result of an earlier.
 KINDS = (COUNT, SUM, AVERAGE, EXTREME, COMPARISON, TEXT, SORT, NOT, OR, BEYOND)
 _OPPOSITES = {AMONG: NOT_AMONG, "=": "!=", "<": ">=", ">": "<=", "<=": ">", ">=": "<"}
-_YEAR = re.compile(r"(?:1\d|20)\d\d")
 
 
 class Operators:
@@ -73,13 +72,25 @@ class Operators:
                 lambda: draft,
             )
             return
+        if self._ends_a_compound(draft, cue):
+            yield [(f"{cue.kind}:needless", 1)], lambda: draft
+            return
         if self._is_needless(draft, cue):
             yield [(f"{cue.kind}:needless", 1)], lambda: draft
         else:
             features: Features = [("ignored", 1), (f"ignored:{cue.kind}", 1), (f"ignored={cue.word}", 1)]
+            features.append(("ignored:a graded sort", cue.kind == SORT and _is_graded(cue)))
             yield features, lambda: draft._replace(ignored=(*draft.ignored, cue.start))
         if cue.kind in self._by_kind and not (own & taken and cue.values):
             yield from self._by_kind[cue.kind](draft, cue)
+
+    def _ends_a_compound(self, draft: PlanDraft, cue: Cue) -> bool:
+        """A phone number is no number of phones."""
+        return cue.word in ("number", "number of", "numbers of") and any(
+            ref.end == cue.start and ref.kind == ATTRIBUTE and not self._measures.wording.is_verb(ref.start)
+            for ref in draft.refs
+            if not self._measures.wording.words[cue.start].gap.strip()
+        )
 
     def _is_needless(self, draft: PlanDraft, cue: Cue) -> bool:
         """As "how many" is before a stored number, and "or" between two names of one thing."""
@@ -96,8 +107,11 @@ class Operators:
             return len(set(named)) < len(named)
         if cue.kind in (COUNT, SUM) and after and after.start - cue.end < 3 and after.kind == ATTRIBUTE:
             return cue.kind == COUNT and self._measures.profile(draft, after.column).look == NUMBER
-        counted = any(ref.aggregate == COUNT for ref in draft.refs)
+        counted = any(ref.aggregate == COUNT or self._is_how_many(ref) for ref in draft.refs)
         return cue.kind == SUM and cue.word in ("total", "in total") and counted
+
+    def _is_how_many(self, ref: Ref) -> bool:
+        return ref.kind == MEASURE and ref.start == self._measures.wording.asking
 
     def _count(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         for ref, near in self._measures.around(draft, cue):
@@ -141,10 +155,19 @@ class Operators:
                 ]
                 yield value, partial(_measured, grown, cue, least_or_most, ref)
             if draft.order is None:
+                is_part = not column.aggregate and ref and self._is_a_share(draft, cue, ref)
                 yield (
-                    [*features, ("extreme:ranks", 1)],
+                    [*features, ("extreme:ranks", 1), ("extreme:a part for the whole", bool(is_part))],
                     partial(_ordered, grown.spending(ref, EXTREME), column, sign, cue.top or 1),
                 )
+
+    def _is_a_share(self, draft: PlanDraft, cue: Cue, ref: Ref) -> bool:
+        """The town with the most beds has them in all its hospitals, and not in one."""
+        before = [each for each in draft.refs if each.end <= cue.start and each.thing != ASIDE][-1:]
+        follows = any(each.start == cue.start + 1 and each.thing == ref.thing for each in draft.refs)
+        is_amount = cue.word in ("most", "least", "fewest") and follows
+        steps = (step for each in before if is_amount for step in draft.steps(each.thing, ref.thing))
+        return any(self._schema.fan_out(step) > 1 for step in steps)
 
     def _sort(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         token = self._measures.wording.token
@@ -153,11 +176,13 @@ class Operators:
             if ref.kind == MEASURE or draft.slots[ref.thing].named is None:
                 profile = self._measures.profile(draft, ref.column)
                 sign = _sign(cue, profile) or cue.dimension.more
-                is_graded = cue.word not in ENGLISH_WORDS["operators"][SORT]  # as by "highest first"
                 features = [
                     *near,
                     ("sort:before its key", bool(keys) and cue.end <= ref.start < keys[0]),
-                    ("sort:grades what has no scale", is_graded and not (ref.aggregate or profile.scale)),
+                    (
+                        "sort:grades what has no scale",
+                        _is_graded(cue) and not (ref.aggregate or profile.scale),
+                    ),
                 ]
                 yield features, partial(_ordered, draft.spending(ref, SORT), ref.column, sign, None)
 
@@ -187,7 +212,7 @@ class Operators:
             )
             conditions = [Condition(column, *each) for each in zip(operators, operands, strict=True)]
             is_year = bool(
-                cue.values and _YEAR.match(cue.values[0]) and len(cue.values[0].partition("-")[0]) == 4
+                cue.values and A_YEAR.match(cue.values[0]) and len(cue.values[0].partition("-")[0]) == 4
             )
             later = any(each.start > cue.start and each.kind in (VALUE, CATEGORY) for each in draft.refs)
             features = [
@@ -210,10 +235,10 @@ class Operators:
         if cue.values:
             if profile.scale == ISO:
                 return (
-                    [(Literal(value),) for value in cue.values] if all(map(_YEAR.match, cue.values)) else []
+                    [(Literal(value),) for value in cue.values] if all(map(A_YEAR.match, cue.values)) else []
                 )
             if any("-" in value[1:] for value in cue.values) or (
-                profile.look == YEAR and not _YEAR.fullmatch(cue.values[0])
+                profile.look == YEAR and not A_YEAR.fullmatch(cue.values[0])
             ):
                 return []
             return [
@@ -256,6 +281,7 @@ class Operators:
         if (
             clause
             and first
+            and not self._denies_its_owner(draft, cue, first.column.thing)
             and first.operator in _OPPOSITES
             and sum(each.start == clause.start for each in draft.clauses) == 1
         ):
@@ -269,8 +295,9 @@ class Operators:
                 )
             )
             yield features, partial(_opposed, draft, clause)
-        if after and self._measures.profile(draft, after[0].column).look == BOOLEAN:
-            condition = Condition(after[0].column, AMONG, (Literal(False),))
+        is_truth = after and self._measures.profile(draft, after[0].column).look == BOOLEAN
+        if is_truth and not self._denies_its_owner(draft, cue, after[0].thing):
+            condition = Condition(after[0].column, AMONG, (Literal(not after[0].truth),))
             yield [("not:false", 1)], partial(_tested, draft.spending(after[0], NOT), cue, [condition])
         ends = {end for ref in after[:3] for end in (ref.thing, ref.other) if end is not None}
         ends |= {first.column.thing} if first and not after else set()
@@ -293,8 +320,18 @@ class Operators:
                     number for number in range(len(draft.slots)) if thing in draft.lineage(number)
                 }),
             ]  # fmt: skip
-            if slot.presence == REQUIRED:
+            if slot.presence == REQUIRED and not self._denies_its_owner(draft, cue, thing):
                 yield features, partial(draft.with_slot, thing, slot._replace(presence=ABSENT))
+
+    def _denies_its_owner(self, draft: PlanDraft, cue: Cue, tested: int) -> bool:
+        """To have no old sites is not to have sites that are not old."""
+        before = (ref for ref in draft.refs if ref.start < cue.start and ref.thing != ASIDE)
+        earlier = [ref.other if ref.spent and ref.other is not None else ref.thing for ref in before]
+        if cue.word == "non" or not earlier:
+            return False
+        owners = {ref.thing for ref in draft.refs if ref.kind == CLASS}.difference(earlier)
+        way = owners.intersection(draft.between(earlier[-1], tested)[:-1])
+        return any(self._schema.fan_out(step) > 1 for each in way for step in draft.steps(earlier[-1], each))
 
     def _is_one_of_many(self, draft: PlanDraft, thing: int) -> bool:
         return any(self._schema.fan_out(draft.slots[each].step) > 1 for each in draft.lineage(thing)[:-1])
@@ -306,6 +343,11 @@ class Operators:
         starts = [each.start for each in ordered]
         if before and after and starts.count(before[0].start) == starts.count(after[0].start) == 1:
             yield [("or:alternatives", 1)], partial(_as_alternatives, draft, before[0], after[0])
+
+
+def _is_graded(order: Cue) -> bool:
+    """As "highest first" is."""
+    return order.word not in ENGLISH_WORDS["operators"][SORT]
 
 
 def _sign(cue: Cue, profile: Profile) -> int:

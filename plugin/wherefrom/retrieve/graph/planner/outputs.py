@@ -34,13 +34,15 @@ class Outputs:
         ):
             yield (
                 [("true", 1)],
-                partial(draft.with_clause, ref.start, Condition(ref.column, AMONG, (Literal(True),))),
+                partial(draft.with_clause, ref.start, Condition(ref.column, AMONG, (Literal(ref.truth),))),
             )
         if self._wording.asks == "whether":
             return
         ends = [(ref.column, ref.sort)]
         if ref.kind in (ATTRIBUTE, RELATION) and ref.other is not None:
             ends.append((Column(ref.other), f"subject of {ref.sort}"))
+        if not draft.columns and ref.kind in (VALUE, CLASS) and draft.is_a_choice(ref.thing):
+            yield [("show:the choice", 1)], partial(draft._replace, columns=(ref.column,))
         for column, what in ends:
             if column not in draft.columns:
                 features = self._showing(draft, number, what)

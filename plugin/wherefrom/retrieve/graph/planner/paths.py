@@ -69,10 +69,11 @@ class Paths:
     def _between(
         self, roles: tuple[Role, ...], named: frozenset[Role] | None, target: Role | frozenset[Role]
     ) -> list[Path]:
-        """The shortest, and those of two steps."""
+        """The shortest, and those of two steps. To a name or a class, a meeting does not end the search."""
         found: list[Path] = []
         for length, level in enumerate(self._towards(target), 1):
-            if found and length > 2:
+            only_meet = all(self.is_a_meeting(*path.steps[:2]) for path in found)
+            if length > 2 and found and not (only_meet and (isinstance(target, frozenset) or target < 0)):
                 break
             for first, rests in level.items():
                 fit, lacks = self.fit(roles, named, first)
@@ -82,6 +83,13 @@ class Paths:
             key=lambda path: (len(path.steps) + path.sorts.count(TELLING) + path.misfit / 2, path.steps)
         )
         return found[:_MOST_PATHS]
+
+    def is_a_meeting(self, first: Role, second: Role | None = None) -> bool:
+        """Whether two steps join things only by a thing that each has one of, and shares with others."""
+        schema = self._schema
+        inward = () if second is None else (first, second ^ 1)
+        is_shared = any(schema.widest(step ^ 1) > 1 for step in inward)
+        return is_shared and all(step % 2 == 0 and schema.widest(step) == 1 for step in inward)
 
     def _leading_to(
         self, target: Role | frozenset[Role]

@@ -15,8 +15,10 @@ from wherefrom.index.graph.terms import is_label, preferred
 from wherefrom.inference.embedder import Embedder, Vectors
 from wherefrom.language.english import PREPOSITIONS
 from wherefrom.language.words import STOP_WORDS, stem, tokens
+from wherefrom.retrieve.graph.planner.words import DENYING
 
 _DOER = re.compile(r"(?<=\w{3})(?:er|or|ress|e)$")
+_DIGITS = re.compile(r"(?<=[a-z]{3})\d+(?=[A-Za-z]{3})")  # "open24Hours"
 _PARTICIPLE = re.compile(r"ed$")
 _VERB = re.compile(r"(?:[^su]s|ed)$")
 _MOST_EMBEDDED = 600  # terms, the commonest first; the others are matched by spelling alone
@@ -75,6 +77,16 @@ class Lexicon:
     def is_naming(self, role: Role) -> bool:
         """Whether its label says that it names a thing, as "branch name" does."""
         return self.term(role).label.endswith(("name", "title"))
+
+    def denies(self, token: str, role: Role) -> bool:
+        """Whether the word is one of the term's with a denying prefix, or the other way round: "unpaid"."""
+        words = self.term(role).label.split()
+        return root(token) not in map(root, words) and any(
+            long.startswith(prefix) and prefix not in words and root(long[len(prefix) :]) == root(short)
+            for word in words
+            for long, short in ((token, word), (word, token))
+            for prefix in DENYING
+        )
 
     def with_root(self, found: str) -> Iterator[GraphTerm]:
         return (self.term(role) for role in sorted(self._by_root.get(found, ())))
@@ -135,6 +147,8 @@ class Lexicon:
         """The roots of the graph's words that are this word, or a longer or shorter form of it."""
         own = root(token)
         found = {other: 0.85 for other in self._by_root if _overlap(own, other)}
+        rests = (root(token.removeprefix(prefix)) for prefix in DENYING if token.startswith(prefix))
+        found |= {rest: 0.85 for rest in rests if rest in self._by_root}
         return found | ({own: 1.0} if own in self._by_root else {})
 
     def _cosines(self, text: str) -> dict[Role, float]:
@@ -166,7 +180,7 @@ class Lexicon:
         names = index.classes.get(node, ()) if role < 0 else index.predicates.get(node, ())
         own = local_name(node)
         texts = [preferred(names, self._languages) or own, *(name.text for name in names)]
-        return [tokens(CAMEL_HUMP.sub(" ", text)) for text in texts]
+        return [tokens(_DIGITS.sub(r" \g<0> ", CAMEL_HUMP.sub(" ", text))) for text in texts]
 
     def _term(self, role: Role) -> GraphTerm:
         spellings = self._spellings(role)

@@ -77,7 +77,7 @@ class Search:
         measures = Measures(wording, lexicon, paths)
         self._operators = Operators(measures, lexicon.schema)
         self._outputs = Outputs(wording, self._grounding, measures)
-        self._finishing = Finishing(wording, self.cues, lexicon, measures)
+        self._finishing = Finishing(wording, self.cues, lexicon, measures, paths)
 
     @property
     def touches_the_graph(self) -> bool:

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pyoxigraph import Literal
 
-from wherefrom.index.graph.summary import DATE, YEAR, Role
+from wherefrom.index.graph.summary import BOOLEAN, DATE, YEAR, Role
 from wherefrom.language.words import is_unspaced
 from wherefrom.model.plan import Node
 from wherefrom.retrieve.graph.planner.cues import DIMENSIONS, NUMERAL, TEXT, Cue
@@ -41,6 +41,7 @@ class Sense:
     is_meant: bool = False  # the words are not the term's, but near them in meaning
     is_key: bool = False
     has_head: bool = True  # they have the last word of its label
+    truth: bool = True  # that they give a property which is true or false: not so for "unpaid"
 
     @property
     def sort(self) -> str:
@@ -66,7 +67,14 @@ class Senses:
         self._roots = {found for likes in self._likes for found in likes}
 
     def of_terms(self, word: Word, names: Sequence[Mention]) -> Iterator[Sense]:
-        """Those that begin at this word."""
+        """Those that begin at this word. Only what is true or false can be denied."""
+        for sense in self._of_terms(word, names):
+            if not self._lexicon.denies(word.token, sense.role):
+                yield sense
+            elif sense.kind == ATTRIBUTE and self._lexicon.schema.profile(sense.role + 1).look == BOOLEAN:
+                yield replace(sense, truth=False)
+
+    def _of_terms(self, word: Word, names: Sequence[Mention]) -> Iterator[Sense]:
         spelt = {}
         for found in self._likes[word.place] if not word.is_function else ():
             for term in self._lexicon.with_root(found):
@@ -271,7 +279,7 @@ class Senses:
             cosines = {term.role: min(lexicon.nearness(meanings, term.role), 0.9) for term in lexicon.terms}
         else:
             cosines = lexicon.cosines(word.token)
-        if word.token in ("when", "year", "date"):
+        if word.token in ("when", "year", "date") or word is self._wording.period:
             roles = (term.role for term in lexicon.terms if term.role >= 0)
             dated = {role: 0.7 for role in roles if lexicon.schema.profile(role + 1).look in (DATE, YEAR)}
             cosines = dated if word.token == "when" else cosines | dated
@@ -290,6 +298,7 @@ class Senses:
                     ("meant:cosine", cosine),
                     ("meant:behind", nearest[0][1] - cosine),
                     ("meant:is a term", lexicon.is_vocabulary(word.token)),
+                    ("meant:is a label", lexicon.is_label(word.token) and not meanings),
                     ("meant:in question", in_question),
                     ("meant:light", word.is_light and not meanings),
                     (

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from wherefrom.language.english import PREPOSITIONS
-from wherefrom.model.plan import MAXIMUM, MINIMUM, Column, Plan
+from wherefrom.model.plan import AVERAGE, MAXIMUM, MINIMUM, Column, Plan
 from wherefrom.retrieve.graph.checking import relaxed
 from wherefrom.retrieve.graph.planner.cues import Cue
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, PlanDraft, Ref
@@ -26,7 +26,8 @@ class Subjects:
         """With the groups of "the average for each team", or the other end of "who reports to whom"."""
         shown = {each.thing for each in draft.columns}
         if draft.columns and all(each.aggregate for each in draft.columns) and not draft.top:
-            more = [thing for thing in self._after_each(draft) if thing not in shown]
+            keys = [*self._after_each(draft), *self._named_apart(draft)]
+            more = [thing for thing in keys if thing not in shown and not self.is_rate(draft)]
         elif 0 < len(draft.columns) <= _asked_again(self._wording, draft):
             last = draft.refs[-1]
             ends = (each for each in (last.thing, last.other) if each is not None and each != ASIDE)
@@ -35,12 +36,21 @@ class Subjects:
             return draft
         return draft._replace(columns=(*draft.columns, *map(Column, more[:1])))
 
+    def is_rate(self, draft: PlanDraft) -> bool:
+        """The average fee per visit is one number, since a visit has one fee."""
+        averaged = [each.thing for each in draft.columns if each.aggregate == AVERAGE]
+        return [cue.word for cue in self._each] == ["per"] and any(
+            far in averaged and step % 2 == 0 and self._schema.widest(step) == 1
+            for thing in self._after_each(draft)
+            for step, far in draft.edges(thing)
+        )
+
     def shown_in(self, plan: Plan, draft: PlanDraft) -> Plan:
         """With a first column for each subject, unless it has no name or a column names it already."""
         if not plan.columns:
             return plan
         is_grouped = any(each.aggregate for each in plan.all_columns())
-        every = [*self._after_each(draft)]
+        every = [*self._after_each(draft), *self._named_apart(draft)]
         owners = {near for each in draft.columns for step, near in draft.edges(each.thing) if step % 2}
         if self._is_of_all and len(owners) == 1 and not any(slot.named for slot in draft.slots):
             every += owners
@@ -129,6 +139,12 @@ class Subjects:
                 own = {far for step, far in draft.edges(one.thing) if step % 2 == 0}
                 if all(each.thing in own | {one.thing} for each in draft.columns):
                     yield one.thing
+
+    def _named_apart(self, draft: PlanDraft) -> Iterator[int]:
+        """As in "the total for A and for B", where each has a preposition of its own."""
+        for one, other in draft.listed(tokens := self._wording.tokens, "and"):
+            if not PREPOSITIONS.isdisjoint(tokens[one.end : other.start]):
+                yield one.thing
 
     def _is_told(self, plan: Plan, draft: PlanDraft, thing: int) -> bool:
         schema, roles = self._schema, draft.slots[thing].roles

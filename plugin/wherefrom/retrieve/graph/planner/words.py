@@ -6,6 +6,7 @@ import tomllib
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from wherefrom.index.graph.indexing import spelt_out
@@ -19,16 +20,34 @@ def _listed(name: str) -> frozenset[str]:
     return frozenset(ENGLISH_WORDS[name].split())
 
 
-AUXILIARIES, REQUESTS, UNITS = map(_listed, ("auxiliaries", "requests", "units"))
+AUXILIARIES, REQUESTS, UNITS, DENYING = map(_listed, ("auxiliaries", "requests", "units", "denying"))
 FUNCTION_WORDS = STOP_WORDS | _listed("idle")
 _LIGHT = frozenset(map(stem, _listed("light")))
+_DOER = re.compile(r"\w{3,}[eo]rs?")  # a container is a thing, though to contain is light
 ASKING = ("who", "whom", "whose", "what", "which", "when", "where", "how")
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^"]+"|“[^”]+”|['‘`]\S(?:.*?\S)??['’])(?!\w)""")
 _CONTRACTED = re.compile(r"(?i)\b(can|won|\w+(?=n['’]t))n?['’]t\b")
 _INFLECTED = re.compile(r"\w{2,}ed|\w{3,}ing")
 _BEFORE_A_REQUEST = ("i", "you", "we", "to", "also", "please", "just", "me", "d", "would", "m")
-_BEFORE_NOUNS = ("the", "a", "an", "of", "their", "its", "each", "all", "any", "s", "whose", "many", "which")
+_BEFORE_NOUNS = (
+    "the",
+    "a",
+    "an",
+    "of",
+    "their",
+    "its",
+    "each",
+    "every",
+    "per",
+    "all",
+    "any",
+    "s",
+    "whose",
+    "many",
+    "which",
+)
 _BEFORE_VERBS = ("who", "that", "not", "to", "they", "we", "have", "has", "been", "be")
+_BEFORE_A_PERIOD = ("each", "every", "per", "by", "which", "what", "calendar", "and", "the")
 _AFTER_VERBS = ("in", "on", "at", "to", "for", "with", "by", "the", "a", "an", "from", "")
 _SPEAKERS = frozenset(("i", "me", "my", "you"))
 _LONGEST_OPENING = 6  # words that run on into the question: "do you happen to know who …"
@@ -52,7 +71,8 @@ class Word:
     @property
     def is_light(self) -> bool:
         """Where a script has no spaces, many pairs of characters are no word at all."""
-        return self.is_aside or self.stem in _LIGHT or self.token in REQUESTS or is_unspaced(self.token)
+        is_light = self.stem in _LIGHT and not (_DOER.fullmatch(self.token) and not self.stem.endswith("r"))
+        return self.is_aside or is_light or self.token in REQUESTS or is_unspaced(self.token)
 
     @property
     def stands_out(self) -> bool:
@@ -133,6 +153,18 @@ class QuestionWords:
             if not word.stands_out
             and any(self.tokens[word.place : word.place + len(each)] == each for each in phrases)
         }
+
+    @cached_property
+    def period(self) -> Word | None:
+        """The "month" of "per month" or "which month". "By year and month" is by month, the shorter."""
+        named = (word for name in ENGLISH_WORDS["periods"] for word in self.words if word.token == name)
+        return next((word for word in named if self.token(word.place - 1) in _BEFORE_A_PERIOD), None)
+
+    @cached_property
+    def offers_a_choice(self) -> bool:
+        """As "which …, A or B" does."""
+        has_names = any(one.capital and other.token == "or" for one, other in pairwise(self.words))
+        return self.asks in ("what", "who") and has_names
 
     @cached_property
     def asking(self) -> int | None:
