@@ -38,6 +38,8 @@ def gold_questions(path: Path, collection: Collection) -> list[QuestionLine]:
         except NotFoundError as error:
             raise InputError(str(BadLine(path, line.number, str(error)))) from error
         lines.append(replace(line, sources=sources))
+    if not any(line.answers or line.sources or line.is_unanswerable for line in lines):
+        raise InputError(f'no line of {path} has "answers" or "sources", so there is nothing to score')
     return lines
 
 

@@ -9,7 +9,7 @@ import pytest
 from chat_server import ChatServer, jsonl, offered
 from support import all_quads
 from wherefrom import Wherefrom
-from wherefrom.errors import NotFoundError
+from wherefrom.errors import InputError, NotFoundError
 
 POLICY = (
     "# Travel\n\nStaff may book first class on night trains.\n\n"
@@ -219,3 +219,9 @@ def test_forgetting_a_jsonl_file_takes_its_old_lines_and_those_that_moved_with_i
     assert app.ingest(notes).retired
     app.forget(notes)
     assert not [quad for quad in all_quads(app) if re.search("Quorlish|Zarnwick|Velmont", str(quad))]
+
+
+def test_eval_refuses_a_file_that_has_nothing_to_score(app, write):
+    app.ingest(write("a.txt", "The mill is red."))
+    with pytest.raises(InputError, match='has "answers" or "sources"'):
+        app.eval(write("gold.jsonl", '{"question": "What colour is the mill?", "gold": ["red"]}'))

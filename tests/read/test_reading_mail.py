@@ -85,7 +85,7 @@ def test_outlooks_own_rich_text_is_read(tmp_path):
         ("> Is it £5?\nNo, £6.", [(QUOTED, "Is it £5?"), (ANA, "No, £6.")]),
         (
             "No.\n\nFrom: Bo\nSent: Monday\n\nIt is £5.",
-            [(ANA, "No."), (QUOTED, "From: Bo\n\nSent: Monday\n\nIt is £5.")],
+            [(ANA, "No."), (f"{QUOTED} › From Bo", "From: Bo\n\nSent: Monday\n\nIt is £5.")],
         ),
         (
             "No.\n\nOn 3 March, Bo wrote:\n> So?\n>\n> Bo\n>\n> On 2 March, Cy wrote:\n>> It is £5.\n> Why?",

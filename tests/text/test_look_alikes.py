@@ -47,7 +47,7 @@ def sites(app, write):
 )
 def test_what_is_said_of_one_site_is_no_answer_for_another(sites, question, name):
     trace = sites.ask(question)
-    assert trace.status != "answered" and f"not about “{name}”" in trace.why
+    assert trace.status != "answered" and f"something else than “{name}”" in trace.why
 
 
 @pytest.mark.parametrize(
@@ -82,3 +82,84 @@ def test_a_reply_comes_before_the_message_that_it_quotes(app, write):
     corrected, kept = app.ask("When will the tender close?"), app.ask("What is the budget?")
     assert "28 November" in corrected.answer and "4 November" not in corrected.answer
     assert kept.values == ("£90,000",) and "On 7 October 2024, Ines Roth wrote:" in kept.answer
+
+
+def test_two_documents_are_not_linked_by_a_heading_that_both_have(app, write):
+    for name, term in (
+        ("Dunlin", "Payment is by bank transfer."),
+        ("Ketch", "Late payments bear interest at 3%."),
+    ):
+        app.ingest(
+            write(
+                f"{name}.md", f"# Contract: {name}\n\n{name} supplies us.\n\n## Price and payment\n\n{term}"
+            )
+        )
+    question = "What interest does Dunlin charge on late payments?"
+    assert all(
+        len({each.edge.evidence[0].title for each in chain.edges}) == 1
+        for chain in retrieve(app, question).chains
+    )
+    assert app.ask(question).status != "answered"
+
+
+def test_a_section_about_one_office_is_no_answer_for_another(app, write):
+    text = (
+        "# Offices\n\nWe have offices in Derby and Lyon.\n\n## Derby\n\nThe first aider is Bea Lund."
+        "\n\n## Lyon\n\nThe office has nine desks."
+    )
+    app.ingest(write("offices.md", text))
+    assert "something else than “Lyon”" in app.ask("Who is the first aider in Lyon?").why
+    assert app.ask("Who is the first aider in Derby?").values == ("Bea Lund",)
+
+
+@pytest.fixture
+def minutes(app, write):
+    for day, text in (
+        ("12 March", "The meeting was chaired by Ada Frey. The new library will open in October 2024."),
+        ("11 June", "The meeting was chaired by Tom Reed. The library is now to open in February 2025."),
+    ):
+        app.ingest(write(f"{day}.md", f"# Board Minutes, {day} 2024\n\n{text}"))
+    return app
+
+
+def test_the_minutes_of_one_month_are_no_answer_for_another(minutes):
+    assert "another month" in minutes.ask("Who chaired the May 2024 board meeting?").why
+    assert minutes.ask("Who chaired the March 2024 board meeting?").values == ("Ada Frey",)
+
+
+def test_what_later_minutes_change_is_not_confirmed(minutes):
+    trace = minutes.ask("When will the new library open?")
+    assert "February 2025" in trace.answer and "October 2024" not in trace.values
+
+
+@pytest.mark.parametrize(
+    ("question", "later"),
+    [
+        ("What is the hotel limit?", "£175"),
+        ("How much may I claim for dinner?", "£34"),
+        ("Who signs claims?", None),
+    ],
+)
+def test_an_amendment_is_shown_beside_what_it_changes(app, write, question, later):
+    policy = (
+        "The hotel limit is £140 a night.\n\nYou may claim £28 for dinner.\n\nThe bursar signs all claims."
+    )
+    changes = '1. The limit for a hotel is raised to £175.\n\n2. "£28" is replaced by "£34".'
+    app.ingest(write("a.md", f"# Expenses Policy\n\n{policy}"))
+    app.ingest(write("b.md", f"# Amendment to the Expenses Policy\n\n{changes}"))
+    trace = app.ask(question)
+    if later:
+        assert later in trace.answer and all(later in value for value in trace.values)
+    else:
+        assert trace.status == "answered"
+
+
+def test_a_proposal_is_named_as_one_and_gives_no_bare_value(app, write):
+    app.ingest(write("a.md", "# Proposal: Shorter Week\n\n## Hours\n\nAll offices are closed on Fridays."))
+    trace = app.ask("On which day are the offices closed?")
+    assert trace.answer.startswith("Proposal: Shorter Week") and not trace.values
+
+
+def test_a_sentence_about_another_model_is_no_answer_for_that_of_its_data_sheet(app, write):
+    app.ingest(write("a.md", "# KL-450 Pump\n\nThe KL-450 takes an adapter. The TX-9 weighs 750 g."))
+    assert "another number than KL450" in app.ask("How much does the KL-450 weigh?").why

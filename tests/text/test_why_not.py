@@ -5,6 +5,7 @@ from wherefrom import Wherefrom
 AUDIT = """# Norrel Membranes
 
 Norrel Membranes was audited in March. The company scored 57 points. Contractors may not enter the clean room.
+The auditor cannot return in May, so Lena Maro will inspect the plant.
 """
 
 
@@ -34,3 +35,7 @@ def test_the_opposite_of_a_cited_fact_is_not_cited(verdict):
     assert verdict(question, "Contractors may not enter the clean room").verdict == "cited"
     opposite = verdict(question, "Contractors may enter the clean room")
     assert opposite.verdict == "never extracted" and "the opposite" in opposite.explanation
+
+
+def test_a_denial_in_another_clause_is_not_that_of_the_fact(verdict):
+    assert verdict("Who will inspect the plant?", "Lena Maro will inspect the plant").verdict == "cited"

@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from pyoxigraph import Triple
 
 from wherefrom.answer.citations import disarmed
+from wherefrom.language.closed_classes import is_tentative
 from wherefrom.language.layout import NOTE_MARK
 from wherefrom.model.chains import Chain, Piece, Unit
 from wherefrom.model.edges import Answer
 
 
 def quoted(chains: Sequence[Chain], numbers: Mapping[Triple, int], *, titled: bool) -> Answer:
-    """Titles are given if `titled`, or if there are several sources."""
+    """Titles are given if `titled`, if there are several sources, or if they say that a text is a draft."""
     documents = {each.edge.evidence[0].version for chain in chains for each in chain.edges}
     lines: list[str] = []
     said: set[Triple] = set()
@@ -31,7 +32,7 @@ def quoted(chains: Sequence[Chain], numbers: Mapping[Triple, int], *, titled: bo
                 continue
             origin = unit.edge.evidence[0]
             is_new = origin.version != document
-            names = [origin.title] * (is_new and (titled or len(documents) > 1))
+            names = [origin.title] * (is_new and (titled or len(documents) > 1 or is_tentative(origin.title)))
             names += [unit.heading] * bool(unit.heading and (is_new or unit.heading != heading))
             document, heading = origin.version, unit.heading
             lines.append(_set(unit, _flat(" › ".join(names)), numbers, said))

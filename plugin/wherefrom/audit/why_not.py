@@ -22,6 +22,7 @@ NEVER_EXTRACTED, NOT_RETRIEVED = "never extracted", "not retrieved"
 NOT_SELECTED, NOT_CITED, CITED = "not selected", "not cited", "cited"
 
 _STAGES = (NEVER_EXTRACTED, NOT_RETRIEVED, NOT_SELECTED, NOT_CITED, CITED)
+_CLAUSES = re.compile(r"[.;] |, (?:so|but|and|because|although) ")
 _CONTRACTION = re.compile(r"\w+n['’]t\b")
 _MOST_CHECKED = 6
 _FOLLOWS_FROM = 0.7  # the checker's probability
@@ -82,6 +83,11 @@ class _Fact:
     def is_stated(self, missing: set[str]) -> bool:
         return not missing & self._essential and 4 * len(missing) <= len(self._written)
 
+    def is_denied_by(self, claim: str) -> bool:
+        """By the clause that has its words, if one has: not by "A cannot come, so B will"."""
+        own = (clause for clause in _CLAUSES.split(claim) if not self.missing(clause))
+        return is_negated(next(own, claim))
+
     def has_essentials(self, missing: set[str]) -> bool:
         return not missing & self._capitalised
 
@@ -102,7 +108,7 @@ def why_not(retriever: Retriever, scorer: Scorer, trace: Trace, text: str) -> Wh
     known.sort(key=lambda each: -_STAGES.index(each.fate.verdict))
     known.sort(key=lambda each: (len(fact.missing(each.wording)), len(fact.missing(each.claim))))
     worded = [each for each in known if fact.is_stated(fact.missing(each.wording))]
-    if stated := next((each for each in worded if is_negated(each.claim) == is_negated(text)), None):
+    if stated := next((each for each in worded if fact.is_denied_by(each.claim) == is_negated(text)), None):
         return stated.fate
     if worded:
         found = worded[0].fate

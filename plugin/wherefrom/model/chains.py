@@ -83,6 +83,7 @@ class Chain:
     complete: bool = True  # whether no limit cut its list
     doubt: str | None = None  # a cause for which it cannot be the answer, whatever its score
     unmatched: tuple[str, ...] = ()  # the question's words that it lacks
+    later: tuple[Wording, ...] = ()  # of other chains, whose texts may change what it says
     # The scorer sets these.
     share: float = 0.0  # the chance that it is the best of its retriever's chains
     confidence: float = 0.0  # the probability that an answer which leads with it is right

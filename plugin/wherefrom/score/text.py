@@ -16,6 +16,7 @@ from wherefrom.language.words import terms
 from wherefrom.model.calls import Method
 from wherefrom.model.chains import Chain, Wording
 from wherefrom.model.edges import Retrieval, Value
+from wherefrom.score.overtaking import overtaking
 from wherefrom.score.weights import TEXT_FILE, Table, odds, probability, read_tables
 from wherefrom.settings import Settings
 
@@ -23,11 +24,11 @@ _MOST = {"ranked": 24, "read": 4}  # chains
 # Of the best chain's share. One with less is not worth a model's time.
 _LEAST = {"ranked": 0.01, "read": 0.15}
 # Log odds; the sets have too few such texts to fit them. A reply often corrects the message that it quotes.
-_SET = {"out_of_force": -8.0, "in_numbered": 3.0, "quoted": -3.0}
+_SET = {"out_of_force": -8.0, "in_numbered": 3.0, "quoted": -3.0, "tentative": -2.0}
 _MOST_WHEN_DOUBTED = 0.2
 _VALUE_FROM = 0.7  # the probability from which the reader's span is given as the value
 _LONGEST_VALUE = 12  # words
-_NO_VALUE = ("asks_polar", "branches", "list", "any_absent")  # signs
+_NO_VALUE = ("asks_polar", "branches", "list", "any_absent", "tentative")  # signs
 
 
 @dataclass(eq=False)
@@ -84,10 +85,13 @@ class TextScorer:
             kept = turn.look(left)
             dropped = [*(each for each in left if each not in kept), *dropped]
             left = ranked(kept, self.tables[turn.name])
-        kept = _best_and_other_sides([*left, *dropped], most)
+        later = self._overtaking(left[0], entries)
+        kept = _best_and_other_sides([*dict.fromkeys([left[0], *later, *left, *dropped])], most)
         for each, chain in zip(kept, retrieval.quoted([each.chain for each in kept]), strict=True):
             each.chain = chain
         top = left[0]
+        for each in [top, *later] if later and not top.chain.doubt else ():
+            each.chain = replace(each.chain, doubt="a later text may change what the closest one says")
         signs = leading_signs(left)
         confidence = probability(signs, self.tables[f"{turn.name}: confidence"])
         if top.span and confidence * probability(signs, self.tables[f"{turn.name}: value"]) >= _VALUE_FROM:
@@ -106,6 +110,14 @@ class TextScorer:
             yield Round("ranker", self._rank)
         if self.reader in models:
             yield Round(", ".join(each.role for each in models), self._read)
+
+    def _overtaking(self, top: Contender, entries: list[Contender]) -> list[Contender]:
+        """The chain, if any, in which a later text gives another answer than the best one does."""
+        later = [each for each in entries if each.wording in top.chain.later]
+        if not (later and top.span and self.ranker and self.reader):
+            return []
+        place = overtaking(top.wording, top.span, [each.wording for each in later], self.ranker, self.reader)
+        return [] if place is None else [later[place]]
 
     def _models(self, wording: Wording) -> list[Ranker | Reader]:
         """The default ones know only English."""

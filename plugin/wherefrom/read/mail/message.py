@@ -19,7 +19,7 @@ DEEPEST = 20  # messages within messages
 _MARKS = re.compile(r"^(?:> ?)*")
 _WROTE = re.compile(r"(?i)on .{8,200} wrote:")
 _RULE = re.compile(r"(?i)-+ ?(original|forwarded) message ?-+|begin forwarded message:")
-_FIELDS = re.compile(r"(From|Von|De) ?: .{1,200} (Sent|Date|Gesendet|Envoyé|Enviado) ?: ")
+_FIELDS = re.compile(r"(?:From|Von|De) ?: (.{1,200}?) (?:Sent|Date|Gesendet|Envoyé|Enviado) ?: ")
 
 Passage = tuple[str, list[Block]]  # with its heading, if it is quoted
 
@@ -60,8 +60,10 @@ def rich_body(blocks: list[Block]) -> list[Passage]:
         if _WROTE.fullmatch(line) and blocks[n + 1 :]:
             passages.append((_earlier(block), []))
             continue
-        has_fields = _FIELDS.match(" ".join(lines[n : n + 3])) and not (n and _RULE.match(lines[n - 1]))
-        passages += [(QUOTED, [])] if has_fields or _RULE.match(line) else []
+        is_rule = bool(_RULE.match(line))
+        fields = _FIELDS.match(" ".join(lines[n + is_rule : n + is_rule + 3]))
+        if is_rule or (fields and not (n and _RULE.match(lines[n - 1]))):
+            passages.append((f"{QUOTED} › From {fields[1]}" if fields else QUOTED, []))
         passages[-1][1].append(block)
     return passages
 

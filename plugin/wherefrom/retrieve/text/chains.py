@@ -7,13 +7,14 @@ from functools import cache
 
 from wherefrom.catalog.edges import Source
 from wherefrom.index.arrays import Array
-from wherefrom.language.closed_classes import ENGLISH, number_of, status_mark
+from wherefrom.language.closed_classes import ENGLISH, is_tentative, number_of, status_mark
 from wherefrom.language.layout import NOTE_MARK, QUOTED
 from wherefrom.model.chains import Chain, Wording
 from wherefrom.model.text import Span
 from wherefrom.retrieve.text.doubts import Doubts
 from wherefrom.retrieve.text.outline import Outline, Sentence, ancestors
 from wherefrom.retrieve.text.parsed import ParsedQuestion
+from wherefrom.retrieve.text.precedence import Precedence
 from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.routes import Routes
 from wherefrom.retrieve.text.signs import Signs
@@ -34,9 +35,8 @@ class ChainMaker:
     ) -> None:
         self._asked, self._found, self._sources = asked, found, sources
         self._signs = Signs(asked, found, outline, is_respelt)
-        self._doubts = Doubts(
-            asked, {int(asked.index.document[row]): _title(own) for row, own in sources.items()}
-        )
+        places = {row: (_title(own), own.origin.section or "") for row, own in sources.items()}
+        self._doubts, self._later = Doubts(asked, places), cache(Precedence(asked, places).later_than)
         self._head = cache(self._head_of)
 
     def of(self, proposed: Iterable[Proposal]) -> list[tuple[Chain, Proposal]]:
@@ -51,7 +51,14 @@ class ChainMaker:
                 self._asked.index.document[each.row],
             )
             distinct.setdefault(key, each)
-        return [(self._chain(each), each) for each in distinct.values()]
+        made = [(self._chain(each), each) for each in distinct.values()]
+        return [(self._with_later(chain, each.row, made), each) for chain, each in made]
+
+    def _with_later(self, chain: Chain, row: int, made: Sequence[tuple[Chain, Proposal]]) -> Chain:
+        if not (rows := self._later(row)):
+            return chain
+        others = (other for other, its in made if its.row in rows and not (other.doubt or its.bridges))
+        return replace(chain, later=tuple(each.wording for each in others if each.wording))
 
     def _chain(self, proposal: Proposal) -> Chain:
         draft, row = proposal.draft, proposal.row
@@ -71,7 +78,8 @@ class ChainMaker:
         numbers = self._numbers(draft.core)
         doubts = self._doubts.about(proposal, head, shown.text, numbers)
         signs = self._signs.of(proposal, head, shown.text, subject, numbers)
-        signs["quoted"] = QUOTED in (self._sources[row].origin.section or "")
+        origin = self._sources[row].origin
+        signs |= {"quoted": QUOTED in (origin.section or ""), "tentative": is_tentative(origin.title)}
         if signs["polar_branches"]:
             doubts["polar_branches"] = "it takes a comparison to say yes or no"
         return Chain(

@@ -8,7 +8,7 @@ import numpy as np
 
 from wherefrom.index.arrays import Array, best, find, members
 from wherefrom.index.text.names import NameForm, index_words, keys_of
-from wherefrom.language.closed_classes import divisions_in, status_mark
+from wherefrom.language.closed_classes import divisions_in, months_in, status_mark
 from wherefrom.language.layout import Kind, row_name
 from wherefrom.language.names import mentions
 from wherefrom.language.sentences import plainly_spaced
@@ -21,6 +21,7 @@ from wherefrom.retrieve.text.units import Draft
 _MOST_CHUNKS = 40  # in which a name's words are looked for side by side
 _SLACK = 2  # other words that may stand among a name's
 _CODE = re.compile(r"(?<![\w.])(?:[A-Za-z]{1,4}-?)?\d+(?:[.,]\d+)*")
+_CODE_AT_FIRST = re.compile(r"(?:The )?[A-Z]{1,4}-?\d+ [a-z]")
 _INITIALS = re.compile("[A-Z]{2,4}s?")
 
 
@@ -36,10 +37,12 @@ def codes_in(text: str) -> frozenset[str]:
 
 
 class Doubts:
-    def __init__(self, asked: ParsedQuestion, titles: Mapping[int, str]) -> None:
-        """`titles` are those of the documents that were found, by their place in the index."""
+    def __init__(self, asked: ParsedQuestion, places: Mapping[int, tuple[str, str]]) -> None:
+        """`places` has the title and the section of each chunk that was found."""
+        titles = {int(asked.index.document[row]): title for row, (title, _) in places.items()}
+        self._months = set(months_in(asked.text))
         self._asked, self._codes = asked, codes_in(asked.text) - asked.divisions
-        self._unknown, self._twins = _unknown_name(asked, titles), Twins(asked, titles)
+        self._unknown, self._twins = _unknown_name(asked, titles), Twins(asked, places)
 
     def about(self, proposal: Proposal, head: str, shown: str, numbers: set[str | None]) -> dict[str, str]:
         """Each cause, by its name as a sign. `head` is its title and headings, `shown` all of its chain,
@@ -54,12 +57,16 @@ class Doubts:
             and not self._cites(wanted, shown)
         ):
             found["other_number"] = f"the closest text is not in a section or clause numbered {min(wanted)}"
+        elif (
+            self._months and (dated := months_in(head)) and self._months.isdisjoint(dated + months_in(shown))
+        ):
+            found["other_number"] = "the closest text is from another month"
         if row := self._better_row(draft.core, head):
             found["other_row"] = f"the closest text is another row than “{row}”"
         elif name := self._name_of_no_row((*proposal.bridges, draft)[0].core, shown):
             found["other_row"] = f"the closest text is a row that is not about “{name}”"
-        if name := self._twins.mistaken(proposal.path[0].row):
-            found["other_subject"] = f"the closest text is from a document that is not about “{name}”"
+        if name := self._twins.mistaken(proposal.path[0].row) or self._only_reached(proposal):
+            found["other_subject"] = f"the closest text is about something else than “{name}”"
         if (mark := status_mark(head.removesuffix(":"))) and not self._asks_for(mark, head):
             found["out_of_force"] = f"the closest text is marked “{mark}”"
         return found
@@ -82,7 +89,16 @@ class Doubts:
             return None
         rows = [asked.terms_in(each.text) for each in paragraph.parent.children if each.kind == Kind.ROW]
         is_any = len(rows) > 1 and not (asked.terms_in(paragraph.text) & ~np.all(rows, axis=0)).any()
-        return " ".join(asked.spelled(asked.is_name & ~asked.terms_in(shown))) if is_any else None
+        return " ".join(asked.spelled(asked.is_proper & ~asked.terms_in(shown))) if is_any else None
+
+    def _only_reached(self, proposal: Proposal) -> str | None:
+        """The question's name, if the chain says what is asked of something else, and merely ends there."""
+        asked, first = self._asked, proposal.path[0].row
+        adds = asked.terms_in(proposal.draft.core.text) & (asked.strength[:, first] == 0)
+        has_name = (asked.strength[asked.is_proper, first] > 0).any()
+        leaves = asked.index.document[first] != asked.index.document[proposal.row]
+        is_idle = asked.cased and leaves and not has_name and not (adds & ~asked.is_proper).any()
+        return " ".join(asked.spelled(asked.is_proper)) if is_idle else None
 
     def _cites(self, wanted: set[str], shown: str) -> bool:
         """Text about a statute's "section 341" is not itself in a section 341."""
@@ -98,6 +114,10 @@ class Doubts:
         if not self._codes:
             return None
         own = codes_in(shown)
+        subject = _CODE_AT_FIRST.match(draft.core.text)  # "The TX-9 weighs …", in the data sheet of another
+        named = sorted(each for each in self._codes if each[0].isalpha())
+        if subject and named and codes_in(draft.core.text).isdisjoint(named):
+            return named[0]
         for code in sorted(self._codes - own, key=lambda each: (-len(each), each)):
             is_absent = not (self._asked.counts[self._asked.terms_in(code)] > 0).all()
             is_identifier = draft.core.paragraph.kind == Kind.ROW or not code.isdigit()

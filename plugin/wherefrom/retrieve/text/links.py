@@ -37,6 +37,7 @@ class _Names:
     role: Array
     place: Array  # where it is written nearest to the question's words
     length: Array  # in words, or 0 for a form that is not written
+    is_in_text: Array  # with a capital, below its title and heading
 
 
 def links_from(asked: ParsedQuestion, source: int) -> Links:
@@ -48,7 +49,10 @@ def links_from(asked: ParsedQuestion, source: int) -> Links:
     counts = index.key_starts[names.key + 1] - index.key_starts[names.key]
     postings, name = ranges(index.key_starts[names.key], np.minimum(counts, _MOST_POSTINGS))
     rows, form, role = index.key_row[postings], index.key_form[postings], index.key_role[postings]
-    kept = np.flatnonzero(_meet(names.form[name], form, role) & (rows != source))
+    # Two contracts are not linked by each having a section "Price and payment".
+    is_heading = (names.role[name] >= Role.CONTEXT) & ~names.is_in_text[name] & (role >= Role.CONTEXT)
+    is_heading &= (form == names.form[name]) & (index.document[rows] != index.document[source])
+    kept = np.flatnonzero(_meet(names.form[name], form, role) & (rows != source) & ~is_heading)
     rows, form, role, name = rows[kept], form[kept], role[kept], name[kept]
 
     keys, ours, places = names.key[name], names.form[name], names.place[name]
@@ -86,7 +90,8 @@ def _names_of(index: TextIndex, row: int, nearness: Array) -> _Names:
     """Any phrase may be what another chunk is about: a term of art, or a name without capitals."""
     passages = index.passages
     names = slice(*passages.name_starts[row : row + 2])
-    forms = passages.word_form[slice(*passages.word_starts[row : row + 2])]
+    words = slice(*passages.word_starts[row : row + 2])
+    forms = passages.word_form[words]
     keys, places, lengths = phrases(forms, _LONGEST_PHRASE)
     columns = (
         find(index.keys, np.concatenate((passages.name_key[names], keys))),
@@ -98,9 +103,9 @@ def _names_of(index: TextIndex, row: int, nearness: Array) -> _Names:
     known = np.flatnonzero((columns[0] >= 0) & (columns[3] < len(forms)))
     key, form, role, place, length = (column[known] for column in columns)
     fullest, nearest = best_of_each(key, -form), best_of_each(key, nearness[place])
-    return _Names(
-        key[fullest], form[fullest], role[fullest], place[nearest], length[best_of_each(key, length)]
-    )
+    in_text = (passages.word_capital[words] & (passages.word_sentence[words] > 0))[place]
+    longest, is_in_text = length[best_of_each(key, length)], np.isin(key[fullest], key[in_text])
+    return _Names(key[fullest], form[fullest], role[fullest], place[nearest], longest, is_in_text)
 
 
 def _meet(ours: Array, theirs: Array, role: Array) -> Array:

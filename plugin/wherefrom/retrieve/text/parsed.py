@@ -90,9 +90,11 @@ class ParsedQuestion:
 
         self.pervading = pervading(index, self.terms, self.strength)
         capitals = self.term_of_word[[not (each.islower() or each.isdigit()) for each in self.written]]
-        self.is_name: Array = (self.named > SURE / 2) | (
-            np.isin(np.arange(len(self.terms)), capitals) & self.cased
-        )
+        is_capital = np.isin(np.arange(len(self.terms)), capitals) & self.cased
+        self._is_name: Array = (self.named > SURE / 2) | is_capital
+        # A number counts with its name: "AQ-200".
+        is_number = np.isin(np.arange(len(self.terms)), self.term_of_word[[*map(str.isdigit, self.written)]])
+        self.is_proper: Array = self._is_name & (is_capital | is_number) if self.cased else self._is_name
         self.bm25_within, self.cosine_within = self._within_documents()
         self.nearness = self.cosine_within + _WORDS_TO_COSINE * self.bm25_within
         if self.divisions:
@@ -106,7 +108,7 @@ class ParsedQuestion:
         if document not in self._openings:
             opening = frozenset(opening_names(self.index, np.array([document]))[0].tolist())
             opens = np.array([term in opening for term in self._places], bool)
-            self._openings[document] = opening, self.is_name & opens & (self.pervading[:, document] == 1)
+            self._openings[document] = opening, self._is_name & opens & (self.pervading[:, document] == 1)
         opening, names = self._openings[document]
         is_its_own = self.other_names_in(text).isdisjoint(opening) or self.terms_in(text)[names].all()
         return names & is_its_own
@@ -148,7 +150,7 @@ class ParsedQuestion:
         rows = np.flatnonzero(self.pervading.sum(axis=0)[document])
         given = self.pervading[:, document[rows]]
         bm25[rows] += self.weight @ (given * (_USUAL_STRENGTH - self.strength[:, rows]))
-        names: Array = self.is_name & (self.pervading[:, (self.weight @ self.pervading).argmax()] == 1)
+        names: Array = self._is_name & (self.pervading[:, (self.weight @ self.pervading).argmax()] == 1)
         if self.embedder and names.any() and not names.all():
             rows = rows[(given[names] == 1).all(axis=0)]
             cosine[rows] = self._cosines(self.without(names), rows) + _FOR_THE_NAME
