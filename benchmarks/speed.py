@@ -12,7 +12,7 @@ import os
 from pathlib import Path
 
 from time_asking import graph_rows, peer_rows, text_rows
-from time_interfaces import interface_rows, memory_rows, remote_rows
+from time_interfaces import interface_rows, memory_rows, moving_rows, remote_rows
 from time_upkeep import upkeep_rows
 from time_writing import ingest_rows, load_rows
 from timing import Bench
@@ -26,6 +26,7 @@ PARTS = {
     "peer": peer_rows,
     "interfaces": interface_rows,
     "remote": remote_rows,
+    "moving": moving_rows,
     "memory": memory_rows,
     "upkeep": upkeep_rows,
 }

@@ -1,5 +1,6 @@
 """Times the commands, the Python API, HTTP, MCP and the page's lists, in a folder and on `oxigraph serve`."""
 
+import json
 import os
 import re
 import shutil
@@ -8,7 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -17,8 +18,8 @@ from unittest.mock import patch
 import requests
 
 from text_sets import HERE, records
-from time_upkeep import revised
-from timing import WHEREFROM, Bench, Row, command, ratio, shown, timed
+from time_upkeep import SMALL, SMALL_QUESTION, revised, small_files
+from timing import WHEREFROM, Bench, Row, command, shown, timed
 from wherefrom import Wherefrom
 
 _QUERY = "SELECT ?title { ?version dc:title ?title } LIMIT 10"
@@ -34,22 +35,40 @@ def interface_rows(bench: Bench) -> Iterator[Row]:
 
 
 def remote_rows(bench: Bench) -> Iterator[Row]:
-    """On the novel alone, and then with the text of 1× beside it."""
-    export, times = bench.work / "export.nq", []
+    """On the novel alone, and then with the text of each size beside it."""
+    export = bench.work / "export.nq"
     novel = Path(shutil.copyfile(bench.data / "documents/sherlock-holmes.txt", bench.work / "novel.txt"))
-    command(bench.stores("text")["1×"], "export", export)
-    for is_large in (False, True):
-        with _oxigraph(bench.work / "oxigraph", export if is_large else None) as url:
-            first = command(url, "ingest", novel).seconds
-            again = command(url, "ingest", revised(novel)).seconds
-            yield ratio(
-                f"remote: revising the novel / its first `ingest`{', at 1×' * is_large}", again, first
-            )
-            command(url, "ask", "What is this about?")
-            times.append(dict(_times(bench, url)))
+    for size, store in {"the novel": None, **bench.stores("text")}.items():
+        if store:
+            command(store, "export", export)
+        with _oxigraph(bench.work / "oxigraph", store and export) as url, _as_remote(bench, url):
+            own = {"`ingest` of the novel": command(url, "ingest", novel).seconds}
+            own["revising a paragraph of it"] = command(url, "ingest", revised(novel)).seconds
+            own["the first `ask`, which builds the index"] = command(url, "ask", "What is this?").seconds
+            own |= {**dict(_times(bench, url)), **dict(_small_changes(bench, url))}
+            if size != "10×":
+                own |= _whole_store(url, export)
+        yield from ((f"remote, {size}: {measure}", shown(time), "") for measure, time in own.items())
     export.unlink()
-    for measure in times[0]:
-        yield f"remote: {measure}", " / ".join(shown(own[measure]) for own in times), "the novel / 1×"
+
+
+def moving_rows(bench: Bench) -> Iterator[Row]:
+    """The commands that take a whole store or graph."""
+    copy, export = bench.work / "copy", bench.work / "export.nq"
+    shutil.copytree(bench.stores("text")["1×"], copy)
+    yield from (
+        (f"folder, 1×: {measure}", shown(time), "") for measure, time in _whole_store(copy, export).items()
+    )
+    export.unlink()
+    for size, graph in zip(
+        bench.sizes, (bench.data / "metaqa/graph.ttl", bench.work / "larger.ttl"), strict=False
+    ):
+        shutil.rmtree(copy)
+        with _oxigraph(bench.work / "oxigraph", graph) as url:
+            yield f"`attach`, {size}", shown(command(copy, "attach", url).seconds), ""
+            asked = [command(copy, "ask", each).seconds for each in bench.questions("graph", 5)]
+            yield f"a one-shot `ask` of that, {size}", shown(median(asked)), ""
+    shutil.rmtree(copy)
 
 
 def memory_rows(bench: Bench) -> Iterator[Row]:
@@ -68,6 +87,8 @@ def memory_rows(bench: Bench) -> Iterator[Row]:
 
 def _times(bench: Bench, store: str) -> Iterator[tuple[str, float]]:
     questions, report = bench.questions("text", 8), bench.work / "report.html"
+    gold = bench.work / "gold.jsonl"
+    gold.write_text("\n".join(json.dumps({"question": each, "answers": ["yes"]}) for each in questions))
     with Wherefrom(store) as app:
         session = next(trace for question in questions if (trace := app.ask(question)).edges).session
         yield "Python: `ask`", median(timed(app.ask, question) for question in questions)
@@ -77,6 +98,7 @@ def _times(bench: Bench, store: str) -> Iterator[tuple[str, float]]:
         "explain": [session],
         "explain --why-not": [session, "--why-not", "The film was directed by Eddie Romero"],
         "replay": [session],
+        "eval": [gold],
         "sessions": [],
         "documents": [],
         "status": [],
@@ -107,6 +129,28 @@ def _times(bench: Bench, store: str) -> Iterator[tuple[str, float]]:
             yield f"page: {path.partition('/')[0]}", median(sent(f"/api/{path}") for _ in range(3))
 
 
+def _small_changes(bench: Bench, store: str) -> Iterator[tuple[str, float]]:
+    for kind, (verb, *_) in SMALL.items():
+        file = small_files(bench, kind)[0]
+        yield f"`{verb}` of a small file", command(store, verb, file).seconds
+        yield f"the `ask` after that `{verb}`", command(store, "ask", SMALL_QUESTION).seconds
+        yield f"`forget` of that {file.suffix} file", command(store, "forget", "--yes", file).seconds
+        command(store, "ask", SMALL_QUESTION)
+
+
+def _whole_store(store: Path | str, export: Path) -> dict[str, float]:
+    steps = ["verify"], ["export", export], ["drop", "--yes"], ["restore", export]
+    return {f"`{step[0]}`": command(store, *step).seconds for step in steps}
+
+
+def _as_remote(bench: Bench, url: str) -> AbstractContextManager[object]:
+    settings = {
+        "WHEREFROM_UPDATE_URL": url.replace("/query", "/update"),
+        "WHEREFROM_CACHE": str(bench.work / "oxigraph/indexes"),
+    }
+    return patch.dict(os.environ, settings)
+
+
 @contextmanager
 def _served(store: Path | str) -> Iterator[tuple[str, int]]:
     line = [*WHEREFROM, "serve", "--store", store, "--port", "0"]
@@ -126,8 +170,7 @@ def _oxigraph(folder: Path, export: Path | None) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         url = f"http://127.0.0.1:{free.getsockname()[1]}"
     line = [program, "serve", "--location", folder, "--bind", url.removeprefix("http://")]
-    settings = {"WHEREFROM_UPDATE_URL": f"{url}/update", "WHEREFROM_CACHE": str(folder / "indexes")}
-    with subprocess.Popen(line, stderr=subprocess.DEVNULL) as server, patch.dict(os.environ, settings):
+    with subprocess.Popen(line, stderr=subprocess.DEVNULL) as server:
         try:
             while server.poll() is None:
                 with suppress(requests.ConnectionError):

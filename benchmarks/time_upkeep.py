@@ -9,7 +9,8 @@ from text_sets import HERE, records
 from timing import Bench, Process, Row, command, middle, ratio, shown
 from wherefrom import Wherefrom
 
-_SMALL = {
+SMALL_QUESTION = "Who is the treasurer of Tarnbya?"
+SMALL = {
     "text": ("ingest", ".txt", "Lena Maro{0} is the treasurer of the Tarnby{0} rowing club."),
     "graph": (
         "load",
@@ -21,20 +22,25 @@ _SMALL = {
 
 def upkeep_rows(bench: Bench) -> Iterator[Row]:
     yield from _revision(bench)
-    for kind, (verb, suffix, content) in _SMALL.items():
-        files = [bench.work / f"small-{letter}{suffix}" for letter in "abc"]
-        for file in files:
-            file.write_text(content.format(file.stem[-1]))
-        added, asked = [], []
+    for kind, (verb, *_) in SMALL.items():
+        files, added, asked = small_files(bench, kind), [], []
         for size, store in bench.stores(kind).items():
             added.append(middle([command(store, verb, file) for file in files]).seconds)
-            asked.append(command(store, "ask", "Who is the treasurer of Tarnbya?").seconds)
+            asked.append(command(store, "ask", SMALL_QUESTION).seconds)
             yield _row(
                 f"{kind}: `forget` of three small files, {size}", command(store, "forget", "--yes", *files)
             )
         for measure, times in ((f"`{verb}` of a small file", added), ("the one-shot `ask` after it", asked)):
             yield from (ratio(f"{kind}: {measure}, 10× / 1×", ten, one) for one, ten in pairwise(times))
         yield _row(f"{kind}: `verify`, 1×", command(bench.stores(kind)["1×"], "verify"))
+
+
+def small_files(bench: Bench, kind: str) -> list[Path]:
+    _, suffix, content = SMALL[kind]
+    files = [bench.work / f"small-{letter}{suffix}" for letter in "abc"]
+    for file in files:
+        file.write_text(content.format(file.stem[-1]))
+    return files
 
 
 def revised(novel: Path) -> Path:

@@ -174,3 +174,10 @@ def test_a_store_of_a_later_format_is_refused(app, write):
     )
     with Wherefrom(app.store.folder) as later, pytest.raises(StoreError, match="upgrade wherefrom"):
         later.status()
+
+
+def test_a_text_that_strays_from_the_question_is_not_set_beside_a_graphs_answer(app):
+    app.ingest(resources.EXAMPLES / "documents")
+    app.load(resources.EXAMPLES / "graph.ttl")
+    trace = app.ask("Who owns the supplier of Heron Creek Works?")
+    assert trace.values == ("Brevane Group",) and "Corvane" not in trace.answer

@@ -9,7 +9,7 @@ PREFIXES = """@prefix : <https://example.org/> .
 @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
 @prefix foaf: <http://xmlns.com/foaf/0.1/> .
 """
-STYLES = ("opaque", "shop", "bare", "rios", "fleet")
+STYLES = ("opaque", "shop", "bare", "rios", "fleet", "grants")
 
 
 def questions(*graphs):

@@ -86,3 +86,11 @@ def test_a_part_of_the_answer_or_anothers_is_not_confirmed(app, question):
 
 def test_a_count_for_each_says_that_it_leaves_out_those_with_none(app):
     assert "where there are any" in app.ask("How many sites does each company supply?").computation.reading
+
+
+def test_an_overview_has_the_edges_that_lead_to_a_thing_unless_it_says_that_they_are_too_many(
+    app, monkeypatch
+):
+    assert [HERON, "serves", "Northwold"] in table(app, "Tell me about Northwold.")["rows"]
+    monkeypatch.setattr("wherefrom.retrieve.graph.overviews._MOST_INWARD", 0)
+    assert "lead there" in app.ask("Tell me about Northwold.").computation.reading

@@ -37,7 +37,7 @@ def test_another_type_of_file_fails_only_when_it_is_named(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "advice"),
-    [("g.ttl", "wherefrom load"), ("g.nt.gz", "wherefrom load"), ("a.PPT", ".pptx"), ("a.png", ".[ocr]")],
+    [("g.ttl", "wherefrom load"), ("g.nt.gz", "wherefrom load"), ("a.PPT", ".pptx"), ("a.png", "[ocr]")],
 )
 def test_an_unsupported_file_comes_with_what_to_do(tmp_path, no_ocr, name, advice):
     touch(tmp_path, name)

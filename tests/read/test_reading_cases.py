@@ -83,8 +83,5 @@ def test_text_outside_the_page_is_not_stored():
 def test_a_scan_is_named_though_it_has_a_stamp(no_ocr):
     document, unread = read(CASES / "stamped-scan.pdf")
     assert (
-        document.unread_pages == (1,)
-        and unread.skipped
-        and "(1)" in unread.cause
-        and ".[ocr]" in unread.cause
+        document.unread_pages == (1,) and unread.skipped and "(1)" in unread.cause and "[ocr]" in unread.cause
     )

@@ -76,4 +76,4 @@ def test_a_scanners_own_text_is_used_and_marked_as_ocr(tmp_path, no_ocr):
 
 
 def test_without_the_extra_a_picture_is_named_with_what_to_install(tmp_path, no_ocr):
-    assert ".[ocr]" in cause(tmp_path, "a.png", saved(scan()))
+    assert "[ocr]" in cause(tmp_path, "a.png", saved(scan()))

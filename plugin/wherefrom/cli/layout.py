@@ -66,7 +66,7 @@ def verdict(trace: Trace) -> str:
     sure = "" if trace.confidence is None or not trace.edges else f" (confidence {trace.confidence:.2f})"
     if not trace.edges and trace.why:
         return f"Cause: {one_line(trace.why)}."
-    return f"Status: {trace.status}{sure}" if sure or trace.why else ""
+    return f"Status: {trace.status}{sure}" if trace.edges else ""
 
 
 def stored(trace: Trace, marks: Marks) -> str:

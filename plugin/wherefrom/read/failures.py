@@ -15,7 +15,7 @@ def has_ocr() -> bool:
 
 def why_unread() -> str:
     """Of a picture."""
-    return "OCR found no text there" if has_ocr() else 'for OCR, install the extra: pip install ".[ocr]"'
+    return "OCR found no text there" if has_ocr() else "for OCR, install wherefrom with its extra [ocr]"
 
 
 def encrypted() -> InputError:

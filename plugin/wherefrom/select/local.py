@@ -56,6 +56,7 @@ def _companions(chains: Sequence[Chain]) -> Iterator[Chain]:
         each
         for each in others
         if bool(each.wording) != bool(best.wording) and each.confidence >= ANSWERED_FROM
+        if not (each.wording and each.units[1:] and each.unmatched)  # which may have gone astray on its way
     ][:1]
     alike = [each for each in others if best.wording and each.wording]
     # A rival that shows the best sentence as its context may owe its score to that, if it has the value.

@@ -120,6 +120,7 @@ def _chain(planned: Planned, view: View, limits: Limits) -> Chain:
     )
     small = [node for node in planned.named if sum(view.outlines[node].steps.values()) <= _HUB]
     if (chain.doubt or chain.unmatched) and small:  # for a model that selects, or a text that goes on
-        near = facts_of(small, view, replace(limits, max_rows=_MOST_BESIDE, edge_limit=_MOST_BESIDE))
+        few = replace(limits, max_rows=_MOST_BESIDE, edge_limit=_MOST_BESIDE)
+        near = facts_of(small, view, few, both_ways=False)
         chain = replace(chain, beside=tuple(each.edge for each in near.facts))
     return chain

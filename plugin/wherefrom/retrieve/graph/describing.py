@@ -218,7 +218,8 @@ class PlanWords:
         ]
 
     def _owner(self, value: int) -> int:
-        return next((other for step, other in self._edges(value) if not step.forward), value)
+        owners = (other for step, other in self._edges(value) if not step.forward)
+        return min(owners, key=lambda each: self._plan.ruled_out_by(each) is not None, default=value)
 
     def _is_value(self, thing: int) -> bool:
         return profile_of(self._plan, thing, self._view.index.schema).literal

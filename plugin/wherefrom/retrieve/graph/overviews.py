@@ -1,7 +1,7 @@
 """Answers that need no plan of the question's own: all that is stated of a node, and what a graph holds."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pyoxigraph import Literal, NamedNode, Triple
@@ -18,21 +18,29 @@ from wherefrom.retrieve.graph.view import View
 from wherefrom.store.dialect import canonical
 from wherefrom.vocab import RDF
 
+_MOST_INWARD = 200  # edges
 
-def facts_of(nodes: Sequence[NamedNode], view: View, limits: Limits) -> Chain:
+
+def facts_of(nodes: Sequence[NamedNode], view: View, limits: Limits, *, both_ways: bool = True) -> Chain:
     """From the first source that has any; the chain is incomplete if another has more."""
+    view.look_at(nodes)
+    arriving = sum(
+        count for node in nodes for step, count in view.outlines[node].steps.items() if not step.forward
+    )
+    asked = {"nodes": list(nodes), "inward": both_ways and 0 < arriving <= _MOST_INWARD}
     found = [
-        (source, homes) for source in view.sources if (homes := _stated(source, nodes, limits.max_rows + 1))
+        (source, homes) for source in view.sources if (homes := _stated(source, asked, limits.max_rows + 1))
     ]
     if not found:
         return Chain(doubt="the graph states nothing of what is named")
     source, homes = found[0]
-    triples = list(homes)[: limits.max_rows]
+    triples = sorted(homes, key=lambda each: each.subject not in nodes)[: limits.max_rows]
     view.look_at(end for each in triples for end in (each.subject, each.object) if isinstance(end, NamedNode))
     cited = triples[: min(limits.edge_limit, limits.max_subgraph_size)]
     edges = view.edges({source: {each: homes[each] for each in cited}})
     names = ", ".join(dict.fromkeys(f"“{view.label(node)}”" for node in nodes))
-    values = {"nodes": list(nodes), "homes": False, "limit": limits.max_rows}
+    names += f", but for the {arriving:,} edges that lead there" * (arriving > _MOST_INWARD)
+    values = {**asked, "homes": False, "limit": limits.max_rows}
     query = shown(source.templates.render("graph/facts.rq", scope=source.shown_scope, **values), source)
     rows = [(each.subject, each.predicate, each.object) for each in triples]
     table = table_of(("thing", "property", "value"), rows, view)  # type: ignore[arg-type]
@@ -46,10 +54,10 @@ def facts_of(nodes: Sequence[NamedNode], view: View, limits: Limits) -> Chain:
 
 
 def _stated(
-    source: GraphSource, nodes: Sequence[NamedNode], most: int
+    source: GraphSource, asked: Mapping[str, object], most: int
 ) -> dict[Triple, set[NamedNode | None]]:
     homes = defaultdict(set)
-    for row in source.select("graph/facts.rq", scope=source.scope, nodes=list(nodes), homes=True, limit=most):
+    for row in source.select("graph/facts.rq", scope=source.scope, homes=True, limit=most, **asked):
         if isinstance(row["value"], NamedNode | Literal):
             homes[Triple(row["thing"], row["property"], canonical(row["value"]))].add(row["g"])
     return homes

@@ -111,7 +111,7 @@ class Doubts:
     def _mistaken_code(self, draft: Draft, shown: str) -> str | None:
         """One of the question's, where the text has another of the same shape in its place. A short number
         is as often an amount to be compared, so it counts only against a row."""
-        if not self._codes:
+        if not self._codes or self._asked.side_of(shown) is not None:  # one side lacks the other's code
             return None
         own = codes_in(shown)
         subject = _CODE_AT_FIRST.match(draft.core.text)  # "The TX-9 weighs …", in the data sheet of another

@@ -93,7 +93,14 @@ class _Finder:
         self._wording, self._token = wording, wording.token
 
     def at(self, place: int) -> Cue | None:
-        finders = self._from_now, self._comparison, self._number, self._extreme, self._operator
+        finders = (
+            self._from_now,
+            self._difference,
+            self._comparison,
+            self._number,
+            self._extreme,
+            self._operator,
+        )
         return next(filter(None, (find(place) for find in finders)), None)
 
     def _from_now(self, start: int) -> Cue | None:
@@ -103,6 +110,16 @@ class _Finder:
         end = value[1] if (value := self._value(start + 1)) else start + 1
         is_period = self._token(end).removesuffix("s") in ENGLISH_WORDS["periods"]
         return Cue(BEYOND, start, end + 1, self._token(start)) if is_period else None
+
+    def _difference(self, start: int) -> Cue | None:
+        """No plan subtracts, as "how many more … than" would have it."""
+        tokens = self._wording.tokens
+        is_asked = (
+            tokens[max(start - 2, 0) : start] in (("how", "many"), ("how", "much")) and "than" in tokens
+        )
+        return (
+            Cue(BEYOND, start, start + 1, tokens[start]) if is_asked and self._is_comparative(start) else None
+        )
 
     def _phrase(self, place: int, phrases: Mapping[tuple[str, ...], str]) -> tuple[str, int] | None:
         runs = (self._wording.tokens[place : place + length] for length in range(_LONGEST_PHRASE, 0, -1))

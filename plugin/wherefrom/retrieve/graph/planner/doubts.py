@@ -10,7 +10,7 @@ from wherefrom.retrieve.graph.planner.paths import PLAIN, THROUGH, TO_VALUE
 from wherefrom.retrieve.graph.planner.periods import relative_day, unkept_period
 from wherefrom.retrieve.graph.planner.quantifiers import is_an_alternative, said_of_all
 from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search
-from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, Sense
+from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, FAIR_GUESS, Sense
 from wherefrom.retrieve.graph.planner.subjects import LEFT_OUT
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, MOST_WORDS, Word
 
@@ -32,6 +32,7 @@ _FLAWS = {
     "where:of something unsaid": "the closest query gives a place that may not be the one asked for",
     "count:joined to another": "the closest query counts only those of each kind that meet the other",
     "unsaid:a meeting": "the closest query joins two things only by something that they have in common",
+    "joined by an amount": "the closest query joins two things only by a number that they have in common",
     "counts:amounts": "the closest query counts the numbers that it would have to add up",
     "true:of what is named": "the closest query only makes sure that what is asked about is so",
     "verb for a class": "the closest query has another relation than the one that is asked about",
@@ -74,6 +75,14 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
 
     if lacking := [word.written for word in words if is_lacking(word)]:
         yield f"nothing in the graph's closest query matches {_quoted(lacking)}"
+    loose = (
+        word for word in wording.words if word.token in ("more", "less", "fewer") and not word.stands_out
+    )
+    cued = {place for cue in search.cues for place in (*range(cue.start, cue.end), cue.adjective)}
+    if word := next((word.written for word in loose if word.place not in cued and not word.is_aside), None):
+        yield f"the graph's closest query does not work out {_quoted([word])}"
+    if word := _in_place_of_a_head(search, best):
+        yield f"nothing in the graph's closest query matches {_quoted([word])}"
     if poor := [
         wording.written(each.start, each.end) for each in guesses(search, best) if each.fit < _POOR_GUESS
     ]:
@@ -93,6 +102,8 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
     is_ranked = best.plan.top or any(each.aggregate in (MINIMUM, MAXIMUM) for each in best.draft.refs)
     if wording.asks == "whether" and is_ranked:
         yield "the closest query cannot tell whether a thing comes first; ask which does"
+    if wording.asks == "whether" and features.get("loose:measure"):
+        yield "the closest query does not test the total or average that is asked about"
     if word := unkept_period(wording, best.plan, search.lexicon.schema):
         yield f"the closest query does not group by {_quoted([word])}"
     if word := relative_day(wording, best.plan, search.lexicon.schema):
@@ -101,11 +112,29 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
         yield f"the closest query takes {_quoted([word])} of a property that is called the opposite"
 
 
+def echoed(search: Search, label: str) -> str | None:
+    """Who paid INV-7 is not INV-7. `label` is that of a result's only cell."""
+    wording = search.wording
+    names = {wording.written(min(each.places), max(each.places) + 1).casefold() for each in search.mentions}
+    is_echo = wording.asks == "who" and not wording.offers_a_choice and label.casefold() in names
+    return "the closest query gives only the thing that is named" if is_echo else None
+
+
 def left_apart(search: Search, best: ProposedPlan, rows: int) -> str | None:
     """A "total" is idle only before one value or a count, and an "average" only before one stored value."""
     aggregates = {each.aggregate for each in best.plan.columns} - {None}
     kinds = [SUM, AVERAGE] * (rows > 1 and not aggregates) + [AVERAGE] * (COUNT in aggregates)
     return _unworked(search, best, kinds)
+
+
+def _in_place_of_a_head(search: Search, best: ProposedPlan) -> str | None:
+    """The "revenue" of "ticket revenue", where the graph has a ticket price."""
+    for ref in best.draft.refs:
+        if ref.kind == ATTRIBUTE and ref.sense and not ref.sense.has_head and ref.end in best.draft.skipped:
+            is_noun = not (search.wording.is_verb(ref.start) or search.wording.is_verb(ref.end))
+            if is_noun and search.nearness(ref.end, best.draft) < FAIR_GUESS:
+                return search.wording.words[ref.end].written
+    return None
 
 
 def _contradicted(search: Search, best: ProposedPlan) -> str | None:

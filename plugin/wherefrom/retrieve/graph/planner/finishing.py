@@ -28,6 +28,7 @@ from wherefrom.retrieve.graph.planner.periods import by_period
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon, root
 from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, RELATION, VALUE, Features
 from wherefrom.retrieve.graph.planner.subjects import Subjects
+from wherefrom.retrieve.graph.planner.truths import is_truth
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, POSSESSIVES, QuestionWords
 from wherefrom.vocab import RDF
 
@@ -95,6 +96,12 @@ class Finishing:
             )
             for slot in draft.slots
         )
+        first = draft.slots[0]
+        if not first.named and self._schema.is_literal(first.roles[0]) and things[1].presence == ABSENT:
+            # "The suppliers with no open invoice" are those of some invoice.
+            if all(thing.parent != 1 for thing in things):
+                return
+            things += (Thing(0, things[1].step),)
         plan = Plan(
             things, (*conditions, *turns), draft.columns, (), draft.order, draft.descending, draft.top
         )
@@ -129,6 +136,8 @@ class Finishing:
             steps = [step for step, _ in draft.edges(number)]
             if len(steps) > 1 and self._schema.is_literal(steps[0]):
                 yield f"joined by a value{':shared' * bool(self._sharing)}", 1
+                is_amount = self._measures.is_a_measure(steps[0] ^ 1) and not self._sharing
+                yield "joined by an amount", is_amount and self._schema.profile(steps[0]).look == NUMBER
 
     def _counts(self, draft: PlanDraft, plan: Plan, per: tuple[int, ...]) -> Iterator[tuple[str, float]]:
         """A count that can only be one was hardly asked for."""
@@ -254,6 +263,8 @@ class Finishing:
                 else False
             )
             is_value = any(self._measures.profile(draft, each).literal for each in draft.columns)
+            is_much = self._wording.token((self._wording.asking or 0) + 1) == "much"
+            yield "wrong kind", {*looks} <= ({BOOLEAN, DATE} if is_much else {BOOLEAN})
             yield "wrong kind", not (is_value or holds or NUMBER in looks or self._has_a_number(draft))
         elif {*looks} <= {NUMBER, YEAR, DATE, BOOLEAN}:
             yield "wrong kind", 1
@@ -375,8 +386,8 @@ class Finishing:
                 yield "unsaid:a meeting", self._paths.is_a_meeting(one ^ 1, other)
         for ref in (each for each in draft.refs if wording.is_verb(each.start) and each.sense):
             if ref.kind == ATTRIBUTE and ref.other is not None and wording.asks in ("when", "where", "who"):
-                is_truth = self._measures.profile(draft, ref.column).look == BOOLEAN  # "when was it sold"
-                yield "true:of what is named", is_truth and bool(draft.slots[ref.other].named)
+                is_so = is_truth(self._measures.profile(draft, ref.column))  # "when was it sold"
+                yield "true:of what is named", is_so and bool(draft.slots[ref.other].named)
             if (
                 ref.kind == CLASS and ref.start - 1 == wording.asking
             ):  # "who owns it" is not any owner near it
@@ -418,7 +429,9 @@ class Finishing:
         way = (
             draft.between(plain[0], counted)
             if plain
-            else [each.thing for each in draft.refs[:1] if each.thing != ASIDE]
+            else [each.thing for each in draft.refs if each.thing != ASIDE and each.kind in (CLASS, VALUE)][
+                :1
+            ]
         )
         is_value = bool(plain) and self._measures.profile(draft, Column(plain[0])).literal
         repeats = is_value and self._schema.fan_out(draft.slots[plain[0]].roles[0]) > 1
@@ -482,7 +495,8 @@ class Finishing:
             {plan.order.thing} if plan.order and not plan.top else set()
         )
         ranked = {plan.order.thing} if plan.order and plan.top else set()
-        leaves = sorted(wanted - tested - parents - ranked - {0}) if len(wanted) > 1 else []
+        has_more = len(wanted) > 1 or (ranked and not any(each.aggregate for each in plan.all_columns()))
+        leaves = sorted(wanted - tested - parents - ranked - {0}) if has_more else []
         optional = [
             each
             for each in leaves

@@ -6,7 +6,7 @@ from math import log
 
 from wherefrom.index.graph.summary import Role
 from wherefrom.model.plan import AMONG, Column, Condition
-from wherefrom.retrieve.graph.planner.cues import Cue
+from wherefrom.retrieve.graph.planner.cues import NOT, Cue
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, Clause, Move, PlanDraft, Ref, Slot
 from wherefrom.retrieve.graph.planner.paths import PLAIN, TO_NAME, TO_VALUE, Path, Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
@@ -39,6 +39,7 @@ class Grounding:
             "shared" if wording.places("sharing") else "added" if wording.places("adding") else "bare"
         )
         self._lacks = "lacks:whether" if wording.asks == "whether" else "lacks"  # where it only makes a "no"
+        self._negates = any(cue.kind == NOT for cue in cues)
         self._same = wording.places("same")
 
     def moves(self, draft: PlanDraft, sense: Sense) -> Iterator[Move]:
@@ -67,8 +68,9 @@ class Grounding:
         if sense.kind == CLASS:
             yield [], partial(_as_member, draft, sense, 0, _HERE)
         elif sense.kind != VALUE:
-            # The root is what a negation is said of, so either end of a relation may have to be it.
-            for near in (sense.role, sense.role + 1)[: 1 + (sense.kind == RELATION)]:
+            # The root is what a negation is said of, so either end of a property may have to be it.
+            is_name = self._negates and not self._schema.profile(sense.role + 1).scale
+            for near in (sense.role, sense.role + 1)[: 1 + (sense.kind == RELATION or is_name)]:
                 yield [("first:object", near % 2)], partial(_with_edge, draft, sense, 0, _HERE, near)
         else:
             yield [("first:name", 1)], partial(_as_named, draft, sense, 0, _HERE)

@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 from wherefrom.index.graph.summary import DATE, NUMBER, NUMERIC, YEAR, Profile, Role
 from wherefrom.model.plan import COUNT, SUM, Column
-from wherefrom.retrieve.graph.planner.cues import A_YEAR, Cue
+from wherefrom.retrieve.graph.planner.cues import A_YEAR, DIMENSIONS, Cue
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.paths import TELLING, Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
 from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CLASS, RELATION, VALUE, Features
+from wherefrom.retrieve.graph.planner.truths import is_truth
 from wherefrom.retrieve.graph.planner.words import UNITS, QuestionWords
 
 IMPLIED = "implied"  # the sort of an unsaid step to the value that a cue is about
+_MONEY = DIMENSIONS["cheap"].of or ()
+_QUANTITIES = ("many", "most", "fewest", "more", "fewer")
 _NEAR_REFS = 3
 _COUNTED = Profile(True, NUMBER, NUMERIC)
 _MOST_IMPLIED = 3
@@ -65,8 +68,9 @@ class Measures:
     def things(self, draft: PlanDraft, ref: Ref) -> Iterator[tuple[int, Features]]:
         """What can be counted for these words."""
         profile, role = self.profile(draft, ref.column), ref.sense.role if ref.sense else -1
-        is_amount = profile.look == NUMBER and self._measures(role) and not self.wording.places("distinct")
-        if ref.kind != MEASURE and draft.slots[ref.thing].named is None:
+        is_amount = profile.look == NUMBER and self.is_a_measure(role) and not self.wording.places("distinct")
+        is_amount |= bool(profile.scale and ref.sense and ref.sense.is_meant)  # "how many years"
+        if ref.kind != MEASURE and draft.slots[ref.thing].named is None and not self.qualifies(draft, ref):
             features: Features = [(f"counts:{ref.sort}", 1), ("counts:numbers", bool(profile.scale))]
             yield ref.thing, [*features, ("counts:amounts", is_amount)]
         if (
@@ -74,8 +78,20 @@ class Measures:
             and ref.other is not None
             and draft.slots[ref.other].named is None
         ):
-            is_asked = is_amount and self.wording.token(ref.start - 1) == "many"
+            is_asked = is_amount and self.wording.token(ref.start - 1) in _QUANTITIES
             yield ref.other, [(f"counts:subject of {ref.sort}", 1), ("counts:amounts", is_asked)]
+
+    def qualifies(self, draft: PlanDraft, ref: Ref) -> bool:
+        """As "taxed" does in "the taxed vans"."""
+        own = [each for each in draft.refs if each.thing == ref.thing]
+        owners = (each for each in draft.refs if each.kind == CLASS and each.thing == ref.other)
+        return is_truth(self.profile(draft, ref.column)) and any(each.start == own[-1].end for each in owners)
+
+    def is_another(self, draft: PlanDraft, ref: Ref) -> bool:
+        """Whether the words are only for what a price is of: a "ticket price" is no number of tickets."""
+        own = [each.sense for each in draft.refs if each.thing == ref.thing and each.sense]
+        is_money = any(self._lexicon.nearness(_MONEY, each.role) == 1 for each in own)
+        return is_money and not any(each.has_head and not each.is_meant for each in own)
 
     def of(self, draft: PlanDraft, cue: Cue, *, of_groups: bool) -> Iterator[Measure]:
         """Values that can be ordered. With `of_groups`, counts and sums too."""
@@ -125,6 +141,16 @@ class Measures:
         scored = [
             (max(self._about(step, cue) for step in path), path) for path in paths if path[0] not in taken
         ]
+        if cue.dimension.of and "date" not in cue.dimension.of and cue.dimension.later == cue.dimension.more:
+            # The smallest invoice is not the earliest.
+            scored = [
+                each for each in scored if self._schema.profile(each[1][-1] ^ 1).look not in (DATE, YEAR)
+            ]
+        is_said = any(
+            each.kind == ATTRIBUTE and not each.spent and self.profile(draft, each.column).scale
+            for each in draft.refs
+            if each.end == cue.start and cue.values
+        )
         scored.sort(key=lambda each: (-each[0], len(each[1]), each[1]))
         for about, path in scored[:_MOST_IMPLIED]:
             grown, at = draft, owner
@@ -134,6 +160,7 @@ class Measures:
             features: Features = [
                 *(near if holds else [(f"implied {name}", value) for name, value in near[:1]]),
                 ("implied:held", holds),
+                ("implied:beside a said one", is_said),
                 ("implied", not holds),
                 ("implied:about", about * (not holds)),
                 ("implied:behind", scored[0][0] - about),
@@ -164,7 +191,7 @@ class Measures:
         is_age = cue.unit in ("year", "years")
         return bool(cue.unit and units) and not is_age and self._lexicon.nearness([cue.unit], role) < 1
 
-    def _measures(self, step: Role) -> bool:
+    def is_a_measure(self, step: Role) -> bool:
         """Whether it leads to a value that can be ordered, and that is no mere identifier."""
         if step < 0 or step % 2 or not self._schema.profile(step + 1).scale:
             return False
@@ -177,13 +204,13 @@ class Measures:
         for step in own:
             if step < 0 or step % 2 or self._paths.fit(roles, named, step)[0] < 0.1:
                 continue
-            if self._measures(step):
+            if self.is_a_measure(step):
                 found.append((step,))
             elif (
                 not schema.is_literal(step + 1)
                 and schema.fan_out(step) < 1.5
                 and self._paths.sort(step) != TELLING
             ):
-                held = [each for each in schema.beside(step + 1) if self._measures(each)]
+                held = [each for each in schema.beside(step + 1) if self.is_a_measure(each)]
                 found += [(step, held[0])] if len(held) == 1 and schema.fan_out(step + 1) < 1.5 else []
         return found

@@ -8,7 +8,7 @@ from functools import partial
 from pyoxigraph import Literal
 
 from wherefrom.index.graph.schema import GraphSchema
-from wherefrom.index.graph.summary import BOOLEAN, DATE, ISO, NUMBER, YEAR, Profile
+from wherefrom.index.graph.summary import DATE, ISO, NUMBER, YEAR, Profile
 from wherefrom.model.plan import (
     ABSENT,
     AMONG,
@@ -42,6 +42,7 @@ from wherefrom.retrieve.graph.planner.cues import (
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Clause, Move, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.measures import Measure, Measures
 from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, VALUE, Features
+from wherefrom.retrieve.graph.planner.truths import is_truth, spellings
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS
 from wherefrom.vocab import XSD
 
@@ -81,7 +82,7 @@ class Operators:
             features: Features = [("ignored", 1), (f"ignored:{cue.kind}", 1), (f"ignored={cue.word}", 1)]
             features.append(("ignored:a graded sort", cue.kind == SORT and _is_graded(cue)))
             yield features, lambda: draft._replace(ignored=(*draft.ignored, cue.start))
-        if cue.kind in self._by_kind and not (own & taken and cue.values):
+        if cue.kind in self._by_kind and not (own & taken and (cue.values or cue.top)):
             yield from self._by_kind[cue.kind](draft, cue)
 
     def _ends_a_compound(self, draft: PlanDraft, cue: Cue) -> bool:
@@ -106,7 +107,8 @@ class Operators:
             ]
             return len(set(named)) < len(named)
         if cue.kind in (COUNT, SUM) and after and after.start - cue.end < 3 and after.kind == ATTRIBUTE:
-            return cue.kind == COUNT and self._measures.profile(draft, after.column).look == NUMBER
+            is_number = self._measures.profile(draft, after.column).look == NUMBER
+            return cue.kind == COUNT and is_number and not self._measures.is_another(draft, after)
         counted = any(ref.aggregate == COUNT or self._is_how_many(ref) for ref in draft.refs)
         return cue.kind == SUM and cue.word in ("total", "in total") and counted
 
@@ -119,6 +121,8 @@ class Operators:
             for thing, features in self._measures.things(draft, ref):
                 yield [*near, *features], partial(_measured, draft, cue, Column(thing, COUNT), ref)
             if self._measures.profile(draft, ref.column).look == NUMBER and ref.kind == ATTRIBUTE:
+                if self._measures.is_another(draft, ref):
+                    continue
                 features = [*near, ("count:as a sum", 1), (f"count:as a sum for {cue.word}", 1)]
                 yield features, partial(_measured, draft, cue, Column(ref.thing, SUM), ref)
 
@@ -145,6 +149,8 @@ class Operators:
         for features, grown, column, profile, ref in self._measures.of(draft, cue, of_groups=True):
             if not (sign := _sign(cue, profile)):
                 continue
+            is_early = bool(cue.top) and self._is_before_its_key(draft, cue, ref)
+            features = [*features, ("extreme:before its key", is_early)]
             if not column.aggregate and not cue.top:
                 least_or_most = Column(column.thing, MAXIMUM if sign > 0 else MINIMUM)
                 value = [
@@ -162,23 +168,33 @@ class Operators:
                 )
 
     def _is_a_share(self, draft: PlanDraft, cue: Cue, ref: Ref) -> bool:
-        """The town with the most beds has them in all its hospitals, and not in one."""
+        """The town with the most beds, or the top town by beds, has them in all its hospitals together."""
         before = [each for each in draft.refs if each.end <= cue.start and each.thing != ASIDE][-1:]
         follows = any(each.start == cue.start + 1 and each.thing == ref.thing for each in draft.refs)
         is_amount = cue.word in ("most", "least", "fewest") and follows
+        first = min(each.start for each in draft.refs if each.thing == ref.thing)
+        if cue.word in ("top", "bottom") and self._measures.wording.token(first - 1) == "by":
+            before, is_amount = (
+                [each for each in draft.refs if each.start == cue.end and each.thing != ASIDE],
+                True,
+            )
         steps = (step for each in before if is_amount for step in draft.steps(each.thing, ref.thing))
         return any(self._schema.fan_out(step) > 1 for step in steps)
 
-    def _sort(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
+    def _is_before_its_key(self, draft: PlanDraft, cue: Cue, ref: Ref | None) -> bool:
+        """As "sites" is in "the top three sites by size"."""
         token = self._measures.wording.token
-        keys = [ref.start for ref in draft.refs if ref.start > cue.end and token(ref.start - 1) == "by"]
+        keys = [each.start for each in draft.refs if each.start > cue.end and token(each.start - 1) == "by"]
+        return bool(keys and ref and cue.end <= ref.start < keys[0])
+
+    def _sort(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         for ref, near in self._measures.around(draft, cue) if draft.order is None else ():
             if ref.kind == MEASURE or draft.slots[ref.thing].named is None:
                 profile = self._measures.profile(draft, ref.column)
                 sign = _sign(cue, profile) or cue.dimension.more
                 features = [
                     *near,
-                    ("sort:before its key", bool(keys) and cue.end <= ref.start < keys[0]),
+                    ("sort:before its key", self._is_before_its_key(draft, cue, ref)),
                     (
                         "sort:grades what has no scale",
                         _is_graded(cue) and not (ref.aggregate or profile.scale),
@@ -222,8 +238,22 @@ class Operators:
                 ("comparison:like the last", any(self._goes_on(each, cue, column) for each in draft.clauses)),
                 ("comparison:contradicts", _contradicts(draft, conditions[0])),
                 ("comparison:names after its operand", bool(cue.against) and later),
+                ("comparison:counts what it does not name", self._counts_unnamed(cue, column, ref)),
             ]
             yield features, partial(_tested, grown.spending(ref, COMPARISON), cue, conditions)
+
+    def _counts_unnamed(self, cue: Cue, column: Column, ref: Ref | None) -> bool:
+        """The number of "any invoices over 8000" is no number of invoices, as that of "over two times" is."""
+        words = self._measures.wording.words
+        is_bare = (
+            all(word.is_function for word in words[cue.end : cue.end + 1])
+            and words[cue.end - 1].token.isdigit()
+        )
+        return (
+            column.aggregate == COUNT
+            and is_bare
+            and bool(ref and ref.kind != MEASURE and ref.end <= cue.start)
+        )
 
     def _goes_on(self, clause: Clause, cue: Cue, column: Column) -> bool:
         """As the second number does in "a rating of 4 or 5"."""
@@ -295,9 +325,10 @@ class Operators:
                 )
             )
             yield features, partial(_opposed, draft, clause)
-        is_truth = after and self._measures.profile(draft, after[0].column).look == BOOLEAN
-        if is_truth and not self._denies_its_owner(draft, cue, after[0].thing):
-            condition = Condition(after[0].column, AMONG, (Literal(not after[0].truth),))
+        profile = self._measures.profile(draft, after[0].column) if after else Profile()
+        is_open = is_truth(profile) and after[0].thing not in draft.tested()
+        if is_open and not self._denies_its_owner(draft, cue, after[0].thing):
+            condition = Condition(after[0].column, AMONG, spellings(profile, not after[0].truth))
             yield [("not:false", 1)], partial(_tested, draft.spending(after[0], NOT), cue, [condition])
         ends = {end for ref in after[:3] for end in (ref.thing, ref.other) if end is not None}
         ends |= {first.column.thing} if first and not after else set()
@@ -326,7 +357,12 @@ class Operators:
     def _denies_its_owner(self, draft: PlanDraft, cue: Cue, tested: int) -> bool:
         """To have no old sites is not to have sites that are not old."""
         before = (ref for ref in draft.refs if ref.start < cue.start and ref.thing != ASIDE)
-        earlier = [ref.other if ref.spent and ref.other is not None else ref.thing for ref in before]
+        earlier = [
+            next(draft.edges(ref.thing))[1]
+            if self._measures.profile(draft, Column(ref.thing)).scale
+            else ref.thing
+            for ref in before
+        ]
         if cue.word == "non" or not earlier:
             return False
         owners = {ref.thing for ref in draft.refs if ref.kind == CLASS}.difference(earlier)

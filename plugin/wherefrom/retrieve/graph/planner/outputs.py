@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
-from pyoxigraph import Literal
-
-from wherefrom.index.graph.summary import BOOLEAN
 from wherefrom.model.plan import AMONG, Column, Condition
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Move, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.grounding import Grounding
 from wherefrom.retrieve.graph.planner.measures import Measures
 from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CLASS, RELATION, VALUE, Features
+from wherefrom.retrieve.graph.planner.truths import is_truth, spellings
 from wherefrom.retrieve.graph.planner.words import QuestionWords
 
 _ARTICLES = ("the", "a", "an", "all", "different", "distinct", "unique", "corresponding")
@@ -27,15 +25,10 @@ class Outputs:
         if number >= len(draft.refs) or (ref := draft.refs[number]).thing == ASIDE:
             return
         tested = draft.tested()
-        if (
-            ref.kind == ATTRIBUTE
-            and ref.thing not in tested
-            and self._measures.profile(draft, ref.column).look == BOOLEAN
-        ):
-            yield (
-                [("true", 1)],
-                partial(draft.with_clause, ref.start, Condition(ref.column, AMONG, (Literal(ref.truth),))),
-            )
+        profile = self._measures.profile(draft, ref.column)
+        if ref.kind == ATTRIBUTE and ref.thing not in tested and is_truth(profile):
+            condition = Condition(ref.column, AMONG, spellings(profile, ref.truth))
+            yield [("true", 1)], partial(draft.with_clause, ref.start, condition)
         if self._wording.asks == "whether":
             return
         ends = [(ref.column, ref.sort)]
@@ -49,6 +42,10 @@ class Outputs:
                 is_named = draft.slots[column.thing].named is not None and not column.aggregate
                 features += (
                     ("show:named", is_named),
+                    (
+                        "show:a truth before its owner",
+                        column == ref.column and self._measures.qualifies(draft, ref),
+                    ),
                     ("show:tested", column.thing in tested and not column.aggregate),
                 )
                 yield features, partial(draft._replace, columns=(*draft.columns, column))

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 from pyoxigraph import Literal
 
-from wherefrom.index.graph.summary import BOOLEAN, DATE, YEAR, Role
+from wherefrom.index.graph.summary import DATE, YEAR, Role
 from wherefrom.language.words import is_unspaced
 from wherefrom.model.plan import Node
-from wherefrom.retrieve.graph.planner.cues import DIMENSIONS, NUMERAL, TEXT, Cue
+from wherefrom.retrieve.graph.planner.cues import DIMENSIONS, NOT, NUMERAL, TEXT, Cue
 from wherefrom.retrieve.graph.planner.linking import Mention
 from wherefrom.retrieve.graph.planner.predicate_match import GraphTerm, Lexicon, root
+from wherefrom.retrieve.graph.planner.truths import is_truth
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, UNITS, QuestionWords, Word
 from wherefrom.retrieve.graph.view import View
 
@@ -60,6 +61,7 @@ class Senses:
             if cue.kind == TEXT or (cue.values and cue.word != NUMERAL)
             for place in range(cue.start, cue.end)
         }
+        self._negations = {cue.start for cue in cues if cue.kind == NOT}
         self._units = {cue.end for cue in cues if cue.unit and wording.token(cue.end) in UNITS}
         self._likes = [
             {} if word.is_function and not word.stands_out else self._like(word) for word in self._words
@@ -69,9 +71,11 @@ class Senses:
     def of_terms(self, word: Word, names: Sequence[Mention]) -> Iterator[Sense]:
         """Those that begin at this word. Only what is true or false can be denied."""
         for sense in self._of_terms(word, names):
+            if sense.end == word.place + 1 and word.place in self._negations:
+                continue  # the "no" of "no invoices" is not that of "Invoice No"
             if not self._lexicon.denies(word.token, sense.role):
                 yield sense
-            elif sense.kind == ATTRIBUTE and self._lexicon.schema.profile(sense.role + 1).look == BOOLEAN:
+            elif sense.kind == ATTRIBUTE and is_truth(self._lexicon.schema.profile(sense.role + 1)):
                 yield replace(sense, truth=False)
 
     def _of_terms(self, word: Word, names: Sequence[Mention]) -> Iterator[Sense]:
@@ -140,6 +144,10 @@ class Senses:
         if word.is_light and not (named and is_unspaced(word.token)):
             return [
                 ("skip:light", 1),
+                (
+                    "skip:light value",
+                    any(place in each.places and each.whole and each.words[1:] for each in names),
+                ),
                 ("skip:light focus", is_focus and beside[1] != "of"),
                 ("skip:light in a list", is_listed),
                 (f"skip={word.stem} before {beside[1]}", 1),
@@ -288,7 +296,7 @@ class Senses:
         nearest = sorted(cosines.items(), key=lambda item: -item[1])[: _NEAREST * (1 + bool(meanings))]
         for role, cosine in nearest:
             term = lexicon.term(role)
-            if cosine >= _LEAST_COSINE:
+            if cosine >= _LEAST_COSINE and not (role < 0 and lexicon.names_a_class(word.token)):
                 in_question = any(
                     each in self._roots for name in term.names for each in name if each not in term.owners
                 )

@@ -50,7 +50,8 @@ class Subjects:
         if not plan.columns:
             return plan
         is_grouped = any(each.aggregate for each in plan.all_columns())
-        every = [*self._after_each(draft), *self._named_apart(draft)]
+        every = [*self._after_each(draft)]
+        every += (thing for thing in self._named_apart(draft) if Column(thing) in draft.columns)
         owners = {near for each in draft.columns for step, near in draft.edges(each.thing) if step % 2}
         if self._is_of_all and len(owners) == 1 and not any(slot.named for slot in draft.slots):
             every += owners
@@ -143,7 +144,7 @@ class Subjects:
     def _named_apart(self, draft: PlanDraft) -> Iterator[int]:
         """As in "the total for A and for B", where each has a preposition of its own."""
         for one, other in draft.listed(tokens := self._wording.tokens, "and"):
-            if not PREPOSITIONS.isdisjoint(tokens[one.end : other.start]):
+            if "both" not in tokens and not PREPOSITIONS.isdisjoint(tokens[one.end : other.start]):
                 yield one.thing
 
     def _is_told(self, plan: Plan, draft: PlanDraft, thing: int) -> bool:

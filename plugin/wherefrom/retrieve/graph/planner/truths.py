@@ -1,0 +1,32 @@
+"""Properties that are true or false, whether as booleans or as a table's "Yes" and "No"."""
+
+from pyoxigraph import Literal
+
+from wherefrom.index.graph.summary import BOOLEAN, Profile
+from wherefrom.index.graph.terms import node_of
+from wherefrom.model.plan import Node
+
+_TRUTHS = {
+    "yes": True,
+    "y": True,
+    "true": True,
+    "t": True,
+    "no": False,
+    "n": False,
+    "false": False,
+    "f": False,
+}
+
+
+def is_truth(profile: Profile) -> bool:
+    """Both must occur in a text, since an "F" alone may be anything."""
+    found = {
+        _TRUTHS.get(node_of(key).value.lower()) for key in profile.examples[: len(_TRUTHS)] if profile.literal
+    }
+    return profile.look == BOOLEAN or found == {True, False}
+
+
+def spellings(profile: Profile, truth: bool) -> tuple[Node, ...]:
+    if profile.look == BOOLEAN:
+        return (Literal(truth),)
+    return tuple(node for node in map(node_of, profile.examples) if _TRUTHS.get(node.value.lower()) == truth)
