@@ -84,8 +84,8 @@ def test_outlooks_own_rich_text_is_read(tmp_path):
     [
         ("> Is it £5?\nNo, £6.", [(QUOTED, "Is it £5?"), (ANA, "No, £6.")]),
         (
-            "No.\n\nFrom: Bo\nSent: Monday\n\nIt is £5.",
-            [(ANA, "No."), (f"{QUOTED} › From Bo", "From: Bo\n\nSent: Monday\n\nIt is £5.")],
+            "No.\n\nFrom: Bo\nSent: 3 May 2024\n\nIt is £5.",
+            [(ANA, "No."), (f"{QUOTED} › From Bo, 3 May 2024", "From: Bo\n\nSent: 3 May 2024\n\nIt is £5.")],
         ),
         (
             "No.\n\nOn 3 March, Bo wrote:\n> So?\n>\n> Bo\n>\n> On 2 March, Cy wrote:\n>> It is £5.\n> Why?",

@@ -47,7 +47,7 @@ def sites(app, write):
 )
 def test_what_is_said_of_one_site_is_no_answer_for_another(sites, question, name):
     trace = sites.ask(question)
-    assert trace.status != "answered" and f"something else than “{name}”" in trace.why
+    assert trace.status != "answered" and f"“{name}" in trace.why
 
 
 @pytest.mark.parametrize(
@@ -62,9 +62,10 @@ def test_each_site_answers_for_itself(sites, question, expected):
     assert trace.status == "answered" and expected in trace.answer
 
 
-def test_documents_on_different_matters_are_no_twins(app, write):
+def test_a_document_need_not_have_the_name_that_most_others_have(app, write):
     app.ingest(write("a.md", "# Travel Policy\n\nThe hotel limit is £120 a night. Book all travel early."))
     app.ingest(write("b.md", "# Leave Policy\n\nStaff of Corvane have 25 days of leave a year."))
+    app.ingest(write("c.md", "# Dress Code\n\nVisitors to Corvane wear a badge."))
     doubts = [chain.doubt for chain in retrieve(app, "What is the hotel limit at Corvane?").chains]
     assert doubts and not any(doubts)
 
@@ -163,3 +164,14 @@ def test_a_proposal_is_named_as_one_and_gives_no_bare_value(app, write):
 def test_a_sentence_about_another_model_is_no_answer_for_that_of_its_data_sheet(app, write):
     app.ingest(write("a.md", "# KL-450 Pump\n\nThe KL-450 takes an adapter. The TX-9 weighs 750 g."))
     assert "another number than KL450" in app.ask("How much does the KL-450 weigh?").why
+
+
+def test_a_contract_that_never_mentions_the_supplier_does_not_speak_for_it(app, write):
+    app.ingest(
+        write("a.md", "# Milk Contract\n\nThe seller is Dunlin Farms. Late payments bear interest at 3%.")
+    )
+    app.ingest(
+        write("b.md", "# Packaging Terms\n\nThe seller is Ketch Cartons. Payment is by bank transfer.")
+    )
+    assert app.ask("What interest does Ketch Cartons charge on late payments?").status != "answered"
+    assert "3%" in app.ask("What interest does Dunlin Farms charge on late payments?").answer

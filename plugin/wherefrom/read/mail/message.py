@@ -19,7 +19,9 @@ DEEPEST = 20  # messages within messages
 _MARKS = re.compile(r"^(?:> ?)*")
 _WROTE = re.compile(r"(?i)on .{8,200} wrote:")
 _RULE = re.compile(r"(?i)-+ ?(original|forwarded) message ?-+|begin forwarded message:")
-_FIELDS = re.compile(r"(?:From|Von|De) ?: (.{1,200}?) (?:Sent|Date|Gesendet|Envoyé|Enviado) ?: ")
+_FIELDS = re.compile(
+    r"(?:From|Von|De) ?: (.{1,200}?) (?:Sent|Date|Gesendet|Envoyé|Enviado) ?: (.{0,40}?\b\d{4}\b)?"
+)
 
 Passage = tuple[str, list[Block]]  # with its heading, if it is quoted
 
@@ -63,7 +65,9 @@ def rich_body(blocks: list[Block]) -> list[Passage]:
         is_rule = bool(_RULE.match(line))
         fields = _FIELDS.match(" ".join(lines[n + is_rule : n + is_rule + 3]))
         if is_rule or (fields and not (n and _RULE.match(lines[n - 1]))):
-            passages.append((f"{QUOTED} › From {fields[1]}" if fields else QUOTED, []))
+            passages.append(
+                (f"{QUOTED} › From {', '.join(filter(None, fields.groups()))}" if fields else QUOTED, [])
+            )
         passages[-1][1].append(block)
     return passages
 

@@ -42,7 +42,9 @@ class Doubts:
         titles = {int(asked.index.document[row]): title for row, (title, _) in places.items()}
         self._months = set(months_in(asked.text))
         self._asked, self._codes = asked, codes_in(asked.text) - asked.divisions
-        self._unknown, self._twins = _unknown_name(asked, titles), Twins(asked, places)
+        names = _names_in(asked)
+        self._unknown = next((name for name in names if not _is_known(asked, name, titles)), None)
+        self._twins = Twins(asked, places, names)
 
     def about(self, proposal: Proposal, head: str, shown: str, numbers: set[str | None]) -> dict[str, str]:
         """Each cause, by its name as a sign. `head` is its title and headings, `shown` all of its chain,
@@ -65,8 +67,8 @@ class Doubts:
             found["other_row"] = f"the closest text is another row than “{row}”"
         elif name := self._name_of_no_row((*proposal.bridges, draft)[0].core, shown):
             found["other_row"] = f"the closest text is a row that is not about “{name}”"
-        if name := self._twins.mistaken(proposal.path[0].row) or self._only_reached(proposal):
-            found["other_subject"] = f"the closest text is about something else than “{name}”"
+        if cause := self._twins.doubt(proposal):
+            found["other_subject"] = cause
         if (mark := status_mark(head.removesuffix(":"))) and not self._asks_for(mark, head):
             found["out_of_force"] = f"the closest text is marked “{mark}”"
         return found
@@ -90,15 +92,6 @@ class Doubts:
         rows = [asked.terms_in(each.text) for each in paragraph.parent.children if each.kind == Kind.ROW]
         is_any = len(rows) > 1 and not (asked.terms_in(paragraph.text) & ~np.all(rows, axis=0)).any()
         return " ".join(asked.spelled(asked.is_proper & ~asked.terms_in(shown))) if is_any else None
-
-    def _only_reached(self, proposal: Proposal) -> str | None:
-        """The question's name, if the chain says what is asked of something else, and merely ends there."""
-        asked, first = self._asked, proposal.path[0].row
-        adds = asked.terms_in(proposal.draft.core.text) & (asked.strength[:, first] == 0)
-        has_name = (asked.strength[asked.is_proper, first] > 0).any()
-        leaves = asked.index.document[first] != asked.index.document[proposal.row]
-        is_idle = asked.cased and leaves and not has_name and not (adds & ~asked.is_proper).any()
-        return " ".join(asked.spelled(asked.is_proper)) if is_idle else None
 
     def _cites(self, wanted: set[str], shown: str) -> bool:
         """Text about a statute's "section 341" is not itself in a section 341."""
@@ -131,20 +124,11 @@ def _shape(code: str) -> str:
     return re.sub("[a-z]", "a", re.sub(r"\d+" if "." in code else r"\d", "0", code))
 
 
-def _unknown_name(asked: ParsedQuestion, titles: Mapping[int, str]) -> str | None:
-    """A name in the question that the store never mentions. Initials are as often an everyday word."""
-    if not asked.cased:
-        return None
+def _names_in(asked: ParsedQuestion) -> list[str]:
+    """Initials are as often an everyday word."""
     text = plainly_spaced(asked.text)
-    for span in mentions(text):
-        name = span.of(text)
-        if (
-            (span.start > 0 or " " in name)
-            and not _INITIALS.fullmatch(name)
-            and not _is_known(asked, name, titles)
-        ):
-            return name
-    return None
+    found = (span.of(text) for span in mentions(text) if span.start > 0 or " " in span.of(text))
+    return [name for name in found if not _INITIALS.fullmatch(name)] if asked.cased else []
 
 
 def _is_known(asked: ParsedQuestion, name: str, titles: Mapping[int, str]) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from wherefrom.index.arrays import Array, best_of_each, find, ranges
 from wherefrom.index.text.index import TextIndex
-from wherefrom.index.text.names import NameForm, phrases
+from wherefrom.index.text.names import NameForm, phrases, word
 from wherefrom.index.text.passages import Role
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.route_weights import Features
@@ -51,8 +51,12 @@ def links_from(asked: ParsedQuestion, source: int) -> Links:
     rows, form, role = index.key_row[postings], index.key_form[postings], index.key_role[postings]
     # Two contracts are not linked by each having a section "Price and payment".
     is_heading = (names.role[name] >= Role.CONTEXT) & ~names.is_in_text[name] & (role >= Role.CONTEXT)
-    is_heading &= (form == names.form[name]) & (index.document[rows] != index.document[source])
-    kept = np.flatnonzero(_meet(names.form[name], form, role) & (rows != source) & ~is_heading)
+    is_heading &= form == names.form[name]
+    # Nor by each speaking of "the Supplier".
+    follows_the = (passages.word_form[words][names.place - 1] == word("the").form) & (names.length == 1)
+    is_local = is_heading | (follows_the[name] & (role < Role.CONTEXT))
+    is_local &= index.document[rows] != index.document[source]
+    kept = np.flatnonzero(_meet(names.form[name], form, role) & (rows != source) & ~is_local)
     rows, form, role, name = rows[kept], form[kept], role[kept], name[kept]
 
     keys, ours, places = names.key[name], names.form[name], names.place[name]

@@ -33,7 +33,8 @@ class Precedence:
         """By their titles. A question that gives a date has chosen among a series."""
         if is_amending(later) and not is_amending(earlier):
             own = set(terms(earlier))
-            return 2 * len(own.intersection(terms(later))) > len(own)
+            its = {term for word in _undated(later) if not is_amending(word) for term in terms(word)}
+            return 2 * len(own & its) > min(len(own), len(its))
         dates = _date(earlier), _date(later)
         return not self._is_dated and () < dates[0] < dates[1] and _undated(earlier) == _undated(later)
 

@@ -3,15 +3,16 @@
 Each reads as well as the other as an answer, so the question's names must tell them apart.
 """
 
-from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import chain
 
 import numpy as np
 
-from wherefrom.index.arrays import Array, members
+from wherefrom.index.arrays import Array, firsts, members
 from wherefrom.index.text.names import index_words, word
 from wherefrom.retrieve.text.parsed import ParsedQuestion
+from wherefrom.retrieve.text.proposals import Proposal
 
 _MOST_CHUNKS = 40  # in which a word must have its capital, to be taken for a name
 _EVERYWHERE = 0.5  # of the documents have the name of the organisation whose they are
@@ -20,22 +21,53 @@ Terms = frozenset[int]
 
 
 class Twins:
-    def __init__(self, asked: ParsedQuestion, places: Mapping[int, tuple[str, str]]) -> None:
-        """`places` has the title and the section of each chunk that was found."""
+    def __init__(
+        self, asked: ParsedQuestion, places: Mapping[int, tuple[str, str]], names: Sequence[str]
+    ) -> None:
+        """`places` has the title and the section of each chunk that was found. `names` are the question's."""
         self._asked, self._places = asked, places
         self._terms, self._is_name = cache(_terms), cache(self._is_always_capital)
-        self.mistaken = cache(self._mistaken)
+        self._names = list(filter(self._is_rare, names))
+        self._of_a_twin, self._in_document = cache(self._of_a_twin_of), cache(self._in_document_of)
 
-    def _mistaken(self, row: int) -> str | None:
+    def doubt(self, proposal: Proposal) -> str | None:
+        rows = [each.row for each in proposal.path]
+        if name := self._of_a_twin(rows[0]) or self._only_reached(proposal):
+            return f"the closest text is about something else than “{name}”"
+        if self._names and not self._has_a_name(np.any([self._in_document(row) for row in rows], axis=0)):
+            return f"the closest text is from a document that never mentions “{self._names[0]}”"
+        return None
+
+    def _has_a_name(self, terms: Array) -> bool:
+        return any(terms[self._asked.terms_in(name)].all() for name in self._names)
+
+    def _in_chunk(self, row: int) -> Array:
+        """Which of the question's terms it has. A title that is a file's name is not in the index."""
+        return np.asarray((self._asked.strength[:, row] > 0) | self._asked.terms_in(self._places[row][0]))
+
+    def _in_document_of(self, row: int) -> Array:
+        documents = self._asked.index.document
+        rows = slice(*documents.searchsorted([documents[row], documents[row] + 1]))
+        return np.asarray(self._asked.strength[:, rows].any(axis=1) | self._in_chunk(row))
+
+    def _only_reached(self, proposal: Proposal) -> str | None:
+        """The question's name, if the chain says what is asked of something else, and merely ends there."""
+        asked, first = self._asked, proposal.path[0].row
+        if not self._names or asked.index.document[first] == asked.index.document[proposal.row]:
+            return None
+        had = self._in_chunk(first)
+        adds = asked.terms_in(proposal.draft.core.text) & ~had & ~asked.is_proper
+        return None if self._has_a_name(had) or adds.any() else self._names[0]
+
+    def _of_a_twin_of(self, row: int) -> str | None:
         """A name of the question's that the chunk lacks, if it is about one that the question lacks."""
-        asked = self._asked
-        lacking = asked.is_proper & (asked.strength[:, row] == 0) & ~asked.terms_in(self._places[row][0])
-        elsewhere = (
+        lacking = self._asked.is_proper & ~self._in_chunk(row)
+        for theirs in (
             chain(self._of_other_sections(row), self._of_other_documents(row)) if lacking.any() else ()
-        )
-        return next(
-            (" ".join(asked.spelled(lacking & each)) for each in elsewhere if (lacking & each).any()), None
-        )
+        ):
+            if (wrong := lacking & theirs).any():
+                return " ".join(self._asked.spelled(wrong))
+        return None
 
     def _of_other_sections(self, row: int) -> Iterator[Array]:
         """As masks of the question's terms, where two headings differ in names alone."""
@@ -46,31 +78,25 @@ class Twins:
                 yield np.isin(self._asked.terms, [*theirs - own])
 
     def _of_other_documents(self, row: int) -> Iterator[Array]:
-        """Titles that differ only in names tell much. Other titles do if the whole document lacks a name."""
-        asked, documents, own = self._asked, self._asked.index.document, self._terms(self._places[row][0])
-        rows = slice(*documents.searchsorted([documents[row], documents[row] + 1]))
-        # Where a question has no capitals, too many words pass for names.
-        is_absent = ~asked.strength[:, rows].any(axis=1) & self._is_rare & asked.cased
+        """The same of two titles, but for terms that run through the chunk's own document."""
+        asked, own = self._asked, self._terms(self._places[row][0])
+        is_foreign = asked.pervading[:, asked.index.document[row]] < 1
         for theirs in map(self._terms, sorted({title for title, _ in self._places.values()})):
-            is_theirs = np.isin(asked.terms, [*theirs - own]) & (asked.pervading[:, documents[row]] < 1)
-            is_alike = len(own & theirs) >= max(len(own - theirs), len(theirs - own)) and not (
-                own <= theirs or theirs <= own
-            )
-            if is_alike and False not in map(self._is_name, own ^ theirs):
-                yield (is_theirs | is_absent) & (own - theirs).isdisjoint(asked.terms.tolist())
-            elif self._is_unasked(own - theirs):
-                yield is_theirs & is_absent
+            sizes = len(own - theirs), len(theirs - own)
+            is_alike = min(sizes) > 0 and max(sizes) <= len(own & theirs)
+            is_unasked = is_alike and (own - theirs).isdisjoint(asked.terms.tolist())
+            if is_unasked and False not in map(self._is_name, own ^ theirs):
+                yield np.isin(asked.terms, [*theirs - own]) & is_foreign
 
     def _is_unasked(self, terms: Terms) -> bool:
         """Whether they have a name, and the question has none of their names."""
         names = set(filter(self._is_name, terms))
         return bool(names) and names.isdisjoint(self._asked.terms.tolist())
 
-    @cached_property
-    def _is_rare(self) -> Array:
+    def _is_rare(self, name: str) -> bool:
         documents = self._asked.index.document
-        having = [len(np.unique(documents[own > 0])) for own in self._asked.strength]
-        return np.asarray(np.array(having) <= max(_EVERYWHERE * (documents[-1] + 1), 1))
+        having = documents[self._asked.strength[self._asked.terms_in(name)].all(axis=0)]
+        return len(firsts(having)) <= max(_EVERYWHERE * (documents[-1] + 1), 1)
 
     def _is_always_capital(self, term: int) -> bool | None:
         """As "travel" is not, in the text of a "Travel Policy". None if only titles and headings have it."""
