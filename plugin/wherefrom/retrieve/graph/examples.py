@@ -41,7 +41,7 @@ def question_examples() -> dict[str, dict[str, object]]:
             "order": query.variables,
         },
         "graph/homes.rq": {"triples": [Triple(predicate, RDFS.subPropertyOf, other)]},
-        "graph/facts.rq": {"nodes": [node], "homes": True},
+        "graph/facts.rq": {"nodes": [node], "inward": True, "homes": True},
         "graph/properties.rq": {"predicates": [predicate]},
         "graph/edges.rq": {"predicate": predicate, "forward": True, "near": [node]},
     }

@@ -188,6 +188,7 @@ class _Finder:
             return None
         value, end, unit = found
         cue = Cue(COMPARISON, start, end, NUMERAL, operator="=", values=(value,), unit=unit)
+        end += self._token(end) == unit != ""  # "3 hours or less"
         if self._token(end) in ("or", "and") and not self._value(self._past(end + 2, "than")):
             after = self._token(end + 1)
             if (after,) in _BOUNDS:

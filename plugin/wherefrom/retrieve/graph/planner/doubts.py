@@ -6,13 +6,13 @@ from itertools import pairwise
 from wherefrom.model.plan import AVERAGE, COUNT, MAXIMUM, MINIMUM, SUM
 from wherefrom.retrieve.graph.planner.cues import BEYOND, COMPARISON, EXTREME, NOT, TEXT
 from wherefrom.retrieve.graph.planner.finishing import CLASSLESS
-from wherefrom.retrieve.graph.planner.paths import PLAIN, THROUGH, TO_VALUE
+from wherefrom.retrieve.graph.planner.paths import PLAIN, TELLING, THROUGH, TO_NAME, TO_VALUE
 from wherefrom.retrieve.graph.planner.periods import relative_day, unkept_period
 from wherefrom.retrieve.graph.planner.quantifiers import is_an_alternative, said_of_all
 from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search
-from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, FAIR_GUESS, Sense
+from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CLASS, FAIR_GUESS, RELATION, Sense
 from wherefrom.retrieve.graph.planner.subjects import LEFT_OUT
-from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, MOST_WORDS, Word
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, MOST_WORDS, UNITS, Word
 
 _POOR_GUESS = 0.38  # the cosine between a word and a term
 _RELATED = 0.4  # the cosine from which a word may be about one of a plan's terms
@@ -33,6 +33,7 @@ _FLAWS = {
     "count:joined to another": "the closest query counts only those of each kind that meet the other",
     "unsaid:a meeting": "the closest query joins two things only by something that they have in common",
     "joined by an amount": "the closest query joins two things only by a number that they have in common",
+    "counts:the owners of a guess": "the closest query counts other things than those that are asked about",
     "counts:amounts": "the closest query counts the numbers that it would have to add up",
     "true:of what is named": "the closest query only makes sure that what is asked about is so",
     "verb for a class": "the closest query has another relation than the one that is asked about",
@@ -63,6 +64,7 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
 
     def is_lacking(word: Word) -> bool:
         is_name = any(word.place in each.places and each.whole and each.is_sure for each in search.mentions)
+        is_name |= any(each.is_only(word.place) for each in search.mentions)
         if word.stands_out or is_name or features.get("unmatched:the only word for what is asked"):
             return True
         if word.place - 1 == wording.asking and features.get(CLASSLESS):
@@ -73,7 +75,7 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
             return not has_step and search.nearness(word.place, best.draft) < _RELATED_VERB
         return search.nearness(word.place, best.draft) < _RELATED
 
-    if lacking := [word.written for word in words if is_lacking(word)]:
+    if lacking := [word.written for word in (*filter(is_lacking, words), *_passed_over(search, best))]:
         yield f"nothing in the graph's closest query matches {_quoted(lacking)}"
     loose = (
         word for word in wording.words if word.token in ("more", "less", "fewer") and not word.stands_out
@@ -81,8 +83,10 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
     cued = {place for cue in search.cues for place in (*range(cue.start, cue.end), cue.adjective)}
     if word := next((word.written for word in loose if word.place not in cued and not word.is_aside), None):
         yield f"the graph's closest query does not work out {_quoted([word])}"
-    if word := _in_place_of_a_head(search, best):
-        yield f"nothing in the graph's closest query matches {_quoted([word])}"
+    if _is_any_place_near(search, best):
+        yield _FLAWS["where:of something unsaid"]
+    if _shows_another_kind(search, best):
+        yield _FLAWS["wrong kind"]
     if poor := [
         wording.written(each.start, each.end) for each in guesses(search, best) if each.fit < _POOR_GUESS
     ]:
@@ -104,6 +108,13 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
         yield "the closest query cannot tell whether a thing comes first; ask which does"
     if wording.asks == "whether" and features.get("loose:measure"):
         yield "the closest query does not test the total or average that is asked about"
+    is_unsaid = features.get("when:of something unsaid") and features.get("skip:light term")
+    if is_unsaid or (
+        wording.asks == "where"
+        and features.get("meant:is a term")
+        and features.get("meant:verb for attribute")
+    ):
+        yield "the closest query gives the time or place of something else"
     if word := unkept_period(wording, best.plan, search.lexicon.schema):
         yield f"the closest query does not group by {_quoted([word])}"
     if word := relative_day(wording, best.plan, search.lexicon.schema):
@@ -112,11 +123,15 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
         yield f"the closest query takes {_quoted([word])} of a property that is called the opposite"
 
 
-def echoed(search: Search, label: str) -> str | None:
-    """Who paid INV-7 is not INV-7. `label` is that of a result's only cell."""
+def names_nobody(search: Search, best: ProposedPlan, labels: Sequence[str]) -> str | None:
+    """Who paid INV-7 is not INV-7, nor any other code. `labels` are some of a result's only column."""
     wording = search.wording
+    shown = best.plan.columns[0].thing
+    is_said = any(ref.kind in (ATTRIBUTE, RELATION) and ref.thing == shown for ref in best.draft.refs)
+    if wording.asks == "who" and not is_said and all(any(map(str.isdigit, label)) for label in labels):
+        return "the closest query gives codes or numbers, and no names"
     names = {wording.written(min(each.places), max(each.places) + 1).casefold() for each in search.mentions}
-    is_echo = wording.asks == "who" and not wording.offers_a_choice and label.casefold() in names
+    is_echo = wording.asks == "who" and not wording.offers_a_choice and {*map(str.casefold, labels)} <= names
     return "the closest query gives only the thing that is named" if is_echo else None
 
 
@@ -127,14 +142,55 @@ def left_apart(search: Search, best: ProposedPlan, rows: int) -> str | None:
     return _unworked(search, best, kinds)
 
 
-def _in_place_of_a_head(search: Search, best: ProposedPlan) -> str | None:
-    """The "revenue" of "ticket revenue", where the graph has a ticket price."""
-    for ref in best.draft.refs:
-        if ref.kind == ATTRIBUTE and ref.sense and not ref.sense.has_head and ref.end in best.draft.skipped:
-            is_noun = not (search.wording.is_verb(ref.start) or search.wording.is_verb(ref.end))
-            if is_noun and search.nearness(ref.end, best.draft) < FAIR_GUESS:
-                return search.wording.words[ref.end].written
-    return None
+def _passed_over(search: Search, best: ProposedPlan) -> Iterator[Word]:
+    """Words that seem only to bear out a term, but ask for another."""
+    wording, lexicon = search.wording, search.lexicon
+    senses = [(ref.thing, ref.sense) for ref in best.draft.refs if ref.sense]
+    said = {thing for thing, sense in senses if sense.kind == CLASS and not sense.is_meant}
+    idle = [each for thing, each in senses if thing in said and each.kind == CLASS and each.fit < FAIR_GUESS]
+    yield from (wording.words[each.start] for each in idle if idle[1:])  # "which ships arrived late"
+    for thing, sense in senses:
+        word, own = (
+            wording.words[sense.start],
+            [each for at, each in senses if at == thing and not each.is_meant],
+        )
+        if not own or word.is_function or word is wording.period:
+            continue
+        is_headless = sense.kind == ATTRIBUTE and not any(each.has_head for each in own)
+        if sense.is_meant and any(each.is_only(word.place) for each in search.mentions):
+            yield word  # "win a prize", where "won" is a value
+        elif is_headless and sense.is_meant:  # "copies printed", where the graph has those sold
+            head = lexicon.term(sense.role).label.rpartition(" ")[2]
+            yield from [word] * (head not in UNITS and lexicon.between(word.token, head) < FAIR_GUESS)
+        elif is_headless and sense.end in best.draft.skipped:  # "ticket revenue", where it has a ticket price
+            is_noun = not (wording.is_verb(sense.start) or wording.is_verb(sense.end))
+            yield from [wording.words[sense.end]] * (
+                is_noun and search.nearness(sense.end, best.draft) < FAIR_GUESS
+            )
+
+
+def _is_any_place_near(search: Search, best: ProposedPlan) -> bool:
+    """Where a firm is, is not a site that has it as a supplier."""
+    draft = best.draft
+    if search.wording.asks != "where" or len(draft.slots) != 2 or len(draft.columns) != 1:
+        return False
+    (step, _), *_ = draft.edges(draft.columns[0].thing)
+    return step % 2 == 0 and draft.slots[1].unsaid in (TELLING, TO_NAME)
+
+
+def _shows_another_kind(search: Search, best: ProposedPlan) -> bool:
+    """Which books is not answered by authors."""
+    draft, wording = best.draft, search.wording
+    focus = next(
+        (ref for ref in draft.refs if ref.kind == CLASS and wording.token(ref.start - 1) == "which"), None
+    )
+    if not (focus and focus.sense and focus.start - 1 == wording.asking and len(draft.columns) == 1):
+        return False
+    shown = draft.slots[draft.columns[0].thing]
+    is_other = focus.sense.role not in shown.roles and draft.columns[0].thing != focus.thing
+    return (
+        is_other and not any(map(search.lexicon.schema.is_literal, shown.roles)) and not focus.sense.is_meant
+    )
 
 
 def _contradicted(search: Search, best: ProposedPlan) -> str | None:

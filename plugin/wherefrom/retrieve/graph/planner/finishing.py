@@ -97,7 +97,11 @@ class Finishing:
             for slot in draft.slots
         )
         first = draft.slots[0]
-        if not first.named and self._schema.is_literal(first.roles[0]) and things[1].presence == ABSENT:
+        if (
+            not first.named
+            and any(map(self._schema.is_literal, first.roles))
+            and things[1].presence == ABSENT
+        ):
             # "The suppliers with no open invoice" are those of some invoice.
             if all(thing.parent != 1 for thing in things):
                 return

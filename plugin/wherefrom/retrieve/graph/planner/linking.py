@@ -40,6 +40,10 @@ class Mention:
     def worth(self) -> float:
         return self.quality * sum(2.0 if w.stands_out else 0.4 if w.is_function else 1.5 for w in self.words)
 
+    def is_only(self, place: int) -> bool:
+        """Whether the word at this place is by itself a whole value, as "cancelled" is of a status."""
+        return self.whole and self.places == {place} and all(isinstance(each, Literal) for each in self.nodes)
+
     @property
     def is_sure(self) -> bool:
         return self.quality >= _SURE

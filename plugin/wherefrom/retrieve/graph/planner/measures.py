@@ -69,6 +69,7 @@ class Measures:
         """What can be counted for these words."""
         profile, role = self.profile(draft, ref.column), ref.sense.role if ref.sense else -1
         is_amount = profile.look == NUMBER and self.is_a_measure(role) and not self.wording.places("distinct")
+        is_amount = is_amount and not self._is_made_plural(ref)
         is_amount |= bool(profile.scale and ref.sense and ref.sense.is_meant)  # "how many years"
         if ref.kind != MEASURE and draft.slots[ref.thing].named is None and not self.qualifies(draft, ref):
             features: Features = [(f"counts:{ref.sort}", 1), ("counts:numbers", bool(profile.scale))]
@@ -79,19 +80,29 @@ class Measures:
             and draft.slots[ref.other].named is None
         ):
             is_asked = is_amount and self.wording.token(ref.start - 1) in _QUANTITIES
-            yield ref.other, [(f"counts:subject of {ref.sort}", 1), ("counts:amounts", is_asked)]
+            is_guess = bool(ref.sense and ref.sense.is_meant) and self.wording.token(ref.start - 1) == "many"
+            features = [("counts:amounts", is_asked), ("counts:the owners of a guess", is_guess)]
+            yield ref.other, [(f"counts:subject of {ref.sort}", 1), *features]
 
     def qualifies(self, draft: PlanDraft, ref: Ref) -> bool:
-        """As "taxed" does in "the taxed vans"."""
+        """As "taxed" does in "the taxed vans", be that true or false or the "Taxed Date"."""
         own = [each for each in draft.refs if each.thing == ref.thing]
         owners = (each for each in draft.refs if each.kind == CLASS and each.thing == ref.other)
-        return is_truth(self.profile(draft, ref.column)) and any(each.start == own[-1].end for each in owners)
+        is_adjective = is_truth(self.profile(draft, ref.column)) or bool(ref.sense and not ref.sense.has_head)
+        return is_adjective and any(each.start == own[-1].end for each in owners)
 
     def is_another(self, draft: PlanDraft, ref: Ref) -> bool:
-        """Whether the words are only for what a price is of: a "ticket price" is no number of tickets."""
+        """Whether the number is not of what the words name: a "ticket price" is no number of tickets."""
+        if self._is_made_plural(ref):
+            return True
         own = [each.sense for each in draft.refs if each.thing == ref.thing and each.sense]
         is_money = any(self._lexicon.nearness(_MONEY, each.role) == 1 for each in own)
         return is_money and not any(each.has_head and not each.is_meant for each in own)
+
+    def _is_made_plural(self, ref: Ref) -> bool:
+        """A "price" is no number of prices, as "bays" is one of bays."""
+        label = self._lexicon.term(ref.sense.role).label if ref.sense else ""
+        return self.wording.written(ref.start, ref.end).lower() == f"{label}s"
 
     def of(self, draft: PlanDraft, cue: Cue, *, of_groups: bool) -> Iterator[Measure]:
         """Values that can be ordered. With `of_groups`, counts and sums too."""

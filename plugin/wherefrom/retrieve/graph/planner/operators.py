@@ -43,7 +43,7 @@ from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Clause, Move
 from wherefrom.retrieve.graph.planner.measures import Measure, Measures
 from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, VALUE, Features
 from wherefrom.retrieve.graph.planner.truths import is_truth, spellings
-from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS
+from wherefrom.retrieve.graph.planner.words import AUXILIARIES, ENGLISH_WORDS
 from wherefrom.vocab import XSD
 
 # In this order, since a later one may take the result of an earlier.
@@ -121,7 +121,8 @@ class Operators:
             for thing, features in self._measures.things(draft, ref):
                 yield [*near, *features], partial(_measured, draft, cue, Column(thing, COUNT), ref)
             if self._measures.profile(draft, ref.column).look == NUMBER and ref.kind == ATTRIBUTE:
-                if self._measures.is_another(draft, ref):
+                between = self._measures.wording.tokens[cue.end : ref.start]  # "how many things have a price"
+                if self._measures.is_another(draft, ref) or not {*AUXILIARIES, "with"}.isdisjoint(between):
                     continue
                 features = [*near, ("count:as a sum", 1), (f"count:as a sum for {cue.word}", 1)]
                 yield features, partial(_measured, draft, cue, Column(ref.thing, SUM), ref)
@@ -169,7 +170,9 @@ class Operators:
 
     def _is_a_share(self, draft: PlanDraft, cue: Cue, ref: Ref) -> bool:
         """The town with the most beds, or the top town by beds, has them in all its hospitals together."""
-        before = [each for each in draft.refs if each.end <= cue.start and each.thing != ASIDE][-1:]
+        before = [
+            each for each in draft.refs if each.end <= cue.start and each.thing not in (ASIDE, ref.thing)
+        ][-1:]
         follows = any(each.start == cue.start + 1 and each.thing == ref.thing for each in draft.refs)
         is_amount = cue.word in ("most", "least", "fewest") and follows
         first = min(each.start for each in draft.refs if each.thing == ref.thing)

@@ -12,7 +12,7 @@ from wherefrom.model.edges import Limits
 from wherefrom.model.plan import Plan
 from wherefrom.retrieve.graph.checking import anchors
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
-from wherefrom.retrieve.graph.planner.doubts import doubts, echoed, guesses, left_apart
+from wherefrom.retrieve.graph.planner.doubts import doubts, guesses, left_apart, names_nobody
 from wherefrom.retrieve.graph.planner.paths import Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
 from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search, Weights, fitted_weights
@@ -75,9 +75,9 @@ def choose(search: Search, proposals: Sequence[ProposedPlan], view: View, limits
     except StoppedError as cause:
         return Planned(None, doubt=doubt or f"the query was stopped: {cause}", named=named)
     doubt = doubt or left_apart(search, best, len(run.rows))
-    if len(run.rows) == 1 and len(best.plan.columns) == 1 and (cell := run.rows[0][0]):
-        view.look_at([cell])
-        doubt = doubt or echoed(search, view.label(cell))
+    if len(best.plan.columns) == 1 and (cells := [cell for (cell,) in run.rows[:_MOST_COMPARED] if cell]):
+        view.look_at(cells)
+        doubt = doubt or names_nobody(search, best, [*map(view.label, cells)])
     odds = [exp(each.score - best.score) for each in proposals]
     rivals: dict[str, list[float]] = {_AGREES: [1.0], _DIFFERS: [], _EMPTY: []}
     for rival, own in list(zip(proposals, odds, strict=True))[1 : 1 + _MOST_RIVALS]:

@@ -162,6 +162,7 @@ class Senses:
             ("skip:term", lexicon.is_whole_name(word.token)),
             ("skip:part of term", is_term),
             ("skip:value", named),
+            ("skip:a likely value", not named and any(each.is_only(place) for each in names)),
             ("skip:verb" if self._wording.is_verb(place) else "skip:noun", 1),
             ("skip:focus", is_focus),
             ("skip:focus, and things have no class", is_focus and lexicon.has_untyped_nodes),
@@ -233,7 +234,7 @@ class Senses:
                         ("term:missing", missing),
                         (
                             "term:another is exact",
-                            word.token.removesuffix("s") not in term.label
+                            (word.token.removesuffix("s") not in term.label or min(matched.values()) < 1)
                             and self._lexicon.is_label(word.token),
                         ),
                         (
