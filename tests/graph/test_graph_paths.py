@@ -171,3 +171,13 @@ def test_any_question_keeps_to_the_limits_with_whole_paths(
     assert len({each.edge.triple for each in found.candidates}) == len(found.candidates) <= size
     assert len(placed) <= edges
     assert placed >= {triple for chain in found.chains for value in chain.values for triple in value.path}
+
+
+@pytest.mark.parametrize("question", ["Grants per month", "When was GR-15 rejected?"])
+def test_the_dates_that_a_table_has_do_not_stand_in_for_others(styles, question):
+    assert retrieved(styles, question, "grants") == []
+
+
+def test_the_group_that_lacks_a_value_is_labelled(styles):
+    found = retrieved(styles, "How many grants does each reviewer have?", "grants")
+    assert found == ["(none), 1", "Ivo Brandt, 4", "Sana Malik, 3"]

@@ -129,7 +129,10 @@ def _value(plan: Plan, row: ResultRow, view: View) -> str:
         return view.label(node)
 
     aggregates = [each.aggregate for each in plan.columns] or [None]
-    return ", ".join(text(cell, aggregate) for cell, aggregate in zip(row, aggregates, strict=True) if cell)
+    cells = zip(row, aggregates, strict=True)
+    # A count must not stand alone for the group that lacks the value.
+    kept = ((cell, aggregate) for cell, aggregate in cells if cell or (any(aggregates) and not aggregate))
+    return ", ".join(text(cell, aggregate) if cell else "(none)" for cell, aggregate in kept)
 
 
 def _needed(witness: Witness) -> dict[Triple, set[NamedNode | None]]:

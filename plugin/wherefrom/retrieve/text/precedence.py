@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from wherefrom.language.closed_classes import is_amending, months_in
 from wherefrom.language.layout import QUOTED
@@ -15,13 +16,16 @@ class Precedence:
     def __init__(self, asked: ParsedQuestion, places: Mapping[int, tuple[str, str]]) -> None:
         """`places` has the title and the section of each chunk."""
         self._index, self._places = asked.index, places
+        self._changing = {title for title, _ in places.values() if _YEAR.search(title) or is_amending(title)}
         self._is_dated = bool(_YEAR.search(asked.text) or months_in(asked.text))
 
     def later_than(self, row: int) -> set[int]:
         """Those of a reply to it, of an amendment, or of a later document of its series, such as minutes."""
         documents, parts = self._index.document, self._index.passages.part
         title, section = self._places[row]
-        later = {each for each, _ in self._places.values() if each != title and self._changes(each, title)}
+        later = {each for each in self._changing if each != title and self._changes(each, title)}
+        if not (later or QUOTED in section):
+            return set()
         return {
             other
             for other, (its_title, _) in self._places.items()
@@ -39,6 +43,7 @@ class Precedence:
         return not self._is_dated and () < dates[0] < dates[1] and _undated(earlier) == _undated(later)
 
 
+@lru_cache(maxsize=1000)
 def _date(title: str) -> tuple[int, ...]:
     years = _YEAR.findall(title)
     return (int(years[-1]), *months_in(title)[-1:]) if years else ()

@@ -3,6 +3,7 @@
 Each reads as well as the other as an answer, so the question's names must tell them apart.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain
@@ -27,6 +28,10 @@ class Twins:
         """`places` has the title and the section of each chunk that was found. `names` are the question's."""
         self._asked, self._places = asked, places
         self._terms, self._is_name = cache(_terms), cache(self._is_always_capital)
+        self._titles = [*dict.fromkeys(self._terms(title) for title, _ in places.values())]
+        self._sections = defaultdict[int, list[Terms]](list)  # by document
+        for row, (_, section) in places.items():
+            self._sections[asked.index.document[row]].append(self._terms(section))
         self._names = list(filter(self._is_rare, names))
         self._of_a_twin, self._in_document = cache(self._of_a_twin_of), cache(self._in_document_of)
 
@@ -61,32 +66,29 @@ class Twins:
 
     def _of_a_twin_of(self, row: int) -> str | None:
         """A name of the question's that the chunk lacks, if it is about one that the question lacks."""
-        lacking = self._asked.is_proper & ~self._in_chunk(row)
-        for theirs in (
-            chain(self._of_other_sections(row), self._of_other_documents(row)) if lacking.any() else ()
-        ):
-            if (wrong := lacking & theirs).any():
-                return " ".join(self._asked.spelled(wrong))
-        return None
+        asked = self._asked
+        lacking = frozenset(asked.terms[asked.is_proper & ~self._in_chunk(row)].tolist())
+        found = chain(self._of_other_sections(row, lacking), self._of_other_documents(row, lacking))
+        wrong = next(found, None) if lacking else None
+        return " ".join(asked.spelled(np.isin(asked.terms, [*wrong]))) if wrong else None
 
-    def _of_other_sections(self, row: int) -> Iterator[Array]:
-        """As masks of the question's terms, where two headings differ in names alone."""
-        documents, own = self._asked.index.document, self._terms(self._places[row][1])
-        others = {section for each, (_, section) in self._places.items() if documents[each] == documents[row]}
-        for theirs in map(self._terms, sorted(others)):
-            if self._is_unasked(own - theirs) and all(map(self._is_name, own ^ theirs)):
-                yield np.isin(self._asked.terms, [*theirs - own])
+    def _of_other_sections(self, row: int, lacking: Terms) -> Iterator[Terms]:
+        """Those that another heading has, which differs from the chunk's in names alone."""
+        own = self._terms(self._places[row][1])
+        for theirs in self._sections[self._asked.index.document[row]]:
+            if lacking & theirs and self._is_unasked(own - theirs) and all(map(self._is_name, own ^ theirs)):
+                yield lacking & theirs
 
-    def _of_other_documents(self, row: int) -> Iterator[Array]:
+    def _of_other_documents(self, row: int, lacking: Terms) -> Iterator[Terms]:
         """The same of two titles, but for terms that run through the chunk's own document."""
         asked, own = self._asked, self._terms(self._places[row][0])
-        is_foreign = asked.pervading[:, asked.index.document[row]] < 1
-        for theirs in map(self._terms, sorted({title for title, _ in self._places.values()})):
+        for theirs in (each for each in self._titles if lacking & each and own & each):
             sizes = len(own - theirs), len(theirs - own)
             is_alike = min(sizes) > 0 and max(sizes) <= len(own & theirs)
             is_unasked = is_alike and (own - theirs).isdisjoint(asked.terms.tolist())
             if is_unasked and False not in map(self._is_name, own ^ theirs):
-                yield np.isin(asked.terms, [*theirs - own]) & is_foreign
+                runs_through = asked.terms[asked.pervading[:, asked.index.document[row]] == 1]
+                yield from filter(None, [(lacking & theirs).difference(runs_through.tolist())])
 
     def _is_unasked(self, terms: Terms) -> bool:
         """Whether they have a name, and the question has none of their names."""

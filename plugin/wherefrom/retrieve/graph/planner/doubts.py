@@ -10,7 +10,7 @@ from wherefrom.retrieve.graph.planner.paths import PLAIN, TELLING, THROUGH, TO_N
 from wherefrom.retrieve.graph.planner.periods import relative_day, unkept_period
 from wherefrom.retrieve.graph.planner.quantifiers import is_an_alternative, said_of_all
 from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search
-from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CLASS, FAIR_GUESS, RELATION, Sense
+from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CLASS, FAIR_GUESS, RELATION, VALUE, Sense
 from wherefrom.retrieve.graph.planner.subjects import LEFT_OUT
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, MOST_WORDS, UNITS, Word
 
@@ -108,7 +108,10 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
         yield "the closest query cannot tell whether a thing comes first; ask which does"
     if wording.asks == "whether" and features.get("loose:measure"):
         yield "the closest query does not test the total or average that is asked about"
-    is_unsaid = features.get("when:of something unsaid") and features.get("skip:light term")
+    # When Ann was hired is not when she applied, though her stage is "hired".
+    names = [ref for ref in best.draft.refs if ref.kind == VALUE]
+    is_state = len(names) > 1 and any(not wording.words[ref.start].stands_out for ref in names)
+    is_unsaid = features.get("when:of something unsaid") and (features.get("skip:light term") or is_state)
     if is_unsaid or (
         wording.asks == "where"
         and features.get("meant:is a term")
@@ -147,8 +150,9 @@ def _passed_over(search: Search, best: ProposedPlan) -> Iterator[Word]:
     wording, lexicon = search.wording, search.lexicon
     senses = [(ref.thing, ref.sense) for ref in best.draft.refs if ref.sense]
     said = {thing for thing, sense in senses if sense.kind == CLASS and not sense.is_meant}
-    idle = [each for thing, each in senses if thing in said and each.kind == CLASS and each.fit < FAIR_GUESS]
-    yield from (wording.words[each.start] for each in idle if idle[1:])  # "which ships arrived late"
+    idle = [each for thing, each in senses if thing in said and each.kind == CLASS and each.is_meant]
+    if idle[1:]:  # "which ships arrived late"
+        yield from (wording.words[each.start] for each in idle if each.fit < FAIR_GUESS)
     for thing, sense in senses:
         word, own = (
             wording.words[sense.start],

@@ -22,7 +22,10 @@ def by_period(plan: Plan, wording: QuestionWords, schema: GraphSchema) -> Plan:
 def unkept_period(wording: QuestionWords, plan: Plan, schema: GraphSchema) -> str | None:
     """One that is asked for, where the groups are of whole dates or years: no plan finds a date's week."""
     period = wording.period.token if wording.period else None
-    looks = {profile_of(plan, thing, schema).look for thing in _dates(plan, schema)}
+    dates = _dates(plan, schema)
+    if wording.period and wording.token(wording.period.place - 1) == "per":  # "orders per month" are no dates
+        dates = dates or [each.thing for each in plan.columns if not each.aggregate]
+    looks = {profile_of(plan, thing, schema).look for thing in dates} & {DATE, YEAR}
     is_kept = plan.periods or not looks or (period, looks) in (("year", {YEAR}), ("day", {DATE}))
     return None if is_kept else period
 
