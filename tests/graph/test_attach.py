@@ -3,6 +3,7 @@
 import re
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pyoxigraph
 import pytest
@@ -249,3 +250,11 @@ def test_the_commands_attach_and_detach(oxigraph, tmp_path):
         assert app.explain(trace.session).values == ("York",)
         assert "labelPage" not in str(all_quads(app))
         assert not list(app.store.cache_folder.glob("graph-*"))
+
+
+@pytest.mark.parametrize(
+    ("edges", "cap", "rows"), [(90_000, 10**9, 8000), (10**6, 10**9, 96_000), (10**6, 10_000, 8000)]
+)
+def test_only_a_large_graph_on_a_server_that_allows_it_is_read_in_large_pages(edges, cap, rows):
+    reader = SimpleNamespace(sends_at_once=lambda wanted: wanted <= cap)
+    assert pages.page_size({"urn:x:name": edges, "urn:x:rare": 3}, reader) == rows

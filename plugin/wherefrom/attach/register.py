@@ -160,9 +160,10 @@ def _store_pages(collection: Collection, reader: AttachedReader, new: NewVersion
     head = json.loads(stored.get(node(0), "{}"))
     if head.get("scope") != scope:
         collection.update("attach/drop-pages.ru", version=new.iri)
-        stored, head = {}, {"scope": scope, "rows": pages.ROWS, "counts": count_predicates(reader)}
+        stored, head = {}, {"scope": scope, "counts": count_predicates(reader)}
         if not head["counts"]:
             raise NotFoundError(f"{new.document.value} holds no triples in the graphs that may be read")
+        head["rows"] = pages.page_size(head["counts"], reader)
         store(0, json.dumps(head))
     plan, page_reader = pages.plan(head["counts"], head["rows"]), pages.PageReader(reader, head["rows"])
     for number, page in enumerate(plan, 1):

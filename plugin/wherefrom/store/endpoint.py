@@ -73,6 +73,9 @@ class Endpoint:
         """Every row, in several requests if the server caps their number."""
         return list(self._whole(query, ()).rows)
 
+    def sends_at_once(self, rows: int) -> bool:
+        return not self._may_be_cut(rows)
+
     def update(self, text: str) -> None:
         """It may be sent twice, so running it twice must be the same as running it once."""
         try:

@@ -16,6 +16,7 @@ from wherefrom.store import Row
 from wherefrom.vocab import RDF, RDFS
 
 ROWS = 8_000  # in one request; Virtuoso's default cap is 10,000
+_LARGER = 12
 _HASHES = 16**8
 _PAIRED = ("pairs", "kinds")
 KINDS = {"kinds": list(CHARACTERISTICS), "type": RDF.type}  # for graph/members.rq
@@ -49,6 +50,12 @@ def count_predicates(reader: AttachedReader) -> dict[str, int]:
     """In one query, which only a store in this process should be asked."""
     rows = reader.select("attach/predicates.rq", scope=reader.attachment.scope, limit=MOST_ROWS)
     return {row["p"].value: int(row["count"].value) for row in rows if row["p"]}
+
+
+def page_size(counts: dict[str, int], reader: AttachedReader) -> int:
+    """For each page the server goes through all of a predicate's edges, so a large graph has large pages."""
+    larger = _LARGER * ROWS
+    return larger if max(counts.values()) > larger and reader.sends_at_once(larger) else ROWS
 
 
 def plan(counts: dict[str, int], rows: int) -> list[Page]:

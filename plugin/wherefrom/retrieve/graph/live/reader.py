@@ -23,6 +23,9 @@ class AttachedReader:
                 attachment.location.value, store.settings, takes_credentials=attachment.takes_credentials
             )
 
+    def sends_at_once(self, rows: int) -> bool:
+        return self._endpoint is None or self._endpoint.sends_at_once(rows)
+
     def select(self, template: str, /, **values: object) -> list[Row]:
         if self._endpoint is None:
             return self._store.select(template, **values)

@@ -57,6 +57,18 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
     wording, features = search.wording, best.features
     if wording.is_cut:
         yield f"the question has over {MOST_WORDS} words, too many to make a query of"
+    yield from _of_words(search, best)
+    if unworked := _unworked(search, best, _NEVER_IGNORED):
+        yield unworked
+    if features.get("against:alike:before", 0) + features.get("against:alike:after", 0) > 0.8:
+        yield "the closest query has a relation the other way round"
+    yield from (flaw for name, flaw in _FLAWS.items() if features.get(name))
+    yield from _of_what_is_shown(search, best)
+    yield from _of_what_no_plan_says(search, best)
+
+
+def _of_words(search: Search, best: ProposedPlan) -> Iterator[str]:
+    wording, features = search.wording, best.features
     words = [wording.words[place] for place in best.draft.skipped]
     # A verb may stand for a step that has no meaning of its own: "the architects who built a bridge".
     has_step = any(slot.unsaid in (PLAIN, THROUGH, TO_VALUE) for slot in best.draft.slots)
@@ -83,10 +95,6 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
     cued = {place for cue in search.cues for place in (*range(cue.start, cue.end), cue.adjective)}
     if word := next((word.written for word in loose if word.place not in cued and not word.is_aside), None):
         yield f"the graph's closest query does not work out {_quoted([word])}"
-    if _is_any_place_near(search, best):
-        yield _FLAWS["where:of something unsaid"]
-    if _shows_another_kind(search, best):
-        yield _FLAWS["wrong kind"]
     if poor := [
         wording.written(each.start, each.end) for each in guesses(search, best) if each.fit < _POOR_GUESS
     ]:
@@ -94,11 +102,10 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
     for sense in (ref.sense for ref in best.draft.refs if ref.sense and ref.sense.mention):
         if sense.mention and not sense.mention.whole and len(sense.nodes) > 1:
             yield f"{_quoted([wording.written(sense.start, sense.end)])} is a part of several names"
-    if unworked := _unworked(search, best, _NEVER_IGNORED):
-        yield unworked
-    if features.get("against:alike:before", 0) + features.get("against:alike:after", 0) > 0.8:
-        yield "the closest query has a relation the other way round"
-    yield from (flaw for name, flaw in _FLAWS.items() if features.get(name))
+
+
+def _of_what_no_plan_says(search: Search, best: ProposedPlan) -> Iterator[str]:
+    wording, features = search.wording, best.features
     if word := said_of_all(wording, search.cues, best.draft, search.lexicon.schema):
         yield f"the closest query finds what is so of any, and cannot tell whether of {_quoted([word])}"
     if is_an_alternative(wording, best.draft, search.lexicon.schema):
@@ -108,6 +115,18 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
         yield "the closest query cannot tell whether a thing comes first; ask which does"
     if wording.asks == "whether" and features.get("loose:measure"):
         yield "the closest query does not test the total or average that is asked about"
+    if word := unkept_period(wording, best.plan, search.lexicon.schema):
+        yield f"the closest query does not group by {_quoted([word])}"
+    if word := relative_day(wording, best.plan, search.lexicon.schema):
+        yield f"the graph's closest query does not work out {_quoted([word])}"
+
+
+def _of_what_is_shown(search: Search, best: ProposedPlan) -> Iterator[str]:
+    wording, features = search.wording, best.features
+    if _is_any_place_near(search, best):
+        yield _FLAWS["where:of something unsaid"]
+    if _shows_another_kind(search, best):
+        yield _FLAWS["wrong kind"]
     # When Ann was hired is not when she applied, though her stage is "hired".
     names = [ref for ref in best.draft.refs if ref.kind == VALUE]
     is_state = len(names) > 1 and any(not wording.words[ref.start].stands_out for ref in names)
@@ -118,10 +137,6 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
         and features.get("meant:verb for attribute")
     ):
         yield "the closest query gives the time or place of something else"
-    if word := unkept_period(wording, best.plan, search.lexicon.schema):
-        yield f"the closest query does not group by {_quoted([word])}"
-    if word := relative_day(wording, best.plan, search.lexicon.schema):
-        yield f"the graph's closest query does not work out {_quoted([word])}"
     if word := _contradicted(search, best):
         yield f"the closest query takes {_quoted([word])} of a property that is called the opposite"
 
