@@ -44,7 +44,7 @@ def remote_rows(bench: Bench) -> Iterator[Row]:
         with _oxigraph(bench.work / "oxigraph", store and export) as url, _as_remote(bench, url):
             own = {"`ingest` of the novel": command(url, "ingest", novel).seconds}
             own["revising a paragraph of it"] = command(url, "ingest", revised(novel)).seconds
-            own["the first `ask`, which builds the index"] = command(url, "ask", "What is this?").seconds
+            own["the `ask` after that"] = command(url, "ask", "What is this?").seconds
             own |= {**dict(_times(bench, url)), **dict(_small_changes(bench, url))}
             if size != "10×":
                 own |= _whole_store(url, export)
