@@ -40,12 +40,12 @@ class Message:
 
 def plain_body(text: str) -> list[Passage]:
     """With the marks of quoting, the sender may answer between the lines."""
+    if not any(line.startswith(">") for line in text.splitlines()):
+        return rich_body(typed_blocks(text))
     runs = groupby(text.splitlines(), lambda line: _MARKS.findall(line)[0].count(">"))
     pieces = [
         (depth, typed_blocks("\n".join(_MARKS.sub("", line) for line in lines))) for depth, lines in runs
     ]
-    if not any(depth for depth, _ in pieces):
-        return rich_body(typed_blocks(text))
     passages, headings = list[Passage](), {0: ""}
     for (depth, blocks), (following, _) in pairwise([*pieces, (0, [])]):
         if following > depth and blocks and _WROTE.fullmatch(line_of(blocks[-1])):

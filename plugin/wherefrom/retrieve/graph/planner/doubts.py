@@ -92,8 +92,9 @@ def _of_words(search: Search, best: ProposedPlan) -> Iterator[str]:
     loose = (
         word for word in wording.words if word.token in ("more", "less", "fewer") and not word.stands_out
     )
-    cued = {place for cue in search.cues for place in (*range(cue.start, cue.end), cue.adjective)}
-    if word := next((word.written for word in loose if word.place not in cued and not word.is_aside), None):
+    if word := next(
+        (word.written for word in loose if word.place not in search.cued and not word.is_aside), None
+    ):
         yield f"the graph's closest query does not work out {_quoted([word])}"
     if poor := [
         wording.written(each.start, each.end) for each in guesses(search, best) if each.fit < _POOR_GUESS
@@ -142,14 +143,14 @@ def _of_what_is_shown(search: Search, best: ProposedPlan) -> Iterator[str]:
 
 
 def names_nobody(search: Search, best: ProposedPlan, labels: Sequence[str]) -> str | None:
-    """Who paid INV-7 is not INV-7, nor any other code. `labels` are some of a result's only column."""
+    """Who paid INV-7 is not INV-7, nor any other code. `labels` are of the only column for a "who"."""
     wording = search.wording
     shown = best.plan.columns[0].thing
     is_said = any(ref.kind in (ATTRIBUTE, RELATION) and ref.thing == shown for ref in best.draft.refs)
-    if wording.asks == "who" and not is_said and all(any(map(str.isdigit, label)) for label in labels):
+    if not is_said and all(any(map(str.isdigit, label)) for label in labels):
         return "the closest query gives codes or numbers, and no names"
     names = {wording.written(min(each.places), max(each.places) + 1).casefold() for each in search.mentions}
-    is_echo = wording.asks == "who" and not wording.offers_a_choice and {*map(str.casefold, labels)} <= names
+    is_echo = not wording.offers_a_choice and {*map(str.casefold, labels)} <= names
     return "the closest query gives only the thing that is named" if is_echo else None
 
 

@@ -122,6 +122,10 @@ class PlanDraft(NamedTuple):
         """Whether several names stand for it, of which one is to come first: "which is older, A or B"."""
         return self.top == 1 and sum(ref.kind == VALUE and ref.thing == thing for ref in self.refs) > 1
 
+    def taken(self) -> set[int]:
+        """The places of the words that stand for a term or a name."""
+        return {place for ref in self.refs if ref.sense for place in range(ref.start, ref.end)}
+
     def tested(self) -> set[int]:
         conditions = [each for clause in self.clauses for each in clause.alternatives]
         return {each.column.thing for each in conditions if not isinstance(each.operand, Column)}

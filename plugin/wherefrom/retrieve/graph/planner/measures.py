@@ -88,8 +88,9 @@ class Measures:
         """As "taxed" does in "the taxed vans", be that true or false or the "Taxed Date"."""
         own = [each for each in draft.refs if each.thing == ref.thing]
         owners = (each for each in draft.refs if each.kind == CLASS and each.thing == ref.other)
-        is_adjective = is_truth(self.profile(draft, ref.column)) or bool(ref.sense and not ref.sense.has_head)
-        return is_adjective and any(each.start == own[-1].end for each in owners)
+        return any(each.start == own[-1].end for each in owners) and (
+            bool(ref.sense and not ref.sense.has_head) or is_truth(self.profile(draft, ref.column))
+        )
 
     def is_another(self, draft: PlanDraft, ref: Ref) -> bool:
         """Whether the number is not of what the words name: a "ticket price" is no number of tickets."""

@@ -62,7 +62,7 @@ class Operators:
 
     def moves(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
         assert cue.kind != EACH
-        taken = {place for ref in draft.refs if ref.sense for place in range(ref.start, ref.end)}
+        taken = draft.taken()
         own = set(range(cue.start, cue.end))
         if cue.start in taken or (own & taken and cue.values and cue.operator == "="):
             yield (

@@ -72,8 +72,8 @@ class Paths:
         """The shortest, and those of two steps. To a name or a class, a meeting does not end the search."""
         found: list[Path] = []
         for length, level in enumerate(self._towards(target), 1):
-            only_meet = all(self.is_a_meeting(*path.steps[:2]) for path in found)
-            if length > 2 and found and not (only_meet and (isinstance(target, frozenset) or target < 0)):
+            meetings = (self.is_a_meeting(*path.steps[:2]) for path in found)
+            if length > 2 and found and not ((isinstance(target, frozenset) or target < 0) and all(meetings)):
                 break
             for first, rests in level.items():
                 fit, lacks = self.fit(roles, named, first)

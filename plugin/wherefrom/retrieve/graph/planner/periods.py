@@ -11,8 +11,8 @@ from wherefrom.retrieve.graph.planner.words import QuestionWords
 
 def by_period(plan: Plan, wording: QuestionWords, schema: GraphSchema) -> Plan:
     """With one group for all the dates of a year, if the question says "each year"."""
-    period, dates = wording.period.token if wording.period else None, _dates(plan, schema)
-    if not period or period not in PERIODS or len(dates) != 1:
+    period = wording.period.token if wording.period else ""
+    if period not in PERIODS or len(dates := _dates(plan, schema)) != 1:
         return plan
     profile = profile_of(plan, dates[0], schema)
     is_cut = profile.look == DATE and profile.scale == ISO

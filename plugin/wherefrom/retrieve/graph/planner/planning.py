@@ -75,9 +75,10 @@ def choose(search: Search, proposals: Sequence[ProposedPlan], view: View, limits
     except StoppedError as cause:
         return Planned(None, doubt=doubt or f"the query was stopped: {cause}", named=named)
     doubt = doubt or left_apart(search, best, len(run.rows))
-    if len(best.plan.columns) == 1 and (cells := [cell for (cell,) in run.rows[:_MOST_COMPARED] if cell]):
+    asks_who = not doubt and wording.asks == "who" and len(best.plan.columns) == 1
+    if asks_who and (cells := [cell for (cell,) in run.rows[:_MOST_COMPARED] if cell]):
         view.look_at(cells)
-        doubt = doubt or names_nobody(search, best, [*map(view.label, cells)])
+        doubt = names_nobody(search, best, [*map(view.label, cells)])
     odds = [exp(each.score - best.score) for each in proposals]
     rivals: dict[str, list[float]] = {_AGREES: [1.0], _DIFFERS: [], _EMPTY: []}
     for rival, own in list(zip(proposals, odds, strict=True))[1 : 1 + _MOST_RIVALS]:

@@ -14,7 +14,7 @@ def said_of_all(
     wording: QuestionWords, cues: Sequence[Cue], draft: PlanDraft, schema: GraphSchema
 ) -> str | None:
     """The words that say so: "are all sites open", "which teams run only old sites", "are A and B open"."""
-    taken = {place for ref in draft.refs if ref.sense for place in range(ref.start, ref.end)}
+    taken = draft.taken()
     taken.update(place for cue in cues if cue.values for place in range(cue.start, cue.end))
     for place in sorted(wording.places("universal") - taken):
         token, before = wording.token(place), wording.token(place - 1)

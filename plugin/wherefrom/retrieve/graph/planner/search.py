@@ -73,6 +73,7 @@ class Search:
         view.look_at(node for mention in self.mentions for node in mention.nodes)
         self._weights, self._view, self.lexicon = weights, view, lexicon
         self._senses = Senses(wording, self.cues, lexicon)
+        self.cued = self._senses.cued
         self._grounding = Grounding(wording, self.cues, lexicon, paths)
         measures = Measures(wording, lexicon, paths)
         self._operators = Operators(measures, lexicon.schema)
