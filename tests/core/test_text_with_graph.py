@@ -79,6 +79,35 @@ def test_mentions_are_linked_in_either_order_and_an_ambiguous_name_is_not(app, w
     assert not links(app) and not app.verify().problems
 
 
+def test_links_follow_each_change_of_a_text_without_reading_the_other_texts_names(app, write, monkeypatch):
+    app.load(write("suppliers.ttl", SUPPLIERS))
+    folder = write("texts/memo.txt", MEMO).parent
+    app.ingest(folder)
+    harwick, switch, garnet = (
+        ("Harwick Tools", "urn:t:h"),
+        ("Sensor Switch", "urn:t:s"),
+        ("Garnet Parts", "urn:t:g"),
+    )
+    used, render = [], app.store.templates.render
+    monkeypatch.setattr(
+        app.store.templates, "render", lambda name, **values: used.append(name) or render(name, **values)
+    )
+
+    note = write("texts/note.txt", "The auditors saw Garnet Parts and Harwick Tools in June.")
+    app.ingest(folder)
+    assert links(app) == {harwick, switch, garnet}
+    write("texts/memo.txt", "In March, Harwick Tools recalled nothing after a fire in Toulouse.")
+    app.ingest(folder)
+    assert links(app) == {harwick, garnet}
+    note.unlink()
+    app.ingest(folder)
+    assert links(app) == {harwick}
+    assert "graph/entities.rq" in used and "forget/labels.rq" not in used
+
+    app.load(write("more.ttl", '<urn:t:x> <http://www.w3.org/2000/01/rdf-schema#label> "Harwick Tools" .'))
+    assert not links(app)
+
+
 def test_a_text_does_not_displace_the_graph_and_a_crossing_follows_the_link(app, write):
     app.load(write("suppliers.ttl", SUPPLIERS))
     app.ingest(write("memo.txt", MEMO))

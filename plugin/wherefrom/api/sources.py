@@ -55,7 +55,7 @@ class Sources(Base):
             self._retrievers.pop(target.name, None)
         report.lapses += missing_extractions(target, report.revised, [each.name for each in extractors])
         if report.changed:
-            self.retriever(target.name).warm(passages=fresh)
+            self.retriever(target.name).warm(passages=fresh, documents=report.touched)
         if extractors:
             from wherefrom.ingest.enrich import enrich
 

@@ -13,7 +13,7 @@ from wherefrom.vocab import RDFS
 
 
 def queries(templates: Templates, attachment: Attachment) -> list[str]:
-    """Nodes and predicates under urn:example: stand for the endpoint's own."""
+    """Nodes and predicates under urn:example: stand for the endpoint's own. Each LIMIT is the largest."""
     predicate = NamedNode("urn:example:predicate")
     scope = attachment.scope
     _, page, _ = pages.Page(RDFS.label, "pairs").split(3)
@@ -23,7 +23,7 @@ def queries(templates: Templates, attachment: Attachment) -> list[str]:
         "attach/default-graph.rq": {},
         "attach/sample.rq": {"known": [predicate], "limit": SAMPLE},
         "attach/count.rq": {"predicate": predicate, "limit": MOST_TRIPLES},
-        "attach/names.rq": {"limit": pages.ROWS, **page.values},
+        "attach/names.rq": {"limit": pages.MANY_ROWS, **page.values},
         **question_examples(),
         "store/rows.rq": {"count": 1000, "digits": 3},
     }

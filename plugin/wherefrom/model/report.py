@@ -87,7 +87,12 @@ class Report(Changes):
 
     @property
     def changed(self) -> bool:
-        return bool(self.added or self.revised or self.moved or self.retired or self.repaired)
+        return bool(self.touched)
+
+    @property
+    def touched(self) -> list[str]:
+        moved = (move.document for move in self.moved)
+        return [*self.added, *self.revised, *moved, *self.retired, *self.repaired]
 
     @property
     def current(self) -> list[str]:

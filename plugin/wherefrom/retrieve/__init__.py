@@ -1,6 +1,6 @@
 """Proposes the chains that could answer a question, from text and from graphs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -43,12 +43,18 @@ class Retriever:
         self.collection.load_embedder(name)
         return name, state.embedder is not None
 
-    def warm(self, graphs: FreshGraphs | None = None, passages: FreshPassages | None = None) -> None:
-        """Builds the indexes' files now, so that the first question does not have to."""
+    def warm(
+        self,
+        graphs: FreshGraphs | None = None,
+        passages: FreshPassages | None = None,
+        documents: Sequence[str] = (),
+    ) -> None:
+        """Builds the indexes' files now, so that the first question does not have to. `documents` are all
+        that has changed, if that is known."""
         with self.collection.store.reading():
             state = self.collection.state()
             if state.revision and (state.embedder or self.collection.store.cache_folder):
-                self.graph.warm(state, graphs)
+                self.graph.warm(state, graphs, documents)
             # For a few chunks, a large index is not written again: the next question takes in all such.
             if passages and passages.are_many(state.embedder):
                 self.text.warm(state, passages)  # last: saving it waits for the store to finish compacting

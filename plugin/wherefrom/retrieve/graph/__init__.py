@@ -1,6 +1,6 @@
 """Retrieval over graphs: make a plan of the question, and have the store compute it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -74,11 +74,11 @@ class GraphRetriever:
         """Those that the question may draw on."""
         return self._current.for_question(question, state)
 
-    def warm(self, state: State, fresh: FreshGraphs | None) -> None:
+    def warm(self, state: State, fresh: FreshGraphs | None, documents: Sequence[str]) -> None:
         """Builds the index before the first question, and links the texts to the graphs."""
         graphs = self._current.whole(state, fresh)
         if state.embedder is not None:  # it has had text
-            write_links(self._collection, graphs.index if graphs else None)
+            write_links(self._collection, graphs.index if graphs else None, documents)
 
     def linked(self, state: State, names: Iterable[str]) -> list[str]:
         """Those of a text's names that stand for a node."""

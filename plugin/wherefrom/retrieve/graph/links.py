@@ -1,37 +1,65 @@
 """Links the entities that texts mention to the nodes of loaded and attached graphs, in the store."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pyoxigraph import NamedNode, Quad
 
 from wherefrom import iris
 from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.holdings import stated_by
+from wherefrom.catalog.versions import versions_by
 from wherefrom.index.graph.index import Index
 from wherefrom.index.graph.indexing import name_tokens
 from wherefrom.language.words import STOP_WORDS, stem
+from wherefrom.store import Row
 from wherefrom.store.base import batches
 from wherefrom.store.describe import describe
 from wherefrom.vocab import RDF, SKOS, WF
 
 METHOD = "the whole name, without case or accents, is that of exactly one node"
 _MOST_SPELLINGS = 50
+_FEW_DOCUMENTS = 200
 
 
-def write_links(collection: Collection, index: Index | None) -> None:
-    """Replaces them if they have changed. They depend on what is current, not on the order of arrival."""
+def write_links(collection: Collection, index: Index | None, documents: Sequence[str] = ()) -> None:
+    """They depend on what is current, not on the order of arrival. `documents` are all that has changed."""
     graph = collection.graphs.links
     with collection.store.writing():
-        rows = collection.select("graph/entities.rq") if index else []
-        wanted = _matches({row["entity"]: row["label"].value for row in rows}, index) if index else {}
-        if wanted == {row["entity"]: row["node"] for row in collection.select("graph/links.rq")}:
+        is_linked = bool(collection.select("graph/linking.rq"))
+        if index is None:
+            if is_linked:
+                collection.update("store/drop.ru", graph=graph)
             return
-        collection.update("store/drop.ru", graph=graph)
-        if wanted:
-            method = describe(graph, graph, (RDF.type, WF.Linking), (WF.linkMethod, METHOD))
-            collection.store.add(
-                [*method, *(Quad(entity, SKOS.exactMatch, node, graph) for entity, node in wanted.items())]
-            )
+        among = _entities_of(collection, documents) if is_linked else None
+        if among is None:
+            labels = collection.store.fold("forget/labels.rq", _by_entity, g=collection.graphs)
+            among = {*_matches(labels, index), *(entity for entity, _ in collection.select("graph/links.rq"))}
+        named = _by_entity(collection.select_each("graph/entities.rq", among))
+        wanted, held = (
+            {Quad(entity, SKOS.exactMatch, node, graph) for entity, node in pairs}
+            for pairs in (_matches(named, index).items(), collection.select_each("graph/links.rq", among))
+        )
+        for some in batches(held - wanted, collection.store.most_values):
+            collection.update("ingest/remove.ru", quads=some)
+        method = [] if is_linked else describe(graph, graph, (RDF.type, WF.Linking), (WF.linkMethod, METHOD))
+        if added := [*(wanted - held), *method]:
+            collection.store.add(added)
+
+
+def _entities_of(collection: Collection, documents: Sequence[str]) -> set[NamedNode] | None:
+    """In any version, if they are a few texts."""
+    if not 0 < len(documents) <= _FEW_DOCUMENTS:
+        return None
+    versions = versions_by(collection, "document", map(NamedNode, documents))
+    if any(each.kind != "text" for each in versions):
+        return None
+    edges = stated_by(collection, (each.iri for each in versions))
+    return {term for triple, _ in edges for term in triple if isinstance(term, NamedNode)}
+
+
+def _by_entity(rows: Iterable[Row]) -> dict[NamedNode, str]:
+    return {entity: label.value for entity, label in rows}
 
 
 def linked_names(collection: Collection, names: Iterable[str], index: Index) -> list[str]:
@@ -43,13 +71,15 @@ def linked_names(collection: Collection, names: Iterable[str], index: Index) -> 
 
 
 def _matches(labels: dict[NamedNode, str], index: Index) -> dict[NamedNode, NamedNode]:
-    names = {
-        entity: tuple(name_tokens(label)) for entity, label in labels.items() if entity == iris.entity(label)
-    }
+    names = {entity: tuple(name_tokens(label)) for entity, label in labels.items()}
     nodes: dict[tuple[str, ...], set[NamedNode]] = defaultdict(set)
     for some in batches({name for name in names.values() if not STOP_WORDS.issuperset(name)}, 5000):
         for found in index.spelt((" ".join(map(stem, name)) for name in some), _MOST_SPELLINGS):
             if isinstance(found.node, NamedNode) and found.node not in index.classes:
                 nodes[tuple(name_tokens(found.text))].add(found.node)
     only = {name: next(iter(found)) for name, found in nodes.items() if len(found) == 1}
-    return {entity: only[name] for entity, name in names.items() if name in only}
+    return {
+        entity: only[name]
+        for entity, name in names.items()
+        if name in only and entity == iris.entity(labels[entity])  # a relation has a label too
+    }

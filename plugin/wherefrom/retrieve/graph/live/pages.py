@@ -16,7 +16,7 @@ from wherefrom.store import Row
 from wherefrom.vocab import RDF, RDFS
 
 ROWS = 8_000  # in one request; Virtuoso's default cap is 10,000
-_LARGER = 12
+MANY_ROWS = 96_000
 _HASHES = 16**8
 _PAIRED = ("pairs", "kinds")
 KINDS = {"kinds": list(CHARACTERISTICS), "type": RDF.type}  # for graph/members.rq
@@ -54,8 +54,7 @@ def count_predicates(reader: AttachedReader) -> dict[str, int]:
 
 def page_size(counts: dict[str, int], reader: AttachedReader) -> int:
     """For each page the server goes through all of a predicate's edges, so a large graph has large pages."""
-    larger = _LARGER * ROWS
-    return larger if max(counts.values()) > larger and reader.sends_at_once(larger) else ROWS
+    return MANY_ROWS if max(counts.values()) > MANY_ROWS and reader.sends_at_once(MANY_ROWS) else ROWS
 
 
 def plan(counts: dict[str, int], rows: int) -> list[Page]:
