@@ -117,7 +117,7 @@ def fit_confidence(training):
     rows = Rows(
         [{**each.signs, "bias": 1} for each in usable], [each.graph for each in usable], PRIORS["confidence"]
     )
-    return rows.fitted(lambda scores: weight * (1 / (1 + np.exp(-scores)) - right), pull=5.0)
+    return rows.fitted(lambda scores: weight * (1 / (1 + np.exp(-scores)) - right), pull=8.0)
 
 
 def without(fold, everything):

@@ -12,6 +12,7 @@ from urllib.parse import quote
 from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom.errors import InputError
+from wherefrom.language.words import terms
 from wherefrom.read.data_tables import DataTable
 from wherefrom.read.files import MEDIA_TYPES
 from wherefrom.read.formats import content_of_file
@@ -24,6 +25,8 @@ _AMOUNT = re.compile(
     r"(-?)([$€£¥₹]?) ?((?:0|[1-9]\d{0,2}(?:,\d{3}){1,4}|[1-9]\d{0,14})(?:\.\d{1,15})?)"
     r"( [^\W\d]{1,4}| ?[%$€£])?"
 )
+_KEY = re.compile(r"(?i)(?P<noun>\w.*?)[\s_]+(?:id|no\.?|number|ref\.?|reference|code|#)")  # "Claim No."
+_NAME = re.compile(r"(?i)(?:(?P<noun>\w.*?)[\s_]+)?(?:name|title|description)")
 
 log = logging.getLogger(__name__)
 
@@ -46,26 +49,49 @@ def table_triples(path: Path, data: bytes, location: str) -> Iterator[Triple]:
 
 def _triples(table: DataTable, base: str, file: str) -> Iterator[Triple]:
     kind = NamedNode(f"{base}rows")
-    yield Triple(kind, RDFS.label, Literal(table.sheet or file))
-    yield from (Triple(kind, SKOS.altLabel, Literal(name)) for name in (file, "row"))
     nodes = [NamedNode(f"{base}row={number}") for number, _ in table.rows]
     columns = list(zip_longest(*(cells for _, cells in table.rows), fillvalue=""))
-    names = next(filter(_are_names, columns), [f"row {number}" for number, _ in table.rows])
-    for node, name in zip(nodes, names, strict=True):
+    key = _KEY.fullmatch("".join(table.header[:1])) if columns and _are_distinct(columns[0]) else None
+    nouns = [*dict.fromkeys(filter(None, [key and key["noun"].lower(), table.sheet, file]))]
+    yield from _names(kind, [*nouns, "row"])
+    keys = [
+        (heading, cells)
+        for heading, cells in zip_longest(table.header, columns)
+        if cells and _are_names(cells)
+    ]
+    naming = [cells for heading, cells in keys if _is_naming(heading or "", nouns)]
+    names = [*naming[:1], *(cells for _, cells in keys[:1])] or [
+        tuple(f"row {number}" for number, _ in table.rows)
+    ]
+    for node, *own in zip(nodes, *names, strict=True):
         yield Triple(node, RDF.type, kind)
-        yield Triple(node, RDFS.label, Literal(name))
+        yield from _names(node, own)
     for number, cells in enumerate(columns, 1):
         heading = "".join(table.header[number - 1 : number]) or f"column {number}"
         predicate, (values, unit) = NamedNode(f"{base}col={number}"), _values(cells)
-        if unit:
-            yield Triple(predicate, SKOS.altLabel, Literal(heading))
-        yield Triple(predicate, RDFS.label, Literal(f"{heading} ({unit})" if unit else heading))
+        yield from _names(predicate, [f"{heading} ({unit})" if unit else heading, heading])
         yield from (Triple(node, predicate, each) for node, each in zip(nodes, values, strict=True) if each)
+
+
+def _names(node: NamedNode, names: Sequence[str]) -> Iterator[Triple]:
+    label, *others = dict.fromkeys(names)
+    yield Triple(node, RDFS.label, Literal(label))
+    yield from (Triple(node, SKOS.altLabel, Literal(each)) for each in others)
+
+
+def _is_naming(heading: str, nouns: Sequence[str]) -> bool:
+    """Of a table of risks, "Risk Title" names a row, and "Owner Name" does not."""
+    found = _NAME.fullmatch(heading)
+    return bool(found and {*terms(found["noun"] or "")} <= {*terms(" ".join([*nouns, "full item"]))})
 
 
 def _are_names(cells: Sequence[str]) -> bool:
     is_text = all(any(map(str.isalpha, cell)) and not _AMOUNT.fullmatch(cell) for cell in cells)
-    return is_text and len(set(cells)) == len(cells)
+    return is_text and _are_distinct(cells)
+
+
+def _are_distinct(cells: Sequence[str]) -> bool:
+    return len(set(cells)) == len(cells)
 
 
 def _values(cells: Sequence[str]) -> tuple[list[Literal | None], str]:

@@ -6,19 +6,22 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
 
-from wherefrom.language.closed_classes import MONTHS
 from wherefrom.model.plan import AVERAGE, COUNT, MAXIMUM, MINIMUM, SUM, TEXT_TESTS
-from wherefrom.retrieve.graph.planner.words import AUXILIARIES, ENGLISH_WORDS, UNITS, QuestionWords
+from wherefrom.retrieve.graph.planner.dates import date_at, shortened_span_at, span_at
+from wherefrom.retrieve.graph.planner.words import (
+    AUXILIARIES,
+    ENGLISH_WORDS,
+    POSSESSIVES,
+    UNITS,
+    QuestionWords,
+)
 
 EXTREME, COMPARISON, TEXT, SORT, NOT, OR, EACH, BEYOND = (
     "extreme", "comparison", "text", "sort", "not", "or", "each", "beyond",
 )  # fmt: skip
 NUMERAL = "a numeral"  # the word of a comparison that is only a number
 FLIPPED = {">": "<", "<": ">", ">=": "<=", "<=": ">=", "=": "=", "!=": "!="}
-_MONTHS = {name[:length].lower(): n for n, name in enumerate(MONTHS, 1) for length in (3, 9)}
-A_YEAR = re.compile(r"(?:1\d|20)\d\d")
-_DECADE = re.compile(r"((?:1\d|20)[1-9])0s")  # "the 1900s" may be a century
-_DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
+_DATED = ("date", "year")
 _LONGEST_PHRASE = 4
 
 
@@ -76,8 +79,17 @@ def cues_of(wording: QuestionWords) -> list[Cue]:
     return list(_merged(found, wording))
 
 
+def is_compared(wording: QuestionWords, place: int) -> bool:
+    """Whether a word of comparison comes before, as in "over budget" and "below their limit"."""
+    return (
+        wording.token(place - 1 - (wording.token(place - 1) in POSSESSIVES)),
+    ) in _COMPARISONS and wording.token(place - 1) not in ("from", "only")
+
+
 def _groups_by(wording: QuestionWords, place: int, earlier: list[Cue]) -> bool:
     """As in "the average weight by species", where no verb comes between, and a bare noun follows."""
+    if wording.token(place) == "by" and any(each < place for each in wording.places("parting")):
+        return True
     if wording.token(place) != "by" or not earlier or earlier[-1].kind not in (COUNT, SUM, AVERAGE):
         return False
     between, after = wording.words[earlier[-1].end : place], wording.words[place + 1 : place + 2]
@@ -85,6 +97,8 @@ def _groups_by(wording: QuestionWords, place: int, earlier: list[Cue]) -> bool:
         word.token in AUXILIARIES or word.token.endswith("ed") or not word.token.startswith(word.stem[:-1])
         for word in between
     )
+    if earlier[-1].kind != COUNT and not wording.token(place + 1).endswith("s"):  # "total spent by customer"
+        has_verb = any(word.token in AUXILIARIES for word in between)
     return not has_verb and any(not (word.is_function or word.stands_out) for word in after)
 
 
@@ -152,7 +166,7 @@ class _Finder:
         if self._wording.tokens[end : end + 3] == ("or", "equal", "to"):
             operator, end = operator + "=", end + 3
         if token in ("after", "before", "since", "until", "prior"):
-            dimension = Dimension(0, 1, ("date", "year"))
+            dimension = Dimension(0, 1, _DATED)
         cue = Cue(COMPARISON, start, end, token, dimension, operator, adjective=adjective)
         return self._with_operand(cue)
 
@@ -164,6 +178,8 @@ class _Finder:
 
     def _with_operand(self, cue: Cue) -> Cue | None:
         place = self._past(cue.end, "the", "a", "that", "of", "year", "years", "age")
+        if cue.operator == "between" and (span := shortened_span_at(self._wording, place)):
+            return replace(cue, end=span[2], values=span[:2], dimension=Dimension(0, 1, _DATED))
         if low := self._value(place):
             if cue.operator != "between":
                 return replace(cue, end=low[1], values=(low[0],), unit=low[2])
@@ -177,13 +193,12 @@ class _Finder:
         )
         if aggregate and against:
             return replace(cue, end=aggregate[1], against=against)
-        needs_one = self._token(cue.end - 1) == "than" or cue.dimension.of
+        needs_one = self._token(cue.end - 1) == "than" or (cue.dimension.of and self._token(cue.end))
         return replace(cue, than=cue.end) if needs_one else None
 
     def _number(self, start: int) -> Cue | None:
-        if decade := _DECADE.fullmatch(self._token(start)):
-            years, dated = (f"{decade[1]}0", f"{decade[1]}9"), Dimension(0, 1, ("date", "year"))
-            return Cue(COMPARISON, start, start + 1, "between", dated, "between", years)
+        if span := span_at(self._wording, start):
+            return Cue(COMPARISON, start, span[2], "between", Dimension(0, 1, _DATED), "between", span[:2])
         if not (found := self._value(start)):
             return None
         value, end, unit = found
@@ -203,7 +218,7 @@ class _Finder:
 
     def _value(self, place: int) -> tuple[str, int, str] | None:
         """A number or an ISO date, the place after it, and the unit that follows."""
-        if date := self._date(place):
+        if date := date_at(self._wording, place):
             return *date, ""
         token, words = self._token(place), self._wording.words
         digits = re.fullmatch(r"([0-9]{1,18})([a-z]*)", token)
@@ -226,18 +241,6 @@ class _Finder:
         number = Decimal(text) * (factor or 1) * (-1 if words[place].gap.endswith(" -") else 1)
         unit = suffix if suffix in UNITS else self._token(end) if self._token(end) in UNITS else ""
         return f"{number.normalize():f}", end + (self._token(end) == "times"), unit
-
-    def _date(self, place: int) -> tuple[str, int] | None:
-        first, second, third = (self._token(place + step) for step in range(3))
-        gaps = [word.gap for word in self._wording.words[place + 1 : place + 3]]
-        if A_YEAR.fullmatch(first) and gaps in (["-", "-"], ["/", "/"]) and (second + third).isdigit():
-            return f"{first}-{second:0>2}-{third:0>2}", place + 3
-        if first in _MONTHS and A_YEAR.fullmatch(second):
-            return f"{second}-{_MONTHS[first]:02}", place + 2
-        month, day = (first, second) if first in _MONTHS else (second, first)
-        if month in _MONTHS and (found := _DAY.fullmatch(day)) and A_YEAR.fullmatch(third):
-            return f"{third}-{_MONTHS[month]:02}-{found[1]:0>2}", place + 3
-        return None
 
     def _extreme(self, start: int) -> Cue | None:
         token = self._token(start)

@@ -6,13 +6,14 @@ from itertools import pairwise
 from wherefrom.model.plan import AVERAGE, COUNT, MAXIMUM, MINIMUM, SUM
 from wherefrom.retrieve.graph.planner.cues import BEYOND, COMPARISON, EXTREME, NOT, TEXT
 from wherefrom.retrieve.graph.planner.finishing import CLASSLESS
+from wherefrom.retrieve.graph.planner.fit import guesses
 from wherefrom.retrieve.graph.planner.paths import PLAIN, TELLING, THROUGH, TO_NAME, TO_VALUE
 from wherefrom.retrieve.graph.planner.periods import relative_day, unkept_period
 from wherefrom.retrieve.graph.planner.quantifiers import is_an_alternative, said_of_all
 from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search
-from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CLASS, FAIR_GUESS, RELATION, VALUE, Sense
+from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CLASS, RELATION
 from wherefrom.retrieve.graph.planner.subjects import LEFT_OUT
-from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, MOST_WORDS, UNITS, Word
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, MOST_WORDS, Word
 
 _POOR_GUESS = 0.38  # the cosine between a word and a term
 _RELATED = 0.4  # the cosine from which a word may be about one of a plan's terms
@@ -39,18 +40,14 @@ _FLAWS = {
     "verb for a class": "the closest query has another relation than the one that is asked about",
     "sharing:with nothing": "the closest query has no other thing to compare with",
     LEFT_OUT: "the closest query answers only a part of the question",
+    "loose:compared with": "the closest query does not compare one value with another",
+    "not:of each that shares it": "the closest query finds what is not so of some row, and not of any",
+    "true:a guess": "the closest query cannot tell whether the question wants what is true or what is false",
+    "sum:of a rate": "the closest query adds up numbers that are each for one unit",
+    "counts:rows that have a quantity": "the closest query counts rows, and not the quantities in them",
+    "show:the kind for the thing": "the closest query gives the kinds of the things that are asked for",
     "sharing without a turn": "the closest query does not look for what is shared",
 }
-
-
-def guesses(search: Search, best: ProposedPlan) -> Iterator[Sense]:
-    """The words that are only near a term in meaning, and without which the plan would not have it."""
-    refs = best.draft.refs
-    for ref in refs:
-        if ref.sense and ref.sense.is_meant and ref.start != search.wording.asking:
-            others = (each.sense for each in refs if each.thing == ref.thing and each is not ref)
-            if not any(each and each.fit > ref.sense.fit for each in others):
-                yield ref.sense
 
 
 def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
@@ -87,7 +84,7 @@ def _of_words(search: Search, best: ProposedPlan) -> Iterator[str]:
             return not has_step and search.nearness(word.place, best.draft) < _RELATED_VERB
         return search.nearness(word.place, best.draft) < _RELATED
 
-    if lacking := [word.written for word in (*filter(is_lacking, words), *_passed_over(search, best))]:
+    if lacking := [word.written for word in filter(is_lacking, words)]:
         yield f"nothing in the graph's closest query matches {_quoted(lacking)}"
     loose = (
         word for word in wording.words if word.token in ("more", "less", "fewer") and not word.stands_out
@@ -128,10 +125,7 @@ def _of_what_is_shown(search: Search, best: ProposedPlan) -> Iterator[str]:
         yield _FLAWS["where:of something unsaid"]
     if _shows_another_kind(search, best):
         yield _FLAWS["wrong kind"]
-    # When Ann was hired is not when she applied, though her stage is "hired".
-    names = [ref for ref in best.draft.refs if ref.kind == VALUE]
-    is_state = len(names) > 1 and any(not wording.words[ref.start].stands_out for ref in names)
-    is_unsaid = features.get("when:of something unsaid") and (features.get("skip:light term") or is_state)
+    is_unsaid = features.get("when:of something unsaid") and features.get("skip:light term")
     if is_unsaid or (
         wording.asks == "where"
         and features.get("meant:is a term")
@@ -159,34 +153,6 @@ def left_apart(search: Search, best: ProposedPlan, rows: int) -> str | None:
     aggregates = {each.aggregate for each in best.plan.columns} - {None}
     kinds = [SUM, AVERAGE] * (rows > 1 and not aggregates) + [AVERAGE] * (COUNT in aggregates)
     return _unworked(search, best, kinds)
-
-
-def _passed_over(search: Search, best: ProposedPlan) -> Iterator[Word]:
-    """Words that seem only to bear out a term, but ask for another."""
-    wording, lexicon = search.wording, search.lexicon
-    senses = [(ref.thing, ref.sense) for ref in best.draft.refs if ref.sense]
-    said = {thing for thing, sense in senses if sense.kind == CLASS and not sense.is_meant}
-    idle = [each for thing, each in senses if thing in said and each.kind == CLASS and each.is_meant]
-    if idle[1:]:  # "which ships arrived late"
-        yield from (wording.words[each.start] for each in idle if each.fit < FAIR_GUESS)
-    for thing, sense in senses:
-        word, own = (
-            wording.words[sense.start],
-            [each for at, each in senses if at == thing and not each.is_meant],
-        )
-        if not own or word.is_function or word is wording.period:
-            continue
-        is_headless = sense.kind == ATTRIBUTE and not any(each.has_head for each in own)
-        if sense.is_meant and any(each.is_only(word.place) for each in search.mentions):
-            yield word  # "win a prize", where "won" is a value
-        elif is_headless and sense.is_meant:  # "copies printed", where the graph has those sold
-            head = lexicon.term(sense.role).label.rpartition(" ")[2]
-            yield from [word] * (head not in UNITS and lexicon.between(word.token, head) < FAIR_GUESS)
-        elif is_headless and sense.end in best.draft.skipped:  # "ticket revenue", where it has a ticket price
-            is_noun = not (wording.is_verb(sense.start) or wording.is_verb(sense.end))
-            yield from [wording.words[sense.end]] * (
-                is_noun and search.nearness(sense.end, best.draft) < FAIR_GUESS
-            )
 
 
 def _is_any_place_near(search: Search, best: ProposedPlan) -> bool:

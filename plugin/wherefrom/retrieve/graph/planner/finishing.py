@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, pairwise, product, starmap
 
+from pyoxigraph import Literal
+
 from wherefrom.index.graph.summary import BOOLEAN, DATE, NUMBER, YEAR
 from wherefrom.model.plan import (
     ABSENT,
@@ -13,22 +15,33 @@ from wherefrom.model.plan import (
     NOT_AMONG,
     OPTIONAL,
     REQUIRED,
+    SUM,
     Column,
     Condition,
     Plan,
     Thing,
 )
 from wherefrom.retrieve.graph.checking import fault, relaxed
-from wherefrom.retrieve.graph.planner.cues import EACH, Cue
+from wherefrom.retrieve.graph.planner.cues import EACH, Cue, is_compared
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, PlanDraft, Ref, Slot
 from wherefrom.retrieve.graph.planner.intersections import intersections
 from wherefrom.retrieve.graph.planner.measures import Measures
 from wherefrom.retrieve.graph.planner.paths import TELLING, TO_NAME, Paths
 from wherefrom.retrieve.graph.planner.periods import by_period
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon, root
-from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, RELATION, VALUE, Features
+from wherefrom.retrieve.graph.planner.senses import (
+    ATTRIBUTE,
+    CATEGORY,
+    CLASS,
+    FAIR_GUESS,
+    RELATION,
+    VALUE,
+    Features,
+)
 from wherefrom.retrieve.graph.planner.subjects import Subjects
-from wherefrom.retrieve.graph.planner.truths import is_truth
+from wherefrom.retrieve.graph.planner.totals import Totals
+from wherefrom.retrieve.graph.planner.truths import has_zero, is_truth
+from wherefrom.retrieve.graph.planner.value_kinds import PERSON
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, POSSESSIVES, QuestionWords
 from wherefrom.vocab import RDF
 
@@ -36,7 +49,7 @@ CLASSLESS = "unmatched:a kind of thing, where the graph has no kinds"  # as in "
 _MOST_DETAILS = 6  # that stand for a node with no name
 _PLACES = ENGLISH_WORDS["stand_ins"]["where"].split()
 _LIKE_A_PLACE = 0.45
-_AGENTS = ("person", "company")
+_AGENTS = ENGLISH_WORDS["stand_ins"]["who"].split()
 _SAID = 0.8  # the fit of a word that is a term's own
 
 
@@ -54,6 +67,7 @@ class Finishing:
         self._sharing = wording.places("sharing")
         self._each = [cue for cue in cues if cue.kind == EACH]
         self._how_many = {cue.start for cue in cues if cue.kind == COUNT and cue.start == wording.asking}
+        self._totals = Totals(measures, cues, lexicon)
         self._subjects = Subjects(wording, self._each, lexicon)
 
     def plans(self, draft: PlanDraft) -> Iterator[tuple[Features, Plan]]:
@@ -63,8 +77,18 @@ class Finishing:
             return  # what is asked about the thing is not in the graph
         if any(self._is_idle_type(draft, slot) for slot in draft.slots[1:]) or _has_a_dead_turn(draft):
             return
+        totalled, draft = self._totals.completed(self._with_zeros_as_none(draft))
         for features, variant in intersections(self._subjects.completed(draft), self._wording, self._schema):
-            yield from (([*features, *more], plan) for more, plan in self._plans(variant))
+            yield from (([*totalled, *features, *more], plan) for more, plan in self._plans(variant))
+
+    def _with_zeros_as_none(self, draft: PlanDraft) -> PlanDraft:
+        """A tenant whose arrears are 0 has no arrears."""
+        used = {each.thing for each in (*draft.columns, draft.order) if each} | draft.tested()
+        used |= {ref.thing for ref in draft.refs if ref.kind == MEASURE}
+        for ref in (each for each in draft.refs if each.kind == ATTRIBUTE and each.thing not in used):
+            if has_zero(self._measures.profile(draft, ref.column)) and ref.thing not in draft.tested():
+                draft = draft.with_clause(ref.start, Condition(ref.column, "!=", (Literal(0),)))
+        return draft
 
     def _is_idle_type(self, draft: PlanDraft, slot: Slot) -> bool:
         """The type of each ship is not "ship"."""
@@ -158,6 +182,10 @@ class Finishing:
                 len(way) > 1 and _is_unsaid(draft, way) and {*way}.isdisjoint(named),
             )
         ranked = [each for each in plan.all_columns() if each.aggregate not in (None, COUNT)]
+        yield (
+            "sum:of a rate",
+            any(self._totals.is_rate(draft, each.thing) for each in ranked if each.aggregate == SUM),
+        )
         for column in (*ranked, *([plan.order] if plan.top and plan.order else [])):
             yield (
                 "ranks:what is named",
@@ -207,9 +235,11 @@ class Finishing:
                 word = [self._wording.token(ref.start)]
                 shown = (role for each in draft.columns for role in draft.slots[each.thing].roles[:1])
                 is_theirs = any(
-                    role >= 0 and role % 2 and self._lexicon.nearness(word, role) == 1 for role in shown
+                    role >= 0 and role % 2 and self._lexicon.nearness(word, role) >= FAIR_GUESS
+                    for role in shown
                 )
                 yield "loose:a verb for what is shown", is_theirs and self._wording.is_verb(ref.start)
+                yield "loose:compared with", is_compared(self._wording, ref.start)
             yield "loose:at a name", draft.slots[edges[0][1]].named is not None and not is_absent
         for ref in draft.refs:
             yield "loose:measure", ref.kind == MEASURE and not ref.spent and ref.column not in draft.columns
@@ -234,6 +264,8 @@ class Finishing:
             "not:shows what others share",
             any(each not in absent and draft.slots[each].parent is not None for each in shared),
         )
+        owners_said = any(ref.kind == CLASS and ref.thing in absent for ref in draft.refs)
+        yield "not:of each that shares it", not owners_said and any(each not in absent for each in shared)
         yield "columns:things", max(is_literal.count(False) - 1, 0)
         yield "columns:owners", max(len(owners) - 1, 0)
         shown = {each.aggregate for each in draft.columns} - {None}
@@ -250,7 +282,7 @@ class Finishing:
         yield f"{asks}:of something unsaid", any(self._says_more(draft, ref) for ref in draft.refs)
         if asks == "what" and (self._wording.asking or 0) + 1 in draft.skipped:
             yield CLASSLESS, self._shows_no_class(draft)
-        if not self._how_many.isdisjoint(draft.ignored):
+        if self._how_many and self._wording.token(min(self._how_many)) == "how" and draft.columns:
             amounts = (
                 each.aggregate or self._measures.profile(draft, each).literal for each in draft.columns
             )
@@ -276,6 +308,7 @@ class Finishing:
             yield "wrong kind", self._like_a_place(draft, draft.columns[0].thing) < _LIKE_A_PLACE
         else:
             yield "who:a value", self._measures.profile(draft, draft.columns[0]).literal
+            yield "who:no agent", 1 - self._like(_AGENTS, draft, draft.columns[0].thing)
 
     def _shows_no_class(self, draft: PlanDraft) -> bool:
         """Whether it shows only nodes that are of no class, and words ask for all steps to those."""
@@ -314,21 +347,26 @@ class Finishing:
         )
 
     def _like_a_place(self, draft: PlanDraft, thing: int) -> float:
-        """By its class, or by a predicate that leads to it or to things like it."""
-        schema, own = self._schema, draft.slots[thing].roles
-        beside = [each for role in own[:1] for each in schema.beside(role) if schema.share(role, each) > 0.5]
-        roles = [role for role in (*own, *beside) if role < 0 or role % 2]
-        if any(
-            role >= 0 and self._lexicon.term(role - 1).label.endswith((" in", " at", " on"))
-            for role in own
-            if role % 2
-        ):
-            return 1.0
-        place, agent = (
-            max((self._lexicon.nearness(words, role) for role in roles), default=0.0)
-            for words in (_PLACES, _AGENTS)
+        labels = (
+            self._lexicon.term(role - 1).label for role in draft.slots[thing].roles if role > 0 and role % 2
         )
-        return place if place >= agent else 0.0
+        if any(label.endswith((" in", " at", " on")) for label in labels):
+            return 1.0
+        place = self._like(_PLACES, draft, thing)
+        return place if place >= self._like(_AGENTS, draft, thing) else 0.0
+
+    def _like(self, words: Sequence[str], draft: PlanDraft, thing: int) -> float:
+        """By its class, by a predicate that leads to it or to things like it, or by its own name."""
+        schema, lexicon, own = self._schema, self._lexicon, draft.slots[thing].roles
+        beside = [each for role in own[:1] for each in schema.beside(role) if schema.share(role, each) > 0.5]
+        roles = (
+            role
+            for role in (*own, *beside)
+            if role < 0
+            or role % 2
+            or (lexicon.is_naming(role) and lexicon.kind_of(role) == PERSON and schema.widest(role + 1) == 1)
+        )
+        return max((lexicon.nearness(words, role) for role in roles), default=0.0)
 
     def _unsaid(self, draft: PlanDraft) -> Iterator[tuple[str, float]]:
         """A step with a meaning of its own may have been taken for a word that means something else."""
@@ -388,12 +426,13 @@ class Finishing:
         for number in set(range(len(draft.slots))) - said if not self._sharing else ():
             for (one, _), (other, _) in combinations(draft.edges(number), 2):
                 yield "unsaid:a meeting", self._paths.is_a_meeting(one ^ 1, other)
-        for ref in (each for each in draft.refs if wording.is_verb(each.start) and each.sense):
-            if ref.kind == ATTRIBUTE and ref.other is not None and wording.asks in ("when", "where", "who"):
-                is_so = is_truth(self._measures.profile(draft, ref.column))  # "when was it sold"
-                yield "true:of what is named", is_so and bool(draft.slots[ref.other].named)
+        for ref in (each for each in draft.refs if each.sense and each.thing != ASIDE):
+            if not wording.is_verb(ref.start) and ref.end < len(wording.words):
+                continue
+            if wording.asks_a_time or wording.asks in ("where", "who"):
+                yield "true:of what is named", self._is_a_state(draft, ref)
             if (
-                ref.kind == CLASS and ref.start - 1 == wording.asking
+                ref.kind == CLASS and ref.start - 1 == wording.asking and wording.is_verb(ref.start)
             ):  # "who owns it" is not any owner near it
                 steps = (draft.slots[max(ref.thing, far)] for _, far in draft.edges(ref.thing))
                 own = {step & ~1 for step, _ in draft.edges(ref.thing)}
@@ -403,6 +442,21 @@ class Finishing:
                     "verb for a class",
                     is_other and any(each.unsaid in (TELLING, TO_NAME) for each in steps),
                 )
+
+    def _is_a_state(self, draft: PlanDraft, verb: Ref) -> bool:
+        """In "when was it sold", "sold" is not that a named thing is sold, as a truth or a status."""
+        if (
+            not self._measures.profile(draft, verb.column).literal
+            or self._wording.words[verb.start].stands_out
+        ):
+            return False
+        if verb.kind != VALUE and not is_truth(self._measures.profile(draft, verb.column)):
+            return False
+        owner = next(draft.edges(verb.thing))[1]
+        names = (
+            ref.thing for ref in draft.refs if ref.kind == VALUE and ref.thing not in (ASIDE, verb.thing)
+        )
+        return any(self._leads_to_one(draft, each, owner) for each in names)
 
     def _turns(self, draft: PlanDraft) -> Iterator[tuple[Condition, ...]]:
         """The way back from a named thing does not lead to that thing again."""

@@ -196,7 +196,8 @@ class _Linker:
             w.token.startswith(t[:-1]) and w.token[-1] in ("s", t[-1])
             for w, t in zip(span, tokens, strict=False)
         )
-        return 0.8 if plural else 0.4
+        is_state = isinstance(name.node, Literal) and span[-1].token.startswith(tokens[-1])  # "failed"
+        return 0.8 if plural else 0.7 if is_state else 0.4
 
     def _share(self, span: tuple[Word, ...], name: Spelling, rivals: int) -> float:
         tokens = name_tokens(name.text)

@@ -1,25 +1,30 @@
 """What a cue such as "average", "cheapest" or "over 5" can be about."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from wherefrom.index.graph.summary import DATE, NUMBER, NUMERIC, YEAR, Profile, Role
 from wherefrom.model.plan import COUNT, SUM, Column
-from wherefrom.retrieve.graph.planner.cues import A_YEAR, DIMENSIONS, Cue
+from wherefrom.retrieve.graph.planner.cues import DIMENSIONS, Cue, Dimension
+from wherefrom.retrieve.graph.planner.dates import A_YEAR
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.paths import TELLING, Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
-from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CLASS, RELATION, VALUE, Features
+from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, RELATION, VALUE, Features
 from wherefrom.retrieve.graph.planner.truths import is_truth
-from wherefrom.retrieve.graph.planner.words import UNITS, QuestionWords
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, UNITS, QuestionWords
 
 IMPLIED = "implied"  # the sort of an unsaid step to the value that a cue is about
 _MONEY = DIMENSIONS["cheap"].of or ()
+_QUANTITY = tuple(ENGLISH_WORDS["stand_ins"]["quantity"].split())
+_KINDS = frozenset(ENGLISH_WORDS["kinds"])
 _QUANTITIES = ("many", "most", "fewest", "more", "fewer")
 _NEAR_REFS = 3
 _COUNTED = Profile(True, NUMBER, NUMERIC)
 _MOST_IMPLIED = 3
+_FAIRLY_ABOUT = 0.5
 _DATED = 0.7  # how near any date is to what "latest" measures
 
 
@@ -84,6 +89,30 @@ class Measures:
             features = [("counts:amounts", is_asked), ("counts:the owners of a guess", is_guess)]
             yield ref.other, [(f"counts:subject of {ref.sort}", 1), *features]
 
+    def quantities(self, draft: PlanDraft, cue: Cue) -> Iterator[Measure]:
+        """For "how many chairs", where a chair is no row but a value of rows that each have a quantity."""
+        ref = next(
+            (each for each in draft.refs if each.start == cue.end and each.kind in (VALUE, CATEGORY)), None
+        )
+        after = [each for each in draft.refs if ref and each.start == ref.end]
+        if (
+            not ref
+            or ref.thing == ASIDE
+            or any(each.kind == CLASS and not self.wording.is_verb(each.start) for each in after)
+        ):
+            return
+        asked = replace(cue, dimension=Dimension(of=_QUANTITY))
+        for owner in {ref.thing, *(far for _, far in draft.edges(ref.thing))}:
+            for step in (
+                path[0]
+                for path in self._scaled(draft.slots[owner].roles, draft.slots[owner].named)
+                if not path[1:]
+            ):
+                if self._about(step, asked) == 1:
+                    said = next((far for own, far in draft.edges(owner) if own == step), None)
+                    grown = draft if said else draft.grown(owner, step, IMPLIED)
+                    yield Measure([], grown, Column(said or len(draft.slots), SUM), _COUNTED, None)
+
     def qualifies(self, draft: PlanDraft, ref: Ref) -> bool:
         """As "taxed" does in "the taxed vans", be that true or false or the "Taxed Date"."""
         own = [each for each in draft.refs if each.thing == ref.thing]
@@ -91,6 +120,13 @@ class Measures:
         return any(each.start == own[-1].end for each in owners) and (
             bool(ref.sense and not ref.sense.has_head) or is_truth(self.profile(draft, ref.column))
         )
+
+    def is_only_its_kind(self, draft: PlanDraft, ref: Ref) -> bool:
+        """Which businesses is not answered by a "Business Type"."""
+        own = [each.sense for each in draft.refs if each.thing == ref.thing and each.sense]
+        heads = (self._lexicon.term(each.role).label.rpartition(" ")[2] for each in own)
+        is_asked = not _KINDS.isdisjoint(token.removesuffix("s") for token in self.wording.tokens)
+        return not (is_asked or any(each.has_head for each in own) or _KINDS.isdisjoint(heads))
 
     def is_another(self, draft: PlanDraft, ref: Ref) -> bool:
         """Whether the number is not of what the words name: a "ticket price" is no number of tickets."""
@@ -175,6 +211,7 @@ class Measures:
                 ("implied:beside a said one", is_said),
                 ("implied", not holds),
                 ("implied:about", about * (not holds)),
+                ("implied:unlike", max(_FAIRLY_ABOUT - about, 0) * bool(cue.dimension.of) * (not holds)),
                 ("implied:behind", scored[0][0] - about),
                 ("implied:further", len(path) - 1),
             ]

@@ -26,7 +26,6 @@ from wherefrom.model.plan import (
     Thing,
 )
 from wherefrom.retrieve.graph.planner.cues import (
-    A_YEAR,
     BEYOND,
     COMPARISON,
     EACH,
@@ -39,6 +38,7 @@ from wherefrom.retrieve.graph.planner.cues import (
     TEXT,
     Cue,
 )
+from wherefrom.retrieve.graph.planner.dates import A_YEAR
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Clause, Move, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.measures import Measure, Measures
 from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, VALUE, Features
@@ -64,7 +64,8 @@ class Operators:
         assert cue.kind != EACH
         taken = draft.taken()
         own = set(range(cue.start, cue.end))
-        if cue.start in taken or (own & taken and cue.values and cue.operator == "="):
+        is_term = own <= taken if cue.kind == BEYOND else cue.start in taken
+        if is_term or (own & taken and cue.values and cue.operator == "="):
             yield (
                 [
                     (f"{cue.kind}:in a term", 1),
@@ -72,6 +73,16 @@ class Operators:
                 ],
                 lambda: draft,
             )
+            for ref in draft.refs if cue.kind == SUM else ():  # "our total sales", of the "Order Total"
+                if (
+                    ref.start <= cue.start < ref.end
+                    and self._measures.profile(draft, ref.column).look == NUMBER
+                ):
+                    summed = partial(_measured, draft, cue, Column(ref.thing, SUM), ref)
+                    yield (
+                        [("sum:of its own term", 1), ("sum:of its own word", ref.end - ref.start == 1)],
+                        summed,
+                    )
             return
         if self._ends_a_compound(draft, cue):
             yield [(f"{cue.kind}:needless", 1)], lambda: draft
@@ -110,14 +121,21 @@ class Operators:
             is_number = self._measures.profile(draft, after.column).look == NUMBER
             return cue.kind == COUNT and is_number and not self._measures.is_another(draft, after)
         counted = any(ref.aggregate == COUNT or self._is_how_many(ref) for ref in draft.refs)
-        return cue.kind == SUM and cue.word in ("total", "in total") and counted
+        return cue.kind == SUM and cue.word in ("total", "in total", "altogether") and counted
 
     def _is_how_many(self, ref: Ref) -> bool:
         return ref.kind == MEASURE and ref.start == self._measures.wording.asking
 
     def _count(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
+        quantities = [*self._measures.quantities(draft, cue)]
+        for each in quantities:
+            yield [("count:as a quantity", 1)], partial(_measured, each.draft, cue, each.column, None)
         for ref, near in self._measures.around(draft, cue):
-            near = [*near, (f"count by {cue.word}", 1)]
+            near = [
+                *near,
+                (f"count by {cue.word}", 1),
+                ("counts:rows that have a quantity", bool(quantities)),
+            ]
             for thing, features in self._measures.things(draft, ref):
                 yield [*near, *features], partial(_measured, draft, cue, Column(thing, COUNT), ref)
             if self._measures.profile(draft, ref.column).look == NUMBER and ref.kind == ATTRIBUTE:

@@ -28,7 +28,20 @@ class Outputs:
         profile = self._measures.profile(draft, ref.column)
         if ref.kind == ATTRIBUTE and ref.thing not in tested and is_truth(profile):
             condition = Condition(ref.column, AMONG, spellings(profile, ref.truth))
-            yield [("true", 1)], partial(draft.with_clause, ref.start, condition)
+            yield (
+                [
+                    ("true", 1),
+                    (
+                        "true:a guess",
+                        all(
+                            each.sense and each.sense.is_meant
+                            for each in draft.refs
+                            if each.thing == ref.thing
+                        ),
+                    ),
+                ],
+                partial(draft.with_clause, ref.start, condition),
+            )
         if self._wording.asks == "whether":
             return
         ends = [(ref.column, ref.sort)]
@@ -63,6 +76,10 @@ class Outputs:
                 (f"show:{'later' if draft.columns else 'first'} verb for {what}", is_verb),
                 ("show:the deed for the doer", what == RELATION and self._grounding.is_doer(ref.sense)),
                 ("show:no head", not ref.sense.has_head),
+                (
+                    "show:the kind for the thing",
+                    what == ATTRIBUTE and self._measures.is_only_its_kind(draft, ref),
+                ),
             )
         if (
             ref.sense

@@ -12,11 +12,12 @@ from wherefrom.model.edges import Limits
 from wherefrom.model.plan import Plan
 from wherefrom.retrieve.graph.checking import anchors
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
-from wherefrom.retrieve.graph.planner.doubts import doubts, guesses, left_apart, names_nobody
+from wherefrom.retrieve.graph.planner.doubts import doubts, left_apart, names_nobody
+from wherefrom.retrieve.graph.planner.fit import guesses, signs_of_fit
 from wherefrom.retrieve.graph.planner.paths import Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
 from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search, Weights, fitted_weights
-from wherefrom.retrieve.graph.planner.senses import FAIR_GUESS, RELATION
+from wherefrom.retrieve.graph.planner.senses import FAIR_GUESS
 from wherefrom.retrieve.graph.running import MOST_MATCHES, Run
 from wherefrom.retrieve.graph.view import View
 
@@ -87,31 +88,14 @@ def choose(search: Search, proposals: Sequence[ProposedPlan], view: View, limits
     agreeing, nearest = sum(rivals[_AGREES]), max(rivals[_DIFFERS], default=0.0)
     if nearest > _TIED * agreeing:
         doubt = "the question can be read as several queries of the graph, with different results"
-    guess = min(guesses(search, best), key=lambda each: each.fit, default=None)
     features = {
-        **{name: value for name, value in best.features.items() if "=" not in name and " at " not in name},
+        **signs_of_fit(search, best),
         "rivals": log(sum(odds) / agreeing),
         "close rivals": 1 - agreeing / sum(odds),
         "nearest rival": nearest / agreeing,
         "empty rivals": sum(rivals[_EMPTY]) / sum(odds),
         "ties": bool(best.plan.top and len(run.rows) > best.plan.top),
         "gaps": any(None in row for row in run.rows),
-        "columns": len(best.draft.columns),
-        "weakest guess": 1 - guess.fit if guess else 0,
-        "guessed relation": max(
-            (1 - each.fit for each in guesses(search, best) if each.sort == RELATION), default=0
-        ),
-        "weak guess": max(FAIR_GUESS - guess.fit, 0) if guess else 0,
-        "weakest word": 1 - min(sense.fit for sense in senses),
-        "strongest word": max((each.fit for each in senses if not each.mention), default=0),
-        "unmatched": len(unmatched),
-        "unmatched share": len(unmatched) / (len(unmatched) + len(senses)),
-        "unmatched far": max(
-            (1 - search.nearness(place, best.draft) for place in best.draft.skipped), default=0
-        ),
-        "weakest meaning": max((1 - each.fit for each in senses if each.is_meant), default=0),
-        "words spelt": min(sum(not each.is_meant for each in senses), 5),
-        "things": len(best.draft.slots),
         "zero or no": len(run.rows) == 1 and [cell and cell.value for cell in run.rows[0]] in (["0"], ["no"]),
     }
     terms = sorted(

@@ -4,24 +4,27 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
 from wherefrom.catalog.labels import CAMEL_HUMP, local_name
 from wherefrom.index.graph.index import Index
 from wherefrom.index.graph.summary import Role
-from wherefrom.index.graph.terms import is_label, preferred
+from wherefrom.index.graph.terms import is_label, naming_rank, preferred
 from wherefrom.inference.embedder import Embedder, Vectors
 from wherefrom.language.english import PREPOSITIONS
 from wherefrom.language.words import STOP_WORDS, stem, tokens
-from wherefrom.retrieve.graph.planner.words import DENYING
+from wherefrom.retrieve.graph.planner.value_kinds import kind_of
+from wherefrom.retrieve.graph.planner.words import DENYING, ENGLISH_WORDS
 
 _DOER = re.compile(r"(?<=\w{3})(?:er|or|ress|e)$")
 _DIGITS = re.compile(r"(?<=[a-z]{3})\d+(?=[A-Za-z]{3})")  # "open24Hours"
 _PARTICIPLE = re.compile(r"ed$")
 _VERB = re.compile(r"(?:[^su]s|ed)$")
 _MOST_EMBEDDED = 600  # terms, the commonest first; the others are matched by spelling alone
+_MOST_KINDS = 40  # properties, the commonest first, whose values are looked at
+_OCCASION = 0.5
 _GENERAL = 0.4
 _PEAK = 0.15  # by which a word is nearer to one predicate than to the others, if it means that one
 _PART = 0.1  # taken off the cosine with one word of a longer label
@@ -77,6 +80,15 @@ class Lexicon:
     def is_naming(self, role: Role) -> bool:
         """Whether its label says that it names a thing, as "branch name" does."""
         return self.term(role).label.endswith(("name", "title"))
+
+    def kind_of(self, role: Role) -> str | None:
+        """Of the values of a predicate, by the role of either end: see value_kinds.py."""
+        return self._kinds.get(role & ~1) if role >= 0 else None
+
+    def is_occasion(self, token: str) -> bool:
+        """Whether it is a word for what an answer may be needed for, and not for anything in the graph."""
+        occasions = ENGLISH_WORDS["stand_ins"]["occasion"].split()
+        return not self.like(token) and any(self.between(token, each) >= _OCCASION for each in occasions)
 
     def denies(self, token: str, role: Role) -> bool:
         """Whether the word is one of the term's with a denying prefix, or the other way round: "unpaid"."""
@@ -161,29 +173,42 @@ class Lexicon:
         )
 
     @cached_property
+    def _kinds(self) -> dict[Role, str | None]:
+        if self._embedder is None:
+            return {}
+        schema, vector = self.schema, partial(_vector, self._embedder)
+        roles = [term.role for term in self.terms if term.role >= 0 and schema.is_literal(term.role + 1)]
+        roles = [role for role in roles if naming_rank(schema.term(role)) is None]
+        common = sorted(roles, key=lambda role: -schema.nodes(role))[:_MOST_KINDS]
+        return {
+            role: kind_of(self._names(role), schema.profile(role + 1), vector, self.is_a_word)
+            for role in common
+        }
+
+    @cached_property
     def _embedded(self) -> tuple[list[Role], list[int], Vectors, Vectors]:
-        """For each term, a run of vectors: its label's, and those of its words if it has several."""
+        """For each term, a run of vectors: of its label, of its words if it has several, and of its kind."""
         assert self._embedder is not None
         terms = sorted(self.terms, key=lambda term: -self.schema.nodes(term.role))[:_MOST_EMBEDDED]
         starts, texts, discounts = [], list[str](), list[float]()
         for term in terms:
             words = [word for word in term.label.split() if word not in STOP_WORDS][:4]
             starts.append(len(texts))
-            texts += [term.label, *words] if len(words) > 1 else [term.label]
-            discounts += [0, *[_PART] * len(words)] if len(words) > 1 else [0]
+            parts = [*words * (len(words) > 1), *filter(None, [self.kind_of(term.role)])]
+            texts += [term.label, *parts]
+            discounts += [0, *[_PART] * len(parts)]
         vectors = np.array([_vector(self._embedder, text) for text in texts])
         return [term.role for term in terms], starts, vectors, np.array(discounts, np.float32)
 
-    def _spellings(self, role: Role) -> list[list[str]]:
-        """The words of each name, the preferred one first."""
+    def _names(self, role: Role) -> list[str]:
+        """The preferred one first."""
         node, index = self.schema.term(role), self._index
         names = index.classes.get(node, ()) if role < 0 else index.predicates.get(node, ())
-        own = local_name(node)
-        texts = [preferred(names, self._languages) or own, *(name.text for name in names)]
-        return [tokens(_DIGITS.sub(r" \g<0> ", CAMEL_HUMP.sub(" ", text))) for text in texts]
+        texts = [preferred(names, self._languages) or local_name(node), *(name.text for name in names)]
+        return [_DIGITS.sub(r" \g<0> ", CAMEL_HUMP.sub(" ", text)) for text in texts]
 
     def _term(self, role: Role) -> GraphTerm:
-        spellings = self._spellings(role)
+        spellings = [*map(tokens, self._names(role))]
         words = spellings[0] or [""]
         subject_acts = words[-1] in PREPOSITIONS - {"by"} or bool(
             (_PARTICIPLE if words[1:] else _VERB).search(words[-1])

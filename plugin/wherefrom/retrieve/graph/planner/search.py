@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from wherefrom.retrieve.graph.planner.operators import KINDS, Operators
 from wherefrom.retrieve.graph.planner.outputs import Outputs
 from wherefrom.retrieve.graph.planner.paths import Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
+from wherefrom.retrieve.graph.planner.remarks import remarks
 from wherefrom.retrieve.graph.planner.senses import Features, Sense, Senses
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, REQUESTS, QuestionWords, Word
 from wherefrom.retrieve.graph.view import View
@@ -67,7 +68,7 @@ class Search:
     def __init__(
         self, question: str, view: View, paths: Paths, lexicon: Lexicon, most_nodes: int, weights: Weights
     ) -> None:
-        self.wording = wording = QuestionWords(question)
+        self.wording = wording = QuestionWords(question, partial(remarks, is_occasion=lexicon.is_occasion))
         self.cues: list[Cue] = cues_of(wording)
         self.mentions: list[Mention] = link(wording.words, view.index, lexicon, most_nodes)
         view.look_at(node for mention in self.mentions for node in mention.nodes)

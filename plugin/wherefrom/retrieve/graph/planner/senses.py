@@ -13,6 +13,7 @@ from wherefrom.retrieve.graph.planner.cues import DIMENSIONS, NOT, NUMERAL, TEXT
 from wherefrom.retrieve.graph.planner.linking import Mention
 from wherefrom.retrieve.graph.planner.predicate_match import GraphTerm, Lexicon, root
 from wherefrom.retrieve.graph.planner.truths import is_truth
+from wherefrom.retrieve.graph.planner.value_kinds import FIRM, PERSON
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, UNITS, QuestionWords, Word
 from wherefrom.retrieve.graph.view import View
 
@@ -23,6 +24,9 @@ KEY = "key"  # a relation that says only which classes it joins. Questions word 
 FAIR_GUESS = 0.55  # the cosine between a word and a term
 _LEAST_COSINE = 0.3
 _GENERAL_FIT = 0.6
+_WHO: dict[str | None, float] = {PERSON: 0.9, FIRM: 0.75}
+_SAME = 0.7
+_FEW = 40  # values of a property. Among thousands, most small words are the name of something
 _NEAREST = 5
 _LONGEST_GAP = 2  # function words inside a label
 _MOST_GROUPS = 4  # of one name's nodes
@@ -61,6 +65,11 @@ class Senses:
             if cue.kind == TEXT or (cue.values and cue.word != NUMERAL)
             for place in range(cue.start, cue.end)
         }
+        self._dates = [
+            {*range(cue.start, cue.end)}
+            for cue in cues
+            if any("-" in each[1:] for each in cue.values if cue.kind != TEXT)
+        ]
         self._negations = {cue.start for cue in cues if cue.kind == NOT}
         self._units = {cue.end for cue in cues if cue.unit and wording.token(cue.end) in UNITS}
         self._likes = [
@@ -97,19 +106,33 @@ class Senses:
 
     def of_names(self, mention: Mention, view: View) -> Iterator[Sense]:
         """One for the nodes of each class, and one for the literals."""
+        is_cue = not mention.whole and all(
+            each.place in self.cued and not each.stands_out for each in mention.words
+        )
+        if is_cue or any(mention.places < date for date in self._dates):
+            return
         groups: dict[object, list[Node]] = defaultdict(list)
         for node in mention.nodes:
             groups[isinstance(node, Literal), view.outlines[node].classes].append(node)
         start, end = mention.words[0].place, mention.words[-1].place + 1
-        for nodes in sorted(groups.values(), key=len, reverse=True)[:_MOST_GROUPS]:
+        schema, own = view.index.schema, set[Role]()
+        largest = sorted(groups.values(), key=len, reverse=True)[:_MOST_GROUPS]
+        for nodes in sorted(largest, key=lambda each: isinstance(each[0], Literal)):
             outlines = [view.outlines[node] for node in nodes]
-            roles = frozenset[Role]().union(
-                *(view.index.schema.roles_of(each.steps, each.classes) for each in outlines)
-            )
+            roles = frozenset[Role]().union(*(schema.roles_of(each.steps, each.classes) for each in outlines))
+            if isinstance(nodes[0], Literal):  # a row's code is that row, and is not a second way to it
+                roles = frozenset(role for role in roles if role - 1 not in own or schema.widest(role) > 1)
+            elif mention.whole:
+                own |= roles
+            is_one_of_few = any(schema.nodes(role) <= _FEW for role in roles if role < 0 or role % 2)
             features = [
                 ("name", 1.0),
                 ("name:unlikely", 1 - mention.quality),
                 ("name:part", not mention.whole),
+                (
+                    "name:one of a few, in small letters",
+                    mention.whole and is_one_of_few and mention.quality > 0.4 and not mention.is_sure,
+                ),
                 ("name:literal", isinstance(nodes[0], Literal)),
                 ("name:several", not mention.whole and len(nodes) > 1),
                 ("name:takes cue", any(place in self.cued for place in range(start, end))),
@@ -245,6 +268,7 @@ class Senses:
                         ("term:lacks head", name[-1] not in matched and name[-1] not in self._roots),
                         ("term:not head", name[-1] not in matched),
                         ("term:variant", min(matched.values()) < 1),
+                        ("term:another form", self._unlikeness(span, term)),
                         ("term:more words", len(matched) - 1),
                         ("term:takes cue", any(each.place in self.cued for each in span)),
                         ("term:only cue", all(each.place in self.cued or each.is_function for each in span)),
@@ -272,6 +296,11 @@ class Senses:
                 place += 1
         return (found[place][1] for place in sorted({min(found), max(found)})) if found else iter(())
 
+    def _unlikeness(self, span: Sequence[Word], term: GraphTerm) -> float:
+        """In meaning, of a word that is spelt like one of the term's: "customs" is no "customer"."""
+        is_own = len(span) > 1 or span[0].token.removesuffix("s") in term.label.split()
+        return 0.0 if is_own else max(_SAME - self._lexicon.cosines(span[0].token).get(term.role, _SAME), 0)
+
     def _meant(self, word: Word) -> Iterator[Sense]:
         lexicon, asks = self._lexicon, self._wording.asks
         is_asking = word.place == self._wording.asking
@@ -292,6 +321,8 @@ class Senses:
             roles = (term.role for term in lexicon.terms if term.role >= 0)
             dated = {role: 0.7 for role in roles if lexicon.schema.profile(role + 1).look in (DATE, YEAR)}
             cosines = dated if word.token == "when" else cosines | dated
+        if word.token == "who":  # a node that is asked for is known by its class, or by a relation
+            cosines = {role: _WHO[kind] for role in cosines if (kind := lexicon.kind_of(role)) in _WHO}
         follows_which = self._wording.token(word.place - 1) == "which"
         speech = "verb" if self._wording.is_verb(word.place) else "noun"
         nearest = sorted(cosines.items(), key=lambda item: -item[1])[: _NEAREST * (1 + bool(meanings))]

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from wherefrom.index.graph.summary import NUMBER
 from wherefrom.language.english import PREPOSITIONS
-from wherefrom.model.plan import AVERAGE, MAXIMUM, MINIMUM, SUM, Column, Plan
+from wherefrom.model.plan import AVERAGE, MAXIMUM, MINIMUM, Column, Plan
 from wherefrom.retrieve.graph.checking import relaxed
 from wherefrom.retrieve.graph.planner.cues import Cue
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, PlanDraft, Ref
@@ -26,8 +25,6 @@ class Subjects:
     def completed(self, draft: PlanDraft) -> PlanDraft:
         """With the groups of "the average for each team", or the other end of "who reports to whom"."""
         shown = {each.thing for each in draft.columns}
-        if totals := self._totalled(draft):
-            return draft._replace(columns=totals)
         if draft.columns and all(each.aggregate for each in draft.columns) and not draft.top:
             keys = [*self._after_each(draft), *self._named_apart(draft)]
             more = [thing for thing in keys if thing not in shown and not self.is_rate(draft)]
@@ -38,23 +35,6 @@ class Subjects:
         else:
             return draft
         return draft._replace(columns=(*draft.columns, *map(Column, more[:1])))
-
-    def _totalled(self, draft: PlanDraft) -> tuple[Column, ...]:
-        """The columns of "hours by building", which asks for a total without saying so."""
-        key = draft.refs[-1]
-        amounts = [each.thing for each in draft.columns if each.thing != key.thing]
-        if self._wording.token(key.start - 1) != "by" or key.kind in (VALUE, CATEGORY) or len(amounts) != 1:
-            return ()
-        is_plain = not (
-            draft.order or key.thing in draft.tested() or any(each.aggregate for each in draft.refs)
-        )
-        is_amount = any(
-            self._schema.profile(role).look == NUMBER
-            for role in draft.slots[amounts[0]].roles
-            if role > 0 and role % 2
-        )
-        are_many = any(self._schema.fan_out(step) > 1 for step in draft.steps(key.thing, amounts[0]))
-        return (key.column, Column(amounts[0], SUM)) if is_plain and is_amount and are_many else ()
 
     def is_rate(self, draft: PlanDraft) -> bool:
         """The average fee per visit is one number, since a visit has one fee."""

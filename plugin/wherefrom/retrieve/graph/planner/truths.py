@@ -1,11 +1,14 @@
 """Properties that are true or false, whether as booleans or as a table's "Yes" and "No"."""
 
+import re
+
 from pyoxigraph import Literal
 
-from wherefrom.index.graph.summary import BOOLEAN, Profile
+from wherefrom.index.graph.summary import BOOLEAN, NUMERIC, Profile
 from wherefrom.index.graph.terms import node_of
 from wherefrom.model.plan import Node
 
+_ZERO = re.compile(r'"0+(?:\.0+)?"')
 _TRUTHS = {
     "yes": True,
     "y": True,
@@ -24,6 +27,10 @@ def is_truth(profile: Profile) -> bool:
         _TRUTHS.get(node_of(key).value.lower()) for key in profile.examples[: len(_TRUTHS)] if profile.literal
     }
     return profile.look == BOOLEAN or found == {True, False}
+
+
+def has_zero(profile: Profile) -> bool:
+    return profile.scale == NUMERIC and any(map(_ZERO.match, profile.examples))
 
 
 def spellings(profile: Profile, truth: bool) -> tuple[Node, ...]:

@@ -4,6 +4,7 @@ is read by its names and labels alone."""
 import re
 import tomllib
 import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -20,7 +21,10 @@ def _listed(name: str) -> frozenset[str]:
     return frozenset(ENGLISH_WORDS[name].split())
 
 
-AUXILIARIES, REQUESTS, UNITS, DENYING = map(_listed, ("auxiliaries", "requests", "units", "denying"))
+AUXILIARIES, REQUESTS, CURRENCIES, DENYING = map(
+    _listed, ("auxiliaries", "requests", "currencies", "denying")
+)
+UNITS = _listed("units") | CURRENCIES
 FUNCTION_WORDS = STOP_WORDS | _listed("idle")
 _LIGHT = frozenset(map(stem, _listed("light")))
 _DOER = re.compile(r"\w{3,}[eo]rs?")  # a container is a thing, though to contain is light
@@ -80,7 +84,9 @@ class Word:
 
 
 class QuestionWords:
-    def __init__(self, question: str) -> None:
+    def __init__(
+        self, question: str, remarks: Callable[[Sequence[Word]], set[int]] = lambda words: set()
+    ) -> None:
         text = unicodedata.normalize("NFKC", spelt_out(without_courtesies(question)))
         self.text = text = THOUSANDS.sub("", _CONTRACTED.sub(r"\1 not", text))
         language = language_of(text)
@@ -107,14 +113,21 @@ class QuestionWords:
             words.append(
                 Word(place, word, token, stem(token), gap, capital, quote, token in small or requests, opens)
             )
-        self.words = tuple(words)
         self.tokens = tuple(word.token for word in words)
+        self._remarks = remarks(words) if self.is_english else set()
+        self.words = tuple(words)
         if self.asking and not _SPEAKERS.isdisjoint(self.tokens[: self.asking]):
-            is_parted = self.words[self.asking].gap.strip() or self.asking <= _LONGEST_OPENING
-            self.words = tuple(
-                replace(word, is_aside=bool(is_parted) and word.place < self.asking and not word.stands_out)
-                for word in words
+            opening = [word.place for word in words[: self.asking] if word.place not in self._remarks]
+            self._remarks.update(opening if len(opening) <= _LONGEST_OPENING else ())
+        parting = {place + step for place in self.places("parting") for step in (0, 1)}
+        self.words = tuple(
+            replace(
+                word,
+                is_aside=word.place in self._remarks and not word.stands_out,
+                is_function=word.is_function or word.place in parting,
             )
+            for word in words
+        )
 
     def token(self, place: int) -> str:
         """Empty beyond either end."""
@@ -150,7 +163,7 @@ class QuestionWords:
         return {
             word.place
             for word in self.words
-            if not word.stands_out
+            if not (word.stands_out or word.is_aside)
             and any(self.tokens[word.place : word.place + len(each)] == each for each in phrases)
         }
 
@@ -167,10 +180,22 @@ class QuestionWords:
         return self.asks in ("what", "who") and has_names
 
     @cached_property
+    def start(self) -> int:
+        """The place at which the question begins, after any remarks."""
+        own = (word for word in self.words if word.place not in self._remarks)
+        return next((word.place for word in own if word.token not in ("so", "but", "please")), 0)
+
+    @cached_property
+    def asks_a_time(self) -> bool:
+        """As "when" and "on what date" do."""
+        is_dated = self.asks == "what" and self.token((self.asking or 0) + 1) in ("date", "day", "year")
+        return self.asks == "when" or is_dated
+
+    @cached_property
     def asking(self) -> int | None:
         """The place of the word that asks. One that follows a noun, as in "list the people who", does not."""
         orders = False
-        for word in self.words:
+        for word in (each for each in self.words if each.place not in self._remarks):
             before = self.words[word.place - 1]
             follows_a_noun = bool(word.place) and not (
                 before.is_function or before.token in REQUESTS or word.opens or word.gap.strip()
@@ -178,7 +203,7 @@ class QuestionWords:
             orders |= word.token in REQUESTS and word.is_function and self.token(word.place + 1) != "me"
             orders |= word.opens and word.token in ("count", "sort", "order")
             if word.token in ASKING and not word.quote and not word.capital:
-                if not (follows_a_noun and (orders or self.token(0) in AUXILIARIES)):
+                if not (follows_a_noun and (orders or self.token(self.start) in AUXILIARIES)):
                     return word.place
                 if not orders:
                     return None
@@ -190,9 +215,14 @@ class QuestionWords:
         if not self.is_english:
             return ""
         if self.asking is None:
-            polite = self.token(1) in ("you", "i") and not {"if", "whether"} & {*self.tokens}
-            opens = any(word.opens and word.token in AUXILIARIES for word in self.words)
-            return "whether" if (opens and not polite) or "whether" in self.tokens[:6] else ""
+            own = self.tokens[self.start :]
+            opening = [word for word in self.words[self.start :] if word.opens or word.place == self.start]
+            is_polite = not {"if", "whether"} & {*own}
+            opens = any(
+                word.token in AUXILIARIES and not (is_polite and self.token(word.place + 1) in ("you", "i"))
+                for word in opening
+            )
+            return "whether" if opens or "whether" in own[:6] else ""
         token, after = self.token(self.asking), self.token(self.asking + 1)
         if token == "how":
             return "what" if after in AUXILIARIES or after in ("many", "often") else "how"

@@ -1,0 +1,77 @@
+"""Gives a draft the total or count that a question asks for without a word for it."""
+
+from collections.abc import Sequence
+
+from wherefrom.index.graph.summary import NUMBER
+from wherefrom.model.plan import AVERAGE, COUNT, SUM, Column
+from wherefrom.retrieve.graph.planner.cues import EXTREME, Cue
+from wherefrom.retrieve.graph.planner.drafts import ASIDE, PlanDraft
+from wherefrom.retrieve.graph.planner.measures import Measures
+from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
+from wherefrom.retrieve.graph.planner.senses import CATEGORY, CLASS, VALUE, Features
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS
+
+_PAST = ("did", "has", "have", "had", "was", "were")
+
+
+class Totals:
+    def __init__(self, measures: Measures, cues: Sequence[Cue], lexicon: Lexicon) -> None:
+        self._measures, self._lexicon, self._schema = measures, lexicon, lexicon.schema
+        self._wording = measures.wording
+        self._is_said = any(cue.kind in (COUNT, SUM, AVERAGE, EXTREME) for cue in cues)
+
+    def completed(self, draft: PlanDraft) -> tuple[Features, PlanDraft]:
+        if draft.columns and not (draft.order or self._is_said):
+            for name, find in (("groups", self._for_groups), ("how much", self._how_much)):
+                if columns := find(draft):
+                    return [(f"unsaid total:{name}", 1)], draft._replace(columns=columns)
+        return [], draft
+
+    def is_rate(self, draft: PlanDraft, thing: int) -> bool:
+        """Whether each value is for one unit, so that their sum means nothing. Hours per week do add up."""
+        labels = (
+            self._lexicon.term(role - 1).label for role in draft.slots[thing].roles if role > 0 and role % 2
+        )
+        return any(
+            {*words} & {*ENGLISH_WORDS["rates"]}
+            and not (words[-2:-1] == ["per"] and words[-1] in ENGLISH_WORDS["periods"])
+            for words in map(str.split, labels)
+        )
+
+    def _for_groups(self, draft: PlanDraft) -> tuple[Column, ...]:
+        """As "hours by building" and "doctors per ward"."""
+        wording, first = self._wording, draft.refs[0]
+        key = next((each for each in draft.refs[1:] if wording.token(each.start - 1) in ("by", "per")), None)
+        if not key or key.kind in (VALUE, CATEGORY) or key.thing in (ASIDE, *draft.tested()):
+            return ()
+        shown = [each.thing for each in draft.columns if each.thing != key.thing]
+        is_phrase = (
+            first.start == wording.start or wording.places("parting") or wording.token(key.start - 1) == "per"
+        )
+        if len(shown) == 1 and self._is_amount(draft, shown[0]):
+            total = Column(shown[0], SUM)
+        elif first.kind == CLASS and is_phrase and {*shown} <= {first.thing} and wording.asks == "":
+            total = Column(first.thing, COUNT)
+        else:
+            return ()
+        return (key.column, total) if self._are_many(draft, key.thing, total.thing) else ()
+
+    def _how_much(self, draft: PlanDraft) -> tuple[Column, ...]:
+        """How much was spent is a total, but how much things cost is not."""
+        wording, (column, *others) = self._wording, draft.columns
+        place = wording.asking or 0
+        is_asked = wording.tokens[place : place + 2] == ("how", "much") and "each" not in wording.tokens
+        tense = next(
+            (each for each in wording.tokens[place:] if each in (*_PAST, "do", "does", "is", "are")), "did"
+        )
+        if others or not is_asked or tense not in _PAST or not self._is_amount(draft, column.thing):
+            return ()
+        named = [number for number, slot in enumerate(draft.slots) if slot.named]
+        is_one = any(not self._are_many(draft, each, column.thing) for each in named)
+        return () if is_one else (Column(column.thing, SUM),)
+
+    def _is_amount(self, draft: PlanDraft, thing: int) -> bool:
+        return self._measures.profile(draft, Column(thing)).look == NUMBER and not self.is_rate(draft, thing)
+
+    def _are_many(self, draft: PlanDraft, start: int, end: int) -> bool:
+        return any(self._schema.fan_out(step) > 1 for step in draft.steps(start, end))

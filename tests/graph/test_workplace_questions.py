@@ -1,0 +1,107 @@
+"""Questions as people put them to a table of their own. The planner was not fitted on this one."""
+
+from functools import partial
+
+import pytest
+from graph_support import retrieved
+
+from wherefrom import Wherefrom
+from wherefrom.retrieve.graph.planner.cues import cues_of
+from wherefrom.retrieve.graph.planner.remarks import remarks
+from wherefrom.retrieve.graph.planner.words import QuestionWords
+
+REPAIRS = """\
+Job No.,Job Title,Technician,Depot,Part,Qty,Unit Price,Cost (£),Penalty (£),Logged On,Result,Outdoor?
+J-11,Gate hinge,Ruth Adeyemi,Leeds,Hinge,4,5,120,0,2025-01-14,Pass,Yes
+J-12,Roof leak,Colin Marsh,York,Sealant,2,9,480,50,2025-02-03,Fail,Yes
+J-13,Door closer,Ruth Adeyemi,Leeds,Hinge,3,5,90,0,2025-02-20,Pass,No
+J-14,Boiler valve,Imran Sethi,Bristol,Valve,1,40,310,0,2025-04-02,Pass,No
+J-15,Window latch,Colin Marsh,Leeds,Latch,6,3,60,25,2025-04-09,Fail,No
+J-16,Drain cover,Ruth Adeyemi,York,Grate,1,22,200,0,2025-04-28,Pass,Yes
+"""
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("repairs")
+    (folder / "export.csv").write_text(REPAIRS, "utf-8")
+    with Wherefrom(folder / "store") as opened:
+        assert not opened.load(folder / "export.csv").failures
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("question", "values"),
+    [
+        ("How many jobs are there?", ["6"]),
+        ("Which jobs are in York?", ["Drain cover", "Roof leak"]),
+        ("What is the cost of J-14?", ["310"]),
+        ("Who has the most jobs?", ["Ruth Adeyemi"]),
+        ("jobs per depot", ["Bristol, 1", "Leeds, 3", "York, 2"]),
+        ("Could you break down the cost by depot?", ["Bristol, 310", "Leeds, 270", "York, 680"]),
+        ("How much did the jobs in Leeds cost?", ["270"]),
+        ("What do the costs in York add up to?", ["680"]),
+        ("How many hinges are there?", ["7"]),
+        ("Which jobs have a penalty?", ["Roof leak", "Window latch"]),
+        ("How many jobs have no penalty?", ["4"]),
+        ("Which jobs failed?", ["Roof leak", "Window latch"]),
+        ("Which jobs were logged between 1 and 10 April 2025?", ["Boiler valve", "Window latch"]),
+        ("How many jobs were logged in the first quarter of 2025?", ["3"]),
+        ("I'm meeting the insurers tomorrow, so how many jobs are in Leeds?", ["3"]),
+        ("For the quarterly report, what is the total cost?", ["1260"]),
+    ],
+)
+def test_a_table_is_asked_in_everyday_words(app, question, values):
+    assert retrieved(app, question) == values
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is the total unit price?",
+        "Which jobs are indoor?",
+        "Which jobs went over cost?",
+        "On what date was J-12 failed?",
+        "Who inspected J-12?",
+        "For the northern region, what is the total cost?",
+        "We have some urgent jobs. What is their total cost?",
+        "If we ignore refunds, what is the total cost?",
+    ],
+)
+def test_a_neighbouring_fact_is_not_given_for_what_a_table_lacks(app, question):
+    assert retrieved(app, question) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "ends"),
+    [
+        ("between 1 and 10 April 2025", ("2025-04-01", "2025-04-10")),
+        ("from January to March 2024", ("2024-01", "2024-03")),
+        ("between 3rd June and 31 August 2025", ("2025-06-03", "2025-08-31")),
+        ("between March 5 and April 2, 2025", ("2025-03-05", "2025-04-02")),
+        ("in Q4 2023", ("2023-10", "2023-12")),
+        ("in the second quarter of 2025", ("2025-04", "2025-06")),
+        ("in the 1980s", ("1980", "1989")),
+        ("between 100 and 2025", ("100", "2025")),
+    ],
+)
+def test_a_span_of_dates_has_both_of_its_ends(text, ends):
+    assert [cue.values for cue in cues_of(QuestionWords(f"Which jobs were logged {text}?"))] == [ends]
+
+
+def test_a_span_over_new_year_is_not_given_the_wrong_year(app):
+    assert retrieved(app, "How many jobs were logged from November to February 2025?") == []
+
+
+@pytest.mark.parametrize(
+    ("message", "aside", "asks"),
+    [
+        ("Sorry to chase, but has the gate been mended?", "sorry to chase", "whether"),
+        ("How many jobs failed? It's for our retro.", "it s for our retro", "what"),
+        ("We know who broke it, so when was J-11 logged?", "we know who broke it", "when"),
+        ("List the jobs, their depots and our costs.", "", ""),
+    ],
+)
+def test_a_remark_is_told_from_the_question(message, aside, asks):
+    wording = QuestionWords(message, partial(remarks, is_occasion=lambda word: False))
+    assert (" ".join(word.token for word in wording.words if word.is_aside), wording.asks) == (aside, asks)
