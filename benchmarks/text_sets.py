@@ -10,6 +10,17 @@ from typing import Any
 from wherefrom import Wherefrom
 
 HERE = Path(__file__).parent
+# With the family of each. No error on the last two has been read.
+_OWN = {
+    "harbour": "harbour",
+    "campus": "campus",
+    "housing": "first pair",
+    "foundry": "first pair",
+    "payments": "second pair",
+    "theatre": "second pair",
+    "clinic": "unread",
+    "ferries": "unread",
+}
 
 
 def records(path: Path) -> list[dict]:
@@ -45,8 +56,8 @@ def text_sets(data: Path, work: Path) -> Iterator[TextSet]:
         ),
         ("documents", "documents", data / "documents", own / "documents.jsonl"),
         *(
-            (name, name, own / name / "documents", own / name / "questions.jsonl")
-            for name in ("harbour", "campus")
+            (name, family, own / name / "documents", own / name / "questions.jsonl")
+            for name, family in _OWN.items()
         ),
         ("examples", "small", HERE.parent / "examples/documents", own / "examples.jsonl"),
         ("policy", "small", own / "policy.md", own / "policy.jsonl"),

@@ -69,7 +69,10 @@ def explain(app: Operations, session: str, why_not: str | None, as_json: bool) -
 @json_option
 @with_app("embedder", "language", "selector", "answerer", *LLM)
 def replay(app: Operations, session: str | None, everything: bool, as_json: bool) -> int:
-    """Ask a past question again, and show what changed and why."""
+    """Ask a past question again, and show what changed and why.
+
+    With --all, the questions are those of every collection, unless -C names one.
+    """
     if everything == bool(session):
         raise click.UsageError("give a session, or --all")
     if session:

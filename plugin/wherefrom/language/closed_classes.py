@@ -25,22 +25,26 @@ QUESTION_WORDS, DEGREES, AUXILIARIES, SUBORDINATORS, ANAPHORS, CARDINALS, ORDINA
 )
 
 
-def _any_of(name: str) -> str:
+def any_of(name: str) -> str:
     return rf"\b(?:{'|'.join(_FILE[name])})\b"
 
 
 _COURTESY = re.compile(
-    rf"(?i)^\W*{_any_of('greetings')}(?: [\w.'’-]+){{0,3}}? ?(?:[,!:;.\n]| [-–—])\s*"
-    rf"|(?<=[?.,!])\s+{_any_of('thanks')}(?:,? \w+){{0,2}}\W*$"
+    rf"(?i)^\W*{any_of('greetings')}(?: [\w.'’-]+){{0,3}}? ?(?:[,!:;.\n]| [-–—])\s*"
+    rf"|(?<=[?.,!])\s+{any_of('thanks')}(?:,? \w+){{0,2}}\W*$"
 )
-_NEGATOR = re.compile(rf"(?i){_any_of('negators')}|n['’]t\b")
-_DIVISION = re.compile(rf"(?i)(?:{_any_of('divisions')}\.? ?(?:no\.? ?)?|§ ?)(\d+(?:\.\d+)*[a-z]?)\b")
+_NEGATOR = re.compile(rf"(?i){any_of('negators')}|n['’]t\b")
+_DIVISION = re.compile(rf"(?i)(?:{any_of('divisions')}\.? ?(?:no\.? ?)?|§ ?)(\d+(?:\.\d+)*[a-z]?)\b")
 _STATUS_MARK = re.compile(
-    rf"(?i)(?<!not ){_any_of('status_marks')}|[(\[]{_any_of('status_labels')}[^()\[\]]*[)\]]"
-    rf"|(?:^|[-–—:›] ){_any_of('status_labels')}(?:$|:| [-–—›])"
+    rf"(?i)(?<!not ){any_of('status_marks')}|[(\[]{any_of('status_labels')}[^()\[\]]*[)\]]"
+    rf"|(?:^|[-–—:›] ){any_of('status_labels')}(?:$|:| [-–—›])"
 )
-_TENTATIVE, _AMENDING = (re.compile(f"(?i){_any_of(name)}") for name in ("tentative", "amending"))
-_MONTH = re.compile(rf"(?<=\w ){_any_of('months')}|^{_any_of('months')}(?= \d)")
+_TENTATIVE, _AMENDING, PROPOSING, ADOPTING, REFUSING = (
+    re.compile(f"(?i){any_of(name)}")
+    for name in ("tentative", "amending", "proposing", "adopting", "refusing")
+)
+QUARTER = re.compile(rf"(?i)\bq([1-4])\b|\b({'|'.join(ORDINALS[:4])})[ -]quarter\b")
+_MONTH = re.compile(rf"(?<=\w ){any_of('months')}|^{any_of('months')}(?= \d)")
 
 
 def language_of(text: str) -> str:
@@ -100,6 +104,16 @@ def months_in(text: str) -> list[int]:
     [6]
     """
     return [MONTHS.index(found) + 1 for found in _MONTH.findall(text)]
+
+
+def quarters_in(text: str) -> list[int]:
+    """
+    >>> quarters_in("Q3 beat the first quarter")
+    [3, 1]
+    """
+    return [
+        int(digit) if digit else ORDINALS.index(word.lower()) + 1 for digit, word in QUARTER.findall(text)
+    ]
 
 
 def status_mark(heading: str) -> str | None:

@@ -17,7 +17,7 @@ _OPENING = re.compile(
     rf"(?P<hashes>#{{1,6}}) (?=\S)|{NOTE_MARK.pattern}: "
     r"|(?P<indent> *)(?:(?P<bullet>[•*–-]) (?=\S)"
     r"|(?=(?P<number>\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5})[.)]) \S"
-    r"|(?P<dotted>\d{1,3}(?:\.\d{1,3})+\.?) [^\Wa-z\d]))?"
+    r"|(?P<dotted>\d{1,3}(?:\.\d{1,3})+\.?) [\"“‘']?[^\Wa-z\d]))?"
 )
 _ROW = re.compile(r"[^\n]{1,200}? — [^:\n]{1,120}: \S")
 

@@ -24,11 +24,19 @@ _MOST = {"ranked": 24, "read": 4}  # chains
 # Of the best chain's share. One with less is not worth a model's time.
 _LEAST = {"ranked": 0.01, "read": 0.15}
 # Log odds; the sets have too few such texts to fit them. A reply often corrects the message that it quotes.
-_SET = {"out_of_force": -8.0, "in_numbered": 3.0, "quoted": -3.0, "tentative": -2.0}
+_SET = {"out_of_force": -8.0, "in_numbered": 3.0, "other_band": -4.0, "quoted": -3.0, "tentative": -2.0}
 _MOST_WHEN_DOUBTED = 0.2
 _VALUE_FROM = 0.7  # the probability from which the reader's span is given as the value
 _LONGEST_VALUE = 12  # words
-_NO_VALUE = ("asks_polar", "branches", "list", "any_absent", "tentative")  # signs
+_NO_VALUE = (
+    "asks_polar",
+    "branches",
+    "list",
+    "any_absent",
+    "tentative",
+    "span_only_asked",
+    "no_clock",
+)  # signs
 
 
 @dataclass(eq=False)
@@ -174,6 +182,7 @@ class TextScorer:
                 "reader_over_0": max(score, 0) / 8,
                 "span_length": log(len(each.span.split()) + 1),
                 "span_asked": len(own & asked) / max(len(own), 1),
+                "span_only_asked": own <= asked and " or " not in question,
             }
             if span:
                 each.said.append(f"The reader gave log odds of {score:.1f} to “{each.span}” as the answer.")

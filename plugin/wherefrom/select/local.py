@@ -9,7 +9,7 @@ from wherefrom.select.picks import closest, nothing, selection_of, size_of
 
 # Probabilities that the answer is right.
 CLOSE_FROM = 0.02
-_CLOSE_WITHOUT_A_WORD = 0.2  # for text that has none of the question's words
+_CLOSE_WITHOUT_A_WORD = 0.1  # for text that has none of the question's words
 _RIVAL = 0.4  # of the best chain's share, from which another is worth its words
 _MOST_NAMED = 4  # words, in a cause
 

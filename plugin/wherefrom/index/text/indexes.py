@@ -16,7 +16,7 @@ from wherefrom.index.text.passages import Passages, gathered, read_passages
 from wherefrom.model.edges import Question
 from wherefrom.store.base import batches
 
-_LAYOUT = 5  # raise it with any change to what the modules of this package, or words.py, compute
+_LAYOUT = 6  # raise it with any change to what the modules of this package, or words.py, compute
 _VERSIONS_AT_ONCE = 500
 
 

@@ -76,8 +76,8 @@ class ChainMaker:
             )
             shown = replace(shown, unnamed=unnamed)
         numbers = self._numbers(draft.core)
-        doubts = self._doubts.about(proposal, head, shown.text, numbers)
         signs = self._signs.of(proposal, head, shown.text, subject, numbers)
+        doubts = self._doubts.about(proposal, head, shown.text, numbers, signs)
         origin = self._sources[row].origin
         signs |= {"quoted": QUOTED in (origin.section or ""), "tentative": is_tentative(origin.title)}
         if signs["polar_branches"]:

@@ -8,7 +8,17 @@ import numpy as np
 
 from wherefrom.index.arrays import Array, best, find, members
 from wherefrom.index.text.names import NameForm, index_words, keys_of
-from wherefrom.language.closed_classes import divisions_in, months_in, status_mark
+from wherefrom.language.bands import amounts_in, is_an_amount
+from wherefrom.language.closed_classes import (
+    ADOPTING,
+    PROPOSING,
+    QUARTER,
+    REFUSING,
+    divisions_in,
+    months_in,
+    quarters_in,
+    status_mark,
+)
 from wherefrom.language.layout import Kind, row_name
 from wherefrom.language.names import mentions
 from wherefrom.language.sentences import plainly_spaced
@@ -40,18 +50,21 @@ class Doubts:
     def __init__(self, asked: ParsedQuestion, places: Mapping[int, tuple[str, str]]) -> None:
         """`places` has the title and the section of each chunk that was found."""
         titles = {int(asked.index.document[row]): title for row, (title, _) in places.items()}
-        self._months = set(months_in(asked.text))
-        self._asked, self._codes = asked, codes_in(asked.text) - asked.divisions
+        self._asks_of_a_proposal = any(each.search(asked.text) for each in (PROPOSING, ADOPTING, REFUSING))
+        self._asked, self._codes = asked, codes_in(QUARTER.sub("", asked.text)) - asked.divisions
+        self._amounts = {f"{end:.12g}" for each in amounts_in(asked.text) for end in (each.low, each.high)}
         names = _names_in(asked)
         self._unknown = next((name for name in names if not _is_known(asked, name, titles)), None)
         self._twins = Twins(asked, places, names)
 
-    def about(self, proposal: Proposal, head: str, shown: str, numbers: set[str | None]) -> dict[str, str]:
+    def about(
+        self, proposal: Proposal, head: str, shown: str, numbers: set[str | None], signs: Mapping[str, float]
+    ) -> dict[str, str]:
         """Each cause, by its name as a sign. `head` is its title and headings, `shown` all of its chain,
         and `numbers` those of the sections and clauses that it is in."""
         draft = proposal.draft
         found = {"unknown_name": f"no document mentions “{self._unknown}”"} if self._unknown else {}
-        if code := self._mistaken_code(draft, shown):
+        if code := self._mistaken_code(draft, shown, has_band=bool(signs.get("has_band"))):
             found["other_number"] = f"the closest text is about another number than {code.upper()}"
         elif (
             (wanted := self._asked.divisions)
@@ -59,10 +72,14 @@ class Doubts:
             and not self._cites(wanted, shown)
         ):
             found["other_number"] = f"the closest text is not in a section or clause numbered {min(wanted)}"
-        elif (
-            self._months and (dated := months_in(head)) and self._months.isdisjoint(dated + months_in(shown))
+        elif period := self._other_period(head, shown):
+            found["other_number"] = f"the closest text is from another {period}"
+        if signs.get("other_band"):
+            found["other_band"] = "the closest text is the rule for other amounts"
+        if (refusal := draft.refusal) and not (
+            self._asks_of_a_proposal or signs.get("asks_polar") or signs.get("asks_why")
         ):
-            found["other_number"] = "the closest text is from another month"
+            found["refused"] = f"the closest text is about a proposal that was “{refusal}”"
         if row := self._better_row(draft.core, head):
             found["other_row"] = f"the closest text is another row than “{row}”"
         elif name := self._name_of_no_row((*proposal.bridges, draft)[0].core, shown):
@@ -72,6 +89,13 @@ class Doubts:
         if (mark := status_mark(head.removesuffix(":"))) and not self._asks_for(mark, head):
             found["out_of_force"] = f"the closest text is marked “{mark}”"
         return found
+
+    def _other_period(self, head: str, shown: str) -> str | None:
+        months, quarters = {*months_in(self._asked.text)}, {*quarters_in(self._asked.text)}
+        if months and months_in(head) and months.isdisjoint(months_in(head) + months_in(shown)):
+            return "month"
+        is_other = quarters and quarters_in(head) and quarters.isdisjoint(quarters_in(shown))
+        return "quarter" if is_other else None
 
     def _better_row(self, core: Sentence, head: str) -> str | None:
         """The name of a row of its table that has the question's words that its own name has, and more."""
@@ -101,7 +125,7 @@ class Doubts:
         is_dated = any(len(code) >= 4 for code in self._codes & codes_in(head))
         return bool(is_dated or self._asked.terms_in(mark).any() or status_mark(self._asked.text))
 
-    def _mistaken_code(self, draft: Draft, shown: str) -> str | None:
+    def _mistaken_code(self, draft: Draft, shown: str, *, has_band: bool) -> str | None:
         """One of the question's, where the text has another of the same shape in its place. A short number
         is as often an amount to be compared, so it counts only against a row."""
         if not self._codes or self._asked.side_of(shown) is not None:  # one side lacks the other's code
@@ -112,6 +136,8 @@ class Doubts:
         if subject and named and codes_in(draft.core.text).isdisjoint(named):
             return named[0]
         for code in sorted(self._codes - own, key=lambda each: (-len(each), each)):
+            if has_band and code in self._amounts:
+                continue
             is_absent = not (self._asked.counts[self._asked.terms_in(code)] > 0).all()
             is_identifier = draft.core.paragraph.kind == Kind.ROW or not code.isdigit()
             is_replaced = any(_shape(code) == _shape(other) for other in own - self._codes)
@@ -128,7 +154,15 @@ def _names_in(asked: ParsedQuestion) -> list[str]:
     """Initials are as often an everyday word."""
     text = plainly_spaced(asked.text)
     found = (span.of(text) for span in mentions(text) if span.start > 0 or " " in span.of(text))
-    return [name for name in found if not _INITIALS.fullmatch(name)] if asked.cased else []
+    return (
+        [
+            name
+            for name in found
+            if not (_INITIALS.fullmatch(name) or QUARTER.match(name) or is_an_amount(name))
+        ]
+        if asked.cased
+        else []
+    )
 
 
 def _is_known(asked: ParsedQuestion, name: str, titles: Mapping[int, str]) -> bool:

@@ -61,13 +61,15 @@ class Quoting:
             pieces.append(
                 Piece(edge, reason, _opening(before, sentence, top), sentence.paragraph.kind == Kind.CODE)
             )
-        origin = self._sources[core.row].origin
-        path = heading_path(core, origin.section)
+        # A footnote stands under the heading and the number of the sentence that it belongs to.
+        placed = next((each for each in sentences if draft.needs[each] == Need.NOTED), core)
+        origin, paragraph = self._sources[placed.row].origin, placed.paragraph
+        path = heading_path(placed, origin.section)
         # A heading that the question has a word of may be what makes the text apply.
         shown = [each for each in path[:-1] if self._asked.terms_in(each).any() or not sentences[0].is_ended]
         shown = [each for each in (*shown[-1:], path[-1]) if each and each != origin.title]
-        if core.paragraph.marker not in ("", "•") and core.paragraph.kind == Kind.ITEM:
-            shown += [core.paragraph.marker] * (core.paragraph.sentences[0] not in draft.needs)
+        if paragraph.marker not in ("", "•") and paragraph.kind == Kind.ITEM:
+            shown += [paragraph.marker] * (paragraph.sentences[0] not in draft.needs)
         return Unit(tuple(pieces), sentences.index(core), " › ".join(shown), draft.omitted, draft.is_cut)
 
     def _fetch(self, proposed: Sequence[Proposal]) -> None:

@@ -17,10 +17,12 @@ from wherefrom.retrieve.text.outline import Outline, Sentence
 from wherefrom.retrieve.text.parsed import SURE, ParsedQuestion
 from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.routes import Routes
+from wherefrom.retrieve.text.thresholds import Thresholds
 from wherefrom.retrieve.text.units import can_answer, refers_back
 
 _YEAR = re.compile(r"\b(?:1\d|20)\d\d")
 _NUMBER = re.compile(rf"(?i)\d|\b(?:{'|'.join(CARDINALS[1:])})\b")
+_CLOCK = re.compile(r"(?i)\d(?:[:.]\d\d| ?[ap]\.?m\b)|\b(?:noon|midday|midnight|o.clock)\b")
 _CLAUSE = re.compile(r"[.?!,;:] +(?=\w)")
 
 
@@ -32,7 +34,9 @@ class Signs:
         )  # a word that the store lacks is the rarest
         self._pairs = {*pairwise(term for term in asked.term_of_word.tolist() if term >= 0)}
         self._codes = codes_in(asked.text)
+        self._thresholds = Thresholds(asked)
         self._asks = _question_word(asked)
+        self._asks_a_clock = "what time" in asked.text.lower()
         self._of_chunk = cache(self._chunk_signs)
         self._spread = cache(self._sentences_with)
         absent = asked.counts == 0
@@ -99,6 +103,8 @@ class Signs:
             "list": draft.is_list,
             "fragment": kind == Kind.TEXT and not (core.is_ended or draft.is_list),
             "refers_back": refers_back(core),
+            "no_clock": self._asks_a_clock and not _CLOCK.search(core.text),
+            **self._thresholds.signs(core),
             "linked": linked,
             "linked_as_topic": linked and role == Role.TOPIC,
             **{f"{self._asks}_{shape}": is_there for shape, is_there in shapes.items()},

@@ -6,7 +6,15 @@ from dataclasses import dataclass, field
 from enum import Enum
 from itertools import pairwise, takewhile
 
-from wherefrom.language.closed_classes import ANAPHORS, CARDINALS, ORDINALS
+from wherefrom.language.closed_classes import (
+    ADOPTING,
+    ANAPHORS,
+    CARDINALS,
+    ORDINALS,
+    PROPOSING,
+    REFUSING,
+    any_of,
+)
 from wherefrom.language.layout import BODY, NOTE_MARK, Kind
 from wherefrom.language.sentences import TAKES_BACK
 from wherefrom.language.words import tokens
@@ -17,7 +25,9 @@ from wherefrom.retrieve.text.outline import Outline, Paragraph, Sentence, ancest
 _SHORT_LIST = 45  # words; an item of a list this short comes with the others, which may be its conditions
 _LONGEST_LABEL = 6  # words, as in "12.1 Late fees."
 _LONG_CLAUSE = 30  # words; a numbered paragraph of this length is a clause of its own, and not an item
+_ANOTHER = re.compile(rf"(?:An?|Another) (?:\w+ )?{any_of('proposing')}")
 _COUNT = re.compile(rf"(?i)\b(?:{'|'.join(CARDINALS[1:])})\b")
+_REFUSED = re.compile(rf"(?i)(?<!\bbe )(?<!\bis )(?<!\bare )({any_of('refusing')})")  # and not in a rule
 _DEFINITE = re.compile(r"The [a-z]+ (?:is|was|has|had|[a-z]+ed)\b")
 
 
@@ -27,6 +37,7 @@ class Need(Enum):
     CORE = ""
     PIECE = "Is the other part of a selected sentence, which runs over a page or chunk break."
     LIMIT = "Qualifies the selected sentence before it."
+    OUTCOME = "Says what became of the proposal in a selected sentence."
     ITEM = "Is in the list that a selected sentence introduces, or is an item of."
     LEAD_IN = "Introduces the list, table or clause that a selected sentence is in."
     ANTECEDENT = "Shows what a selected sentence refers to."
@@ -51,6 +62,13 @@ class Draft:
     @property
     def words(self) -> int:
         return sum(length(each.text) for each in self.needs)
+
+    @property
+    def refusal(self) -> str | None:
+        """The words by which its proposal came to nothing."""
+        said = [each.text for each in self.sentences if self.needs[each] in (Need.CORE, Need.OUTCOME)]
+        found = PROPOSING.search(self.core.text) and _REFUSED.search(" ".join(said))
+        return found[1] if found else None
 
     def add(self, sentences: Iterable[Sentence], need: Need) -> None:
         for sentence in sentences:
@@ -105,6 +123,7 @@ class Drafter:
             draft.add(self._noted(sentence), Need.NOTED)
         draft.add(_lead_ins(sentence), Need.LEAD_IN)
         draft.add(self._limiting(sentence), Need.LIMIT)
+        draft.add(_outcome(sentence), Need.OUTCOME)
         self._add_notes(draft)
         if antecedent := _antecedent(sentence):
             self.add_if_room(draft, [antecedent], Need.ANTECEDENT)
@@ -166,6 +185,18 @@ class Drafter:
 def _after(sentence: Sentence) -> list[Sentence]:
     own = sentence.paragraph.sentences
     return own[own.index(sentence) + 1 :]
+
+
+def _outcome(sentence: Sentence) -> list[Sentence]:
+    """The first later sentence of its paragraph that decides, unless it decides another proposal."""
+
+    def decides(each: Sentence) -> bool:
+        return bool(ADOPTING.search(each.text) or REFUSING.search(each.text))
+
+    if not PROPOSING.search(sentence.text) or decides(sentence):
+        return []
+    before_another = takewhile(lambda each: not _ANOTHER.match(each.text), _after(sentence))
+    return [*filter(decides, before_another)][:1]
 
 
 def _is_label(sentence: Sentence) -> bool:

@@ -1,0 +1,48 @@
+"""Which of several rules applies to the amount that a question gives."""
+
+from wherefrom.language.bands import Band, amounts_in, bands_in
+from wherefrom.language.closed_classes import months_in
+from wherefrom.language.layout import Kind
+from wherefrom.retrieve.text.outline import Sentence
+from wherefrom.retrieve.text.parsed import ParsedQuestion
+
+_LAST_DAY = 31
+_A_SUM = 100  # from which a bare number may be one of money
+
+
+class Thresholds:
+    def __init__(self, asked: ParsedQuestion) -> None:
+        is_dated = bool(months_in(asked.text))
+        self._amounts = [
+            each
+            for each in amounts_in(asked.text)
+            if each.unit or not (asked.divisions or (is_dated and 0 < each.high <= _LAST_DAY))
+        ]
+
+    def signs(self, sentence: Sentence) -> dict[str, float]:
+        """A rule with one limit says what holds beyond it too. One of a ladder leaves that to the others."""
+        pairs = self._pairs(sentence)
+        if not pairs:
+            return {}
+        if self._is_in(pairs):
+            return {"in_band": 1.0, "has_band": 1.0}
+        paragraph = sentence.paragraph
+        is_listed = paragraph.parent and paragraph.kind in (Kind.ITEM, Kind.ROW)
+        family = paragraph.parent.children if paragraph.parent and is_listed else [paragraph]
+        rungs = [*filter(None, (self._pairs(each) for own in family for each in own.sentences))]
+        is_ladder = any(map(self._is_in, rungs)) or (is_listed and len(rungs) > 2)
+        is_said = not {*amounts_in(sentence.text)}.isdisjoint(self._amounts)
+        return {"has_band": 1.0, "other_band": float(bool(is_ladder) and not is_said)}
+
+    def _pairs(self, sentence: Sentence) -> list[list[tuple[Band, Band]]]:
+        """For each of the question's amounts, the sentence's bands that are in its unit."""
+        bands = bands_in(sentence.text) if self._amounts else []
+        found = ([(band, each) for band in bands if _are_alike(band, each)] for each in self._amounts)
+        return [*filter(None, found)]
+
+    def _is_in(self, pairs: list[list[tuple[Band, Band]]]) -> bool:
+        return any(band.holds(amount) for own in pairs for band, amount in own)
+
+
+def _are_alike(band: Band, amount: Band) -> bool:
+    return band.unit == amount.unit or (not amount.unit and band.unit != "%" and amount.high >= _A_SUM)

@@ -1,0 +1,134 @@
+"""Which rule applies to an amount, what became of a proposal, and which clause or period a text is of."""
+
+import random
+from math import inf
+
+import pytest
+from passages import retrieve
+
+from wherefrom.language.bands import Band, amounts_in
+
+PURCHASING = """# Purchasing rules
+
+## Approval
+
+Every purchase needs one signature before the order is sent, and the limits below leave out tax and carriage:
+
+- Purchases up to €600 are signed by the team leader who asked for the goods or the work.
+- Purchases above €600 and up to €8,000 are signed by the site manager, after two written quotes.
+- Purchases above €8,000 are signed by the finance director, after a tender that is open to all.
+
+## Refunds
+
+Balances below EUR 20 are not refunded, and roll over to the next month.
+"""
+MINUTES = """# Minutes of the works council
+
+## Canteen
+
+Olu Bright proposed raising the meal subsidy to £6 a day. Members spoke of the cost. The proposal was rejected by five votes to one.
+
+## Bicycles
+
+Vera Knoll asked for a bicycle grant of £200. The council agreed to it from June. Requests for more will be refused.
+"""
+CONTRACT = """CLEANING AGREEMENT
+
+1. DEFINITIONS
+{definition}
+
+2. INSURANCE
+2.1 The Cleaner shall hold public liability insurance of £3 million.
+2.2 The Cleaner shall show its certificate on request.
+"""
+
+
+@pytest.fixture
+def purchasing(app, write):
+    app.ingest(write("purchasing.md", PURCHASING))
+    return app
+
+
+@pytest.mark.parametrize(
+    ("amount", "signer"),
+    [
+        ("€450", "team leader"),
+        ("€600", "team leader"),
+        ("EUR 2,400", "site manager"),
+        ("€8,000", "site manager"),
+        ("over €8,000", "finance director"),
+        ("€12k", "finance director"),
+    ],
+)
+def test_an_amount_gets_the_rule_for_its_band_and_no_other(purchasing, amount, signer):
+    question = f"Who signs a purchase of {amount}?"
+    chains = [each for each in retrieve(purchasing, question).chains if not each.doubt]
+    assert signer in chains[0].wording.text
+    assert all(signer in each.wording.text for each in chains if "are signed by" in each.wording.text)
+
+
+def test_a_sum_is_no_name_and_a_limit_is_no_other_number(purchasing):
+    best = retrieve(purchasing, "Is a balance of EUR 12 refunded?").chains[0]
+    assert "roll over" in best.wording.text and not best.doubt
+
+
+def test_written_bands_are_read_back():
+    chance = random.Random(7)
+    for _ in range(300):
+        low, high = sorted(chance.sample(range(3000, 10**7), 2))
+        sign, unit = chance.choice([("£", "£"), ("$", "$"), ("EUR ", "€"), ("", "")])
+        first, last = (sign + chance.choice([f"{each:,}", str(each)]) for each in (low, high))
+        text, ends = chance.choice(
+            [
+                (f"from {first} to {last}", (low, high)),
+                (f"between {first} and {last}", (low, high)),
+                (f"{first}–{last}", (low, high)),
+                (f"at least {first} but no more than {last}", (low, high)),
+                (f"up to {last} and at least {first}", (low, high)),
+                (f"{first} or more", (low, inf)),
+                (f"up to {last}", (-inf, high)),
+            ]
+        )
+        assert amounts_in(f"Orders of {text}, in 2025, are checked.") == (Band(*ends, unit),), text
+
+
+def test_any_text_has_amounts_or_none():
+    chance, pieces = (
+        random.Random(8),
+        ["over ", "up to ", "£", "EUR", "1", ",000", ".5", "%", " to ", "–", "k", " ", "٣", "K"],
+    )
+    for _ in range(2000):
+        text = "".join(chance.choices(pieces, k=8))
+        assert all(each.low <= each.high for each in amounts_in(text)), text
+
+
+@pytest.fixture
+def minutes(app, write):
+    app.ingest(write("minutes.md", MINUTES))
+    return app
+
+
+def test_a_rejected_proposal_is_not_given_as_the_rule(minutes):
+    trace = minutes.ask("How much is the meal subsidy?")
+    assert trace.status == "uncertain" and "“rejected”" in trace.why and "five votes to one" in trace.answer
+
+
+def test_a_proposal_is_quoted_with_its_outcome(minutes):
+    trace = minutes.ask("Who proposed raising the meal subsidy?")
+    assert trace.status == "answered" and "rejected by five votes" in trace.answer
+    assert not retrieve(minutes, "How much is the bicycle grant?").chains[0].doubt
+
+
+@pytest.mark.parametrize("definition", ['1.1 "Site" means the mill.', "The Site is the mill."])
+def test_a_clause_is_not_filed_under_the_heading_of_an_earlier_one(app, write, definition):
+    app.ingest(write("agreement.txt", CONTRACT.format(definition=definition)))
+    trace = app.ask("How much public liability insurance must the Cleaner hold?")
+    assert "£3 million" in trace.answer and "INSURANCE" in trace.answer and "DEFINITIONS" not in trace.answer
+
+
+def test_a_quarters_report_answers_for_that_quarter_however_it_is_written(app, write):
+    app.ingest(
+        write("report.md", "# Report for the second quarter\n\nThe plant shipped 910 tons of castings.")
+    )
+    assert not retrieve(app, "How many tons were shipped in Q2?").chains[0].doubt
+    assert "another quarter" in app.ask("How many tons were shipped in Q1?").why
