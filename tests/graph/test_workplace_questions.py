@@ -42,6 +42,8 @@ def app(tmp_path_factory):
         ("How much did the jobs in Leeds cost?", ["270"]),
         ("What do the costs in York add up to?", ["680"]),
         ("How many hinges are there?", ["7"]),
+        ("hinges per technician", ["Ruth Adeyemi, 7"]),
+        ("What is the lowest cost?", ["60"]),
         ("Which jobs have a penalty?", ["Roof leak", "Window latch"]),
         ("How many jobs have no penalty?", ["4"]),
         ("Which jobs failed?", ["Roof leak", "Window latch"]),
@@ -62,7 +64,12 @@ def test_a_table_is_asked_in_everyday_words(app, question, values):
         "Which jobs are indoor?",
         "Which jobs went over cost?",
         "On what date was J-12 failed?",
-        "Who inspected J-12?",
+        "Who owns Leeds?",
+        "How many jobs are there? I mean the ones that are finished.",
+        "What is the total cost? I only need the insured ones.",
+        "We're closing the books for the second half of the year. What is the total cost?",
+        "I'm off to York tomorrow. How many jobs are there?",
+        "Colin Marsh is on holiday, so how many jobs are in Leeds?",
         "For the northern region, what is the total cost?",
         "We have some urgent jobs. What is their total cost?",
         "If we ignore refunds, what is the total cost?",
@@ -89,6 +96,11 @@ def test_a_span_of_dates_has_both_of_its_ends(text, ends):
     assert [cue.values for cue in cues_of(QuestionWords(f"Which jobs were logged {text}?"))] == [ends]
 
 
+def test_the_reading_says_that_a_remark_was_passed_over(app):
+    trace = app.ask("I'm meeting the insurers, so how many jobs are in Leeds?")
+    assert trace.answer.endswith("passing over the remark with “meeting”, “insurers”.")
+
+
 def test_a_span_over_new_year_is_not_given_the_wrong_year(app):
     assert retrieved(app, "How many jobs were logged from November to February 2025?") == []
 
@@ -99,9 +111,10 @@ def test_a_span_over_new_year_is_not_given_the_wrong_year(app):
         ("Sorry to chase, but has the gate been mended?", "sorry to chase", "whether"),
         ("How many jobs failed? It's for our retro.", "it s for our retro", "what"),
         ("We know who broke it, so when was J-11 logged?", "we know who broke it", "when"),
+        ("How many jobs failed? I need it for the retro.", "i need it for the retro", "what"),
         ("List the jobs, their depots and our costs.", "", ""),
     ],
 )
 def test_a_remark_is_told_from_the_question(message, aside, asks):
-    wording = QuestionWords(message, partial(remarks, is_occasion=lambda word: False))
+    wording = QuestionWords(message, partial(remarks, is_occasion="retro".__eq__))
     assert (" ".join(word.token for word in wording.words if word.is_aside), wording.asks) == (aside, asks)

@@ -7,6 +7,7 @@ import pytest
 from passages import retrieve
 
 from wherefrom.language.bands import Band, amounts_in
+from wherefrom.read.plain import read_plain
 
 PURCHASING = """# Purchasing rules
 
@@ -26,11 +27,17 @@ MINUTES = """# Minutes of the works council
 
 ## Canteen
 
-Olu Bright proposed raising the meal subsidy to £6 a day. Members spoke of the cost. The proposal was rejected by five votes to one.
+Olu Bright proposed raising the meal subsidy to £6 a day. Members spoke of the cost.
+The proposal was rejected by five votes to one.
 
 ## Bicycles
 
-Vera Knoll asked for a bicycle grant of £200. The council agreed to it from June. Requests for more will be refused.
+Vera Knoll asked for a bicycle grant of £200. The council agreed to it from June.
+Requests for more will be refused.
+
+## Parking
+
+The union suggested a parking charge of £2 a day. The chair moved on to other business.
 """
 CONTRACT = """CLEANING AGREEMENT
 
@@ -113,6 +120,10 @@ def test_a_rejected_proposal_is_not_given_as_the_rule(minutes):
     assert trace.status == "uncertain" and "“rejected”" in trace.why and "five votes to one" in trace.answer
 
 
+def test_a_proposal_that_the_minutes_do_not_decide_is_no_fact(minutes):
+    assert "does not say that it was agreed" in minutes.ask("How much is the parking charge?").why
+
+
 def test_a_proposal_is_quoted_with_its_outcome(minutes):
     trace = minutes.ask("Who proposed raising the meal subsidy?")
     assert trace.status == "answered" and "rejected by five votes" in trace.answer
@@ -124,6 +135,35 @@ def test_a_clause_is_not_filed_under_the_heading_of_an_earlier_one(app, write, d
     app.ingest(write("agreement.txt", CONTRACT.format(definition=definition)))
     trace = app.ask("How much public liability insurance must the Cleaner hold?")
     assert "£3 million" in trace.answer and "INSURANCE" in trace.answer and "DEFINITIONS" not in trace.answer
+
+
+def test_a_clause_past_the_last_heading_is_not_in_its_section():
+    text = (
+        "1. TERM\n\n1.1 It runs for a year.\n\n2. FEES\n2.1 They are due monthly.\n\n3. Ending\n\n"
+        "3.1 For breach\n\nEither side may end it:\n\n"
+        "1. by post;\n\n2. by hand;\n\n3. by mail; or\n\n4. by fax.\n\n"
+        "3.2 Keys are returned.\n\n4. Secrecy. Each side keeps the other's secrets for six years."
+    )
+    parts = read_plain(text).parts
+    assert [each.heading for each in parts] == [
+        "1. TERM",
+        "2. FEES",
+        "3. Ending › 3.1 For breach",
+        "3. Ending › 3.2",
+        "4.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("weight", "vehicle"),
+    [("6kg", "Small van"), ("45 kg", "Lorry"), ("1.5kg", "Cargo bike"), ("800 g", None)],
+)
+def test_only_the_row_for_a_weight_is_free_of_doubt(app, write, weight, vehicle):
+    rows = "Weight,Vehicle\n0-2kg,Cargo bike\n2.01-10kg,Small van\n10.01-30kg,Large van\n> 30kg,Lorry\n"
+    app.ingest(write("parcels.csv", rows))
+    chains = retrieve(app, f"Which vehicle is used for a {weight} parcel?").chains
+    kept = [each.wording.text.rpartition(": ")[2].rstrip(".") for each in chains if not each.doubt]
+    assert chains and kept == [vehicle] * bool(vehicle)
 
 
 def test_a_quarters_report_answers_for_that_quarter_however_it_is_written(app, write):

@@ -8,26 +8,29 @@ from typing import NamedTuple
 from wherefrom.language.closed_classes import any_of
 
 _SIGN = r"[£$€¥₹]|\b(?:EUR|USD|GBP|CHF|AUD|CAD) ?"
-_NUMBER = r"(?<![\w.,/:-])\d+(?:,\d{3})*(?:\.\d+)?(?![/:]\d)"
+_NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?(?!\d|[/:]\d)"
 _FACTORS = {"k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SCALED = re.compile(rf"({_NUMBER})(?: ?({'|'.join(_FACTORS)})\b)?")
+_MEASURES = "g|kg|lb|oz|tonne|ton|mm|cm|km|mile|litre|liter|minute|hour|day|night|week|month|year|°c|°f"
 
 
 def _amount(name: str) -> str:
-    unit = r" ?%| ?°[CF]| percent\b| (?!(?:to|and|or|but)\b)[a-z]+\b"
     factor = rf"(?: ?(?:{'|'.join(_FACTORS)})\b)?"
-    return rf"(?P<{name}_sign>{_SIGN})?(?P<{name}>{_NUMBER}{factor})(?P<{name}_unit>{unit})?"
+    measure = rf"[ -]?(?P<{name}_unit>%|per ?cent\b|(?:{_MEASURES})(?=s?\b))s?"
+    unit = rf"(?:{measure}| (?!(?:to|and|or|but)\b)[a-z]+\b)?"
+    return rf"(?P<{name}_sign>{_SIGN})?(?P<{name}>{_NUMBER}{factor}){unit}"
 
 
 _AMOUNTS = re.compile(
-    rf"(?:(?P<between>between )|(?P<at_least>{any_of('at_least')} )|(?P<at_most>{any_of('at_most')} )"
-    rf"|(?P<over>{any_of('over')} )|(?P<under>{any_of('under')} ))?{_amount('low')}"
-    rf"(?:(?: to |(?(between) and | ?[–—] ?)){_amount('high')}"
-    rf"|(?P<up>\+| (?:or|and) (?:more|over|above)\b)|(?P<down> (?:or|and) (?:less|fewer|under|below)\b))?",
+    rf"(?:(?P<between>between )|(?P<at_least>{any_of('at_least')} |(?:≥|>=) ?)"
+    rf"|(?P<over>{any_of('over')} |> ?)|(?P<at_most>{any_of('at_most')} |(?:≤|<=) ?)"
+    rf"|(?P<under>{any_of('under')} |< ?))?"
+    rf"(?<![\w.,/:-]){_amount('low')}(?:(?: to |(?(between) and | ?[–—-] ?)){_amount('high')}(?!-\d)"
+    r"|(?P<up>\+| (?:or|and) (?:more|over|above)\b)|(?P<down> (?:or|and) (?:less|fewer|under|below)\b))?",
     re.IGNORECASE,
 )
 _JOINER = re.compile(r"(?: \w+)?,? (?:and|but) ")
-_CURRENCIES = {"EUR": "€", "GBP": "£", "USD": "$", "AUD": "$", "CAD": "$"}
+_SPELLINGS = {"EUR": "€", "GBP": "£", "USD": "$", "AUD": "$", "CAD": "$", "PERCENT": "%"}
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -36,7 +39,7 @@ class Band(NamedTuple):
 
     low: float
     high: float
-    unit: str  # a currency or "%", or nothing for any other
+    unit: str  # a currency's sign, "%" or a measure such as "KG", if it has one
 
     def holds(self, other: "Band") -> bool:
         """An open band is asked about just inside its end: "over 500" is in "from 500 to 900"."""
@@ -75,13 +78,13 @@ def _is_a_year(found: re.Match[str]) -> bool:
 
 
 def _band(found: re.Match[str]) -> Band:
-    marks = (found[f"{end}_{part}"] or "" for part in ("sign", "unit") for end in ("low", "high"))
-    units = (each.strip().upper().replace("PERCENT", "%") for each in marks)
-    unit = next((each for each in units if each == "%" or re.fullmatch(_SIGN, each)), "")
-    unit, value = _CURRENCIES.get(unit, unit), _value(found["low"])
-    if found["high"]:
-        first, last = sorted((nextafter(value, inf) if found["over"] else value, _value(found["high"])))
-        return Band(first, last, unit)
+    written = (found[f"{end}_{part}"] for part in ("sign", "unit") for end in ("low", "high"))
+    units = [each.upper().replace(" ", "") for each in written if each]
+    unit, value = _SPELLINGS.get(units[0], units[0]) if units else "", _value(found["low"])
+    # "From 6 months to 2 years" is no band of either.
+    is_mixed = found["low_unit"] and found["high_unit"] and found["low_unit"] != found["high_unit"]
+    if found["high"] and not is_mixed and value < _value(found["high"]):
+        return Band(nextafter(value, inf) if found["over"] else value, _value(found["high"]), unit)
     if found["over"] or found["at_least"] or found["up"]:
         return Band(nextafter(value, inf) if found["over"] else value, inf, unit)
     if found["under"] or found["at_most"] or found["down"]:

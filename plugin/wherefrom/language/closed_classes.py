@@ -39,10 +39,10 @@ _STATUS_MARK = re.compile(
     rf"(?i)(?<!not ){any_of('status_marks')}|[(\[]{any_of('status_labels')}[^()\[\]]*[)\]]"
     rf"|(?:^|[-–—:›] ){any_of('status_labels')}(?:$|:| [-–—›])"
 )
-_TENTATIVE, _AMENDING, PROPOSING, ADOPTING, REFUSING = (
-    re.compile(f"(?i){any_of(name)}")
-    for name in ("tentative", "amending", "proposing", "adopting", "refusing")
+_TENTATIVE, _AMENDING, PROPOSING, ADOPTING = (
+    re.compile(f"(?i){any_of(name)}") for name in ("tentative", "amending", "proposing", "adopting")
 )
+REFUSING = re.compile(rf"(?i)(?<!\bbe )(?<!\bis )(?<!\bare ){any_of('refusing')}")  # but not in a rule
 QUARTER = re.compile(rf"(?i)\bq([1-4])\b|\b({'|'.join(ORDINALS[:4])})[ -]quarter\b")
 _MONTH = re.compile(rf"(?<=\w ){any_of('months')}|^{any_of('months')}(?= \d)")
 

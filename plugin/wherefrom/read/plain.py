@@ -1,12 +1,14 @@
 """Plain text, in sections where its headings are beyond doubt."""
 
 import re
+from collections.abc import Iterator
 
+from wherefrom.language.clauses import Number, number_in, outruns
 from wherefrom.language.text import clean
-from wherefrom.read.blocks import Block, Heading
+from wherefrom.read.blocks import Block, Code, Heading, line_of
 from wherefrom.read.content import Content, sections, title_of
 from wherefrom.read.typed import around_code, indented
-from wherefrom.read.wrapping import blocks_of
+from wherefrom.read.wrapping import SENTENCE_END, blocks_of
 
 _UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))[ \t]*(\S[^\n]{0,99})\n[ \t]*(={3,}|-{3,})[ \t]*$", re.MULTILINE)
 _MARKED = re.compile(r"(#{1,6}) (.{1,100})")
@@ -19,6 +21,7 @@ _DIVISION = re.compile(
 _NUMBERED = re.compile(
     r"(?P<label>([A-Z]+ )?[IVXLC]+\.|[A-Z]\.|\d{1,2}\.|\d{1,2}(\.\d{1,2})+\.?) +(?P<words>\w.*)"
 )
+_LONGEST_TITLE = 8  # words
 _PART, _CHAPTER, _SECTION, _CAPITALS = range(2, 6)  # levels; numbered headings come below them
 
 
@@ -43,7 +46,27 @@ def _blocks(text: str) -> list[Block]:
         is_item = heading and (heading.level == after or (heading.level == before and not run[0].isupper()))
         is_shout = heading and heading.level == _CAPITALS and is_divided
         blocks.extend([heading] if heading and not is_item and not is_shout else map(indented, run))
-    return blocks
+    return list(_with_each_clause_in_its_place(blocks))
+
+
+def _with_each_clause_in_its_place(blocks: list[Block]) -> Iterator[Block]:
+    """A clause that is past the last numbered heading opens a section too, under its title or its number."""
+    heading: Number = ()
+    before: Number = ()
+    for block in blocks:
+        line = line_of(block).strip()
+        own = number_in(line)
+        if isinstance(block, Heading):
+            heading, before = own, ()
+        elif not isinstance(block, Code) and outruns(own, heading, before):
+            heading, before, level = own, (), _CAPITALS + len(own)
+            is_title = len(line.split()) <= _LONGEST_TITLE and not SENTENCE_END.search(line)
+            yield Heading(level, line if is_title else line.split()[0])
+            if is_title:
+                continue
+        else:
+            before = own or before
+        yield block
 
 
 def _heading(line: str) -> Heading | None:

@@ -27,8 +27,10 @@ def chain_of(
     limits: Limits,
     words: Mapping[NamedNode, str],
     guessed: Sequence[tuple[str, NamedNode]] = (),
+    aside: Sequence[str] = (),
 ) -> Chain:
-    """`words` are those of the question that stand for each predicate or class, some of them `guessed`."""
+    """`words` are those of the question that stand for each predicate or class, some of them `guessed`.
+    Those `aside` were taken for no part of it."""
     plan = run.plan
     found = run.witnesses() if run.rows else []
     view.look_at(named_by(plan))
@@ -49,7 +51,8 @@ def chain_of(
     edges = view.edges({run.source: homes})
     described = PlanWords(plan, view)
     reading = described.reading()
-    taken = (f"“{word}” is taken for “{view.label(term)}”" for word, term in guessed)
+    taken = [f"“{word}” is taken for “{view.label(term)}”" for word, term in guessed]
+    taken += [f"passing over the remark with {', '.join(f'“{word}”' for word in aside)}"] * bool(aside)
     values: dict[str, list[Triple]] = defaultdict(list)
     for row in rows:
         path = (triple for witness in cited.get(row, ()) for triple in _needed(witness) if triple in edges)

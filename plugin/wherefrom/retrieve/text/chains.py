@@ -78,6 +78,7 @@ class ChainMaker:
         numbers = self._numbers(draft.core)
         signs = self._signs.of(proposal, head, shown.text, subject, numbers)
         doubts = self._doubts.about(proposal, head, shown.text, numbers, signs)
+        lacks &= ~(self._signs.thresholds.terms & bool(signs.get("in_band")))
         origin = self._sources[row].origin
         signs |= {"quoted": QUOTED in (origin.section or ""), "tentative": is_tentative(origin.title)}
         if signs["polar_branches"]:

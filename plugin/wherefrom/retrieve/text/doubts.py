@@ -26,12 +26,13 @@ from wherefrom.retrieve.text.outline import Sentence
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.twins import Twins
-from wherefrom.retrieve.text.units import Draft
+from wherefrom.retrieve.text.units import Draft, Need
 
 _MOST_CHUNKS = 40  # in which a name's words are looked for side by side
 _SLACK = 2  # other words that may stand among a name's
 _CODE = re.compile(r"(?<![\w.])(?:[A-Za-z]{1,4}-?)?\d+(?:[.,]\d+)*")
 _CODE_AT_FIRST = re.compile(r"(?:The )?[A-Z]{1,4}-?\d+ [a-z]")
+_MINUTES, _WHY = re.compile(r"(?i)\b(?:minutes|meeting)\b"), re.compile(r"(?i)\bwhy\b")
 _INITIALS = re.compile("[A-Z]{2,4}s?")
 
 
@@ -50,7 +51,8 @@ class Doubts:
     def __init__(self, asked: ParsedQuestion, places: Mapping[int, tuple[str, str]]) -> None:
         """`places` has the title and the section of each chunk that was found."""
         titles = {int(asked.index.document[row]): title for row, (title, _) in places.items()}
-        self._asks_of_a_proposal = any(each.search(asked.text) for each in (PROPOSING, ADOPTING, REFUSING))
+        self._places = places
+        self._asks_of_a_proposal = any(each.search(asked.text) for each in (PROPOSING, REFUSING, _WHY))
         self._asked, self._codes = asked, codes_in(QUARTER.sub("", asked.text)) - asked.divisions
         self._amounts = {f"{end:.12g}" for each in amounts_in(asked.text) for end in (each.low, each.high)}
         names = _names_in(asked)
@@ -72,14 +74,12 @@ class Doubts:
             and not self._cites(wanted, shown)
         ):
             found["other_number"] = f"the closest text is not in a section or clause numbered {min(wanted)}"
-        elif period := self._other_period(head, shown):
+        elif period := self._other_period(proposal.row, head, shown):
             found["other_number"] = f"the closest text is from another {period}"
         if signs.get("other_band"):
             found["other_band"] = "the closest text is the rule for other amounts"
-        if (refusal := draft.refusal) and not (
-            self._asks_of_a_proposal or signs.get("asks_polar") or signs.get("asks_why")
-        ):
-            found["refused"] = f"the closest text is about a proposal that was “{refusal}”"
+        if cause := self._not_adopted(proposal, is_polar=bool(signs.get("asks_polar"))):
+            found["refused"] = cause
         if row := self._better_row(draft.core, head):
             found["other_row"] = f"the closest text is another row than “{row}”"
         elif name := self._name_of_no_row((*proposal.bridges, draft)[0].core, shown):
@@ -90,12 +90,27 @@ class Doubts:
             found["out_of_force"] = f"the closest text is marked “{mark}”"
         return found
 
-    def _other_period(self, head: str, shown: str) -> str | None:
+    def _other_period(self, row: int, head: str, shown: str) -> str | None:
         months, quarters = {*months_in(self._asked.text)}, {*quarters_in(self._asked.text)}
         if months and months_in(head) and months.isdisjoint(months_in(head) + months_in(shown)):
             return "month"
-        is_other = quarters and quarters_in(head) and quarters.isdisjoint(quarters_in(shown))
+        own = quarters_in(" ".join(self._places[row]))
+        is_other = quarters and own and quarters.isdisjoint(own + quarters_in(shown.replace(head, "")))
         return "quarter" if is_other else None
+
+    def _not_adopted(self, proposal: Proposal, *, is_polar: bool) -> str | None:
+        """In minutes, a proposal is no fact until a sentence says that it was agreed."""
+        draft = proposal.draft
+        if not PROPOSING.search(draft.core.text) or self._asks_of_a_proposal:
+            return None
+        decisions = (each.text for each, need in draft.needs.items() if need in (Need.CORE, Need.OUTCOME))
+        said = " ".join(decisions)
+        if refusal := REFUSING.search(said):
+            return None if is_polar else f"the closest text is about a proposal that was “{refusal[0]}”"
+        is_open = _MINUTES.search(self._places[proposal.row][0]) and not ADOPTING.search(said)
+        return (
+            "the closest text is about a proposal, and does not say that it was agreed" if is_open else None
+        )
 
     def _better_row(self, core: Sentence, head: str) -> str | None:
         """The name of a row of its table that has the question's words that its own name has, and more."""

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
-from math import inf
 
 import numpy as np
 
 from wherefrom.catalog.edges import Source
 from wherefrom.index.text.index import TextIndex
+from wherefrom.language.clauses import Number, number_in, outruns
 from wherefrom.language.layout import BODY, Kind, blocks
 from wherefrom.language.sentences import trimmed
 from wherefrom.model.text import Span
@@ -137,7 +137,13 @@ class Outline:
         _mark_implied(paragraphs)
         _nest_under_clauses(paragraphs)
         open_ = [Paragraph(Kind.HEADING, 0, "")]
+        before: Number = ()
         for paragraph in paragraphs:
+            own = number_in(paragraph.sentences[0].text)
+            numbered = (each for each in open_[1:] if each.kind == Kind.HEADING)
+            if ended := next((each for each in numbered if outruns(own, number_in(each.text), before)), None):
+                del open_[open_.index(ended) :]
+            before = () if paragraph.kind == Kind.HEADING else own or before
             while open_[-1].level >= paragraph.level:
                 open_.pop()
             paragraph.parent = open_[-1]
@@ -151,7 +157,6 @@ class Outline:
 def _mark_implied(paragraphs: list[Paragraph]) -> None:
     """Structure that the text has and its file does not mark: a line that is set as a heading, a question
     above its answer, and the lines that follow a colon."""
-    clause = inf  # the number of the last that was taken for a heading, which a later one ends
     for before, paragraph, after in zip(
         [None, *paragraphs], paragraphs, [*paragraphs[1:], None], strict=False
     ):
@@ -168,12 +173,7 @@ def _mark_implied(paragraphs: list[Paragraph]) -> None:
             is_question = (
                 paragraph.kind == Kind.TEXT and paragraph.text.endswith("?") and not after.text.endswith("?")
             )
-            number = int(paragraph.marker[:-1]) if paragraph.marker[:-1].isdigit() else None
-            is_next = bool(number and number > clause and after.level > paragraph.level) and _is_bare(
-                paragraph
-            )
-            if is_question or is_next or _is_label(paragraph, after):
-                clause = number or clause
+            if is_question or _is_label(paragraph, after):
                 paragraph.kind, paragraph.level = Kind.HEADING, BODY - 1
 
 
@@ -199,13 +199,9 @@ def _is_label(paragraph: Paragraph, after: Paragraph) -> bool:
     else:
         is_numbered = paragraph.kind == Kind.ITEM and paragraph.marker[0].isdigit()
         has_text_under_it = is_numbered and after.kind == Kind.TEXT and after.sentences[-1].is_ended
-    return has_text_under_it and after.kind != Kind.HEADING and _is_bare(paragraph)
-
-
-def _is_bare(paragraph: Paragraph) -> bool:
     text = paragraph.text
-    is_short = not paragraph.sentences[0].is_ended and len(text.split()) <= _LONGEST_LABEL
-    return is_short and bool(_LABEL.fullmatch(text))
+    is_bare = not paragraph.sentences[0].is_ended and len(text.split()) <= _LONGEST_LABEL
+    return has_text_under_it and after.kind != Kind.HEADING and is_bare and bool(_LABEL.fullmatch(text))
 
 
 def ancestors(paragraph: Paragraph) -> Iterator[Paragraph]:

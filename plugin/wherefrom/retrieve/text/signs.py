@@ -34,7 +34,7 @@ class Signs:
         )  # a word that the store lacks is the rarest
         self._pairs = {*pairwise(term for term in asked.term_of_word.tolist() if term >= 0)}
         self._codes = codes_in(asked.text)
-        self._thresholds = Thresholds(asked)
+        self.thresholds = Thresholds(asked)
         self._asks = _question_word(asked)
         self._asks_a_clock = "what time" in asked.text.lower()
         self._of_chunk = cache(self._chunk_signs)
@@ -64,6 +64,11 @@ class Signs:
         is_numbered = not asked.divisions.isdisjoint(numbers)
         core, kind = draft.core, draft.core.paragraph.kind
         own, above, anywhere = asked.terms_in(core.text), asked.terms_in(head), asked.terms_in(shown)
+        banded = self.thresholds.signs(core)
+        if banded.get("in_band"):
+            own, anywhere = own | self.thresholds.terms, anywhere | self.thresholds.terms
+            # The number alone must not carry a rule about something else.
+            banded["in_band_on_topic"] = float(share @ anywhere) ** 2
         earlier = np.zeros(len(share), bool)
         for step in proposal.path[:-1]:
             earlier |= asked.strength[:, step.row] > 0
@@ -104,7 +109,7 @@ class Signs:
             "fragment": kind == Kind.TEXT and not (core.is_ended or draft.is_list),
             "refers_back": refers_back(core),
             "no_clock": self._asks_a_clock and not _CLOCK.search(core.text),
-            **self._thresholds.signs(core),
+            **banded,
             "linked": linked,
             "linked_as_topic": linked and role == Role.TOPIC,
             **{f"{self._asks}_{shape}": is_there for shape, is_there in shapes.items()},

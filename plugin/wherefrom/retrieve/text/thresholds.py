@@ -6,6 +6,7 @@ from wherefrom.language.layout import Kind
 from wherefrom.retrieve.text.outline import Sentence
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 
+_CURRENCIES = tuple("£$€¥₹")
 _LAST_DAY = 31
 _A_SUM = 100  # from which a bare number may be one of money
 
@@ -18,16 +19,19 @@ class Thresholds:
             for each in amounts_in(asked.text)
             if each.unit or not (asked.divisions or (is_dated and 0 < each.high <= _LAST_DAY))
         ]
+        self._is_measured = any(each.unit.isalpha() for each in self._amounts)
+        self.terms = asked.terms_in(" ".join(each for each in asked.written if each[0].isdigit()))
 
     def signs(self, sentence: Sentence) -> dict[str, float]:
         """A rule with one limit says what holds beyond it too. One of a ladder leaves that to the others."""
         pairs = self._pairs(sentence)
-        if not pairs:
-            return {}
-        if self._is_in(pairs):
-            return {"in_band": 1.0, "has_band": 1.0}
         paragraph = sentence.paragraph
         is_listed = paragraph.parent and paragraph.kind in (Kind.ITEM, Kind.ROW)
+        if not pairs:  # nothing converts 800 g for a table in kilograms
+            are_measures = self._is_measured and any(each.unit.isalpha() for each in bands_in(sentence.text))
+            return {"other_band": 1.0} if are_measures and paragraph.kind == Kind.ROW else {}
+        if self._is_in(pairs):
+            return {"in_band": 1.0, "has_band": 1.0}
         family = paragraph.parent.children if paragraph.parent and is_listed else [paragraph]
         rungs = [*filter(None, (self._pairs(each) for own in family for each in own.sentences))]
         is_ladder = any(map(self._is_in, rungs)) or (is_listed and len(rungs) > 2)
@@ -45,4 +49,8 @@ class Thresholds:
 
 
 def _are_alike(band: Band, amount: Band) -> bool:
-    return band.unit == amount.unit or (not amount.unit and band.unit != "%" and amount.high >= _A_SUM)
+    """A measure often goes without saying, as "years" does of an age. A currency seldom does."""
+    if band.unit and amount.unit:
+        return band.unit == amount.unit
+    unit = band.unit or amount.unit
+    return unit != "%" and (unit not in _CURRENCIES or (not amount.unit and amount.high >= _A_SUM))

@@ -27,7 +27,6 @@ _LONGEST_LABEL = 6  # words, as in "12.1 Late fees."
 _LONG_CLAUSE = 30  # words; a numbered paragraph of this length is a clause of its own, and not an item
 _ANOTHER = re.compile(rf"(?:An?|Another) (?:\w+ )?{any_of('proposing')}")
 _COUNT = re.compile(rf"(?i)\b(?:{'|'.join(CARDINALS[1:])})\b")
-_REFUSED = re.compile(rf"(?i)(?<!\bbe )(?<!\bis )(?<!\bare )({any_of('refusing')})")  # and not in a rule
 _DEFINITE = re.compile(r"The [a-z]+ (?:is|was|has|had|[a-z]+ed)\b")
 
 
@@ -62,13 +61,6 @@ class Draft:
     @property
     def words(self) -> int:
         return sum(length(each.text) for each in self.needs)
-
-    @property
-    def refusal(self) -> str | None:
-        """The words by which its proposal came to nothing."""
-        said = [each.text for each in self.sentences if self.needs[each] in (Need.CORE, Need.OUTCOME)]
-        found = PROPOSING.search(self.core.text) and _REFUSED.search(" ".join(said))
-        return found[1] if found else None
 
     def add(self, sentences: Iterable[Sentence], need: Need) -> None:
         for sentence in sentences:
@@ -187,16 +179,16 @@ def _after(sentence: Sentence) -> list[Sentence]:
     return own[own.index(sentence) + 1 :]
 
 
+def _decides(sentence: Sentence) -> bool:
+    return bool(ADOPTING.search(sentence.text) or REFUSING.search(sentence.text))
+
+
 def _outcome(sentence: Sentence) -> list[Sentence]:
-    """The first later sentence of its paragraph that decides, unless it decides another proposal."""
-
-    def decides(each: Sentence) -> bool:
-        return bool(ADOPTING.search(each.text) or REFUSING.search(each.text))
-
-    if not PROPOSING.search(sentence.text) or decides(sentence):
+    """The last sentence of its paragraph that decides, before any other proposal is put."""
+    if not PROPOSING.search(sentence.text) or _decides(sentence):
         return []
     before_another = takewhile(lambda each: not _ANOTHER.match(each.text), _after(sentence))
-    return [*filter(decides, before_another)][:1]
+    return [*filter(_decides, before_another)][-1:]
 
 
 def _is_label(sentence: Sentence) -> bool:
@@ -285,5 +277,7 @@ def refers_back(sentence: Sentence) -> bool:
 def _antecedent(sentence: Sentence) -> Sentence | None:
     """The earlier sentence without which this one would seem to be about something else."""
     own = sentence.paragraph.sentences
+    if _decides(sentence) and (put := next((each for each in own if sentence in _outcome(each)), None)):
+        return put
     earlier = own[: own.index(sentence)] if refers_back(sentence) else []
     return next((each for each in reversed(earlier) if not refers_back(each)), None)

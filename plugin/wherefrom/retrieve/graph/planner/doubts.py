@@ -10,12 +10,14 @@ from wherefrom.retrieve.graph.planner.fit import guesses
 from wherefrom.retrieve.graph.planner.paths import PLAIN, TELLING, THROUGH, TO_NAME, TO_VALUE
 from wherefrom.retrieve.graph.planner.periods import relative_day, unkept_period
 from wherefrom.retrieve.graph.planner.quantifiers import is_an_alternative, said_of_all
+from wherefrom.retrieve.graph.planner.remarks import background, conditions
 from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search
-from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CLASS, RELATION
+from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, RELATION, VALUE, Sense
 from wherefrom.retrieve.graph.planner.subjects import LEFT_OUT
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, MOST_WORDS, Word
 
 _POOR_GUESS = 0.38  # the cosine between a word and a term
+_SYNONYM = 0.62
 _RELATED = 0.4  # the cosine from which a word may be about one of a plan's terms
 _RELATED_VERB = 0.3  # where other words name every step
 _NEVER_IGNORED = (COMPARISON, EXTREME, NOT, TEXT, BEYOND)
@@ -61,6 +63,7 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
         yield "the closest query has a relation the other way round"
     yield from (flaw for name, flaw in _FLAWS.items() if features.get(name))
     yield from _of_what_is_shown(search, best)
+    yield from _of_other_sentences(search, best)
     yield from _of_what_no_plan_says(search, best)
 
 
@@ -94,12 +97,33 @@ def _of_words(search: Search, best: ProposedPlan) -> Iterator[str]:
     ):
         yield f"the graph's closest query does not work out {_quoted([word])}"
     if poor := [
-        wording.written(each.start, each.end) for each in guesses(search, best) if each.fit < _POOR_GUESS
+        wording.written(each.start, each.end)
+        for each in guesses(search, best)
+        if each.fit < _least_fit(search, best, each)
     ]:
         yield f"nothing in the graph's closest query matches {_quoted(poor)}"
     for sense in (ref.sense for ref in best.draft.refs if ref.sense and ref.sense.mention):
         if sense.mention and not sense.mention.whole and len(sense.nodes) > 1:
             yield f"{_quoted([wording.written(sense.start, sense.end)])} is a part of several names"
+
+
+def _least_fit(search: Search, best: ProposedPlan, guess: Sense) -> float:
+    """In a table, a word that is taken for its rows changes nothing, so it is as good as passed over."""
+    is_focus = search.wording.token(guess.start - 1) in ("which", "what", "many")
+    is_idle = guess.kind == CLASS and search.lexicon.is_one_table and not is_focus
+    return _SYNONYM if is_idle else _POOR_GUESS
+
+
+def _of_other_sentences(search: Search, best: ProposedPlan) -> Iterator[str]:
+    wording, draft = search.wording, best.draft
+    stated = background(wording.words)
+    names = (ref for ref in draft.refs if ref.start in stated and ref.kind in (VALUE, CATEGORY))
+    if told := [wording.written(ref.start, ref.end) for ref in names]:
+        yield f"{_quoted(told)} may be no part of the question; ask the question alone"
+    for places in conditions(wording.words):
+        is_kept = any(each.start in places for each in draft.clauses)
+        if not (is_kept or wording.words[places.start].is_aside):
+            yield f"the closest query makes no condition of “{wording.written(places.start, places.stop)}”"
 
 
 def _of_what_no_plan_says(search: Search, best: ProposedPlan) -> Iterator[str]:

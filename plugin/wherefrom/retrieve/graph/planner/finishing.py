@@ -41,15 +41,16 @@ from wherefrom.retrieve.graph.planner.senses import (
 from wherefrom.retrieve.graph.planner.subjects import Subjects
 from wherefrom.retrieve.graph.planner.totals import Totals
 from wherefrom.retrieve.graph.planner.truths import has_zero, is_truth
-from wherefrom.retrieve.graph.planner.value_kinds import PERSON
+from wherefrom.retrieve.graph.planner.value_kinds import FIRM, PERSON
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, POSSESSIVES, QuestionWords
 from wherefrom.vocab import RDF
 
 CLASSLESS = "unmatched:a kind of thing, where the graph has no kinds"  # as in "which ship"
 _MOST_DETAILS = 6  # that stand for a node with no name
 _PLACES = ENGLISH_WORDS["stand_ins"]["where"].split()
-_LIKE_A_PLACE = 0.45
+_ALIKE = 0.45
 _AGENTS = ENGLISH_WORDS["stand_ins"]["who"].split()
+_A_PERSON, _A_FIRM = 0.5, 0.6
 _SAID = 0.8  # the fit of a word that is a term's own
 
 
@@ -305,10 +306,12 @@ class Finishing:
         elif {*looks} <= {NUMBER, YEAR, DATE, BOOLEAN}:
             yield "wrong kind", 1
         elif asks == "where":
-            yield "wrong kind", self._like_a_place(draft, draft.columns[0].thing) < _LIKE_A_PLACE
+            yield "wrong kind", self._like_a_place(draft, draft.columns[0].thing) < _ALIKE
         else:
             yield "who:a value", self._measures.profile(draft, draft.columns[0]).literal
-            yield "who:no agent", 1 - self._like(_AGENTS, draft, draft.columns[0].thing)
+            person, firm = (self._like([each], draft, draft.columns[0].thing) for each in _AGENTS)
+            yield "who:no agent", 1 - max(person, firm)
+            yield "wrong kind", self._lexicon.is_one_table and person < _A_PERSON and firm < _A_FIRM
 
     def _shows_no_class(self, draft: PlanDraft) -> bool:
         """Whether it shows only nodes that are of no class, and words ask for all steps to those."""
@@ -364,7 +367,11 @@ class Finishing:
             for role in (*own, *beside)
             if role < 0
             or role % 2
-            or (lexicon.is_naming(role) and lexicon.kind_of(role) == PERSON and schema.widest(role + 1) == 1)
+            or (
+                lexicon.is_naming(role)
+                and lexicon.kind_of(role) in (PERSON, FIRM)
+                and schema.widest(role + 1) == 1
+            )
         )
         return max((lexicon.nearness(words, role) for role in roles), default=0.0)
 

@@ -1,13 +1,12 @@
 """What a cue such as "average", "cheapest" or "over 5" can be about."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from wherefrom.index.graph.summary import DATE, NUMBER, NUMERIC, YEAR, Profile, Role
 from wherefrom.model.plan import COUNT, SUM, Column
-from wherefrom.retrieve.graph.planner.cues import DIMENSIONS, Cue, Dimension
+from wherefrom.retrieve.graph.planner.cues import DIMENSIONS, Cue
 from wherefrom.retrieve.graph.planner.dates import A_YEAR
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.paths import TELLING, Paths
@@ -89,26 +88,19 @@ class Measures:
             features = [("counts:amounts", is_asked), ("counts:the owners of a guess", is_guess)]
             yield ref.other, [(f"counts:subject of {ref.sort}", 1), *features]
 
-    def quantities(self, draft: PlanDraft, cue: Cue) -> Iterator[Measure]:
-        """For "how many chairs", where a chair is no row but a value of rows that each have a quantity."""
-        ref = next(
-            (each for each in draft.refs if each.start == cue.end and each.kind in (VALUE, CATEGORY)), None
+    def quantities(self, draft: PlanDraft, place: int) -> Iterator[Measure]:
+        """For the "chairs" at a place, where a chair is no row but a value of rows that have a quantity."""
+        names = (each for each in draft.refs if each.kind in (VALUE, CATEGORY) and each.thing != ASIDE)
+        ref = next((each for each in names if each.start == place), None)
+        nouns = (
+            each.start for each in draft.refs if each.kind == CLASS and not self.wording.is_verb(each.start)
         )
-        after = [each for each in draft.refs if ref and each.start == ref.end]
-        if (
-            not ref
-            or ref.thing == ASIDE
-            or any(each.kind == CLASS and not self.wording.is_verb(each.start) for each in after)
-        ):
+        if not ref or ref.end in nouns:  # "how many chair orders"
             return
-        asked = replace(cue, dimension=Dimension(of=_QUANTITY))
-        for owner in {ref.thing, *(far for _, far in draft.edges(ref.thing))}:
-            for step in (
-                path[0]
-                for path in self._scaled(draft.slots[owner].roles, draft.slots[owner].named)
-                if not path[1:]
-            ):
-                if self._about(step, asked) == 1:
+        for owner in (ref.thing, *(far for _, far in draft.edges(ref.thing))):
+            slot = draft.slots[owner]
+            for step, *further in self._scaled(slot.roles, slot.named):
+                if not further and self._lexicon.nearness(_QUANTITY, step) == 1:
                     said = next((far for own, far in draft.edges(owner) if own == step), None)
                     grown = draft if said else draft.grown(owner, step, IMPLIED)
                     yield Measure([], grown, Column(said or len(draft.slots), SUM), _COUNTED, None)

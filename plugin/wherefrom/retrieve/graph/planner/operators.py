@@ -127,7 +127,7 @@ class Operators:
         return ref.kind == MEASURE and ref.start == self._measures.wording.asking
 
     def _count(self, draft: PlanDraft, cue: Cue) -> Iterator[Move]:
-        quantities = [*self._measures.quantities(draft, cue)]
+        quantities = [*self._measures.quantities(draft, cue.end)]
         for each in quantities:
             yield [("count:as a quantity", 1)], partial(_measured, each.draft, cue, each.column, None)
         for ref, near in self._measures.around(draft, cue):

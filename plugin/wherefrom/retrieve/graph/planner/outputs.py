@@ -70,6 +70,9 @@ class Outputs:
         ]
         features += [(f"show:{ref.sort} spent on {ref.spent}", 1)] if ref.spent else []
         features.append(("show:a guess", bool(ref.sense and ref.sense.is_meant and draft.columns)))
+        if ref.kind == ATTRIBUTE and what != ref.sort and self._wording.asks != "who" and draft.top:
+            is_said = any(each.thing == ref.other for each in draft.refs) or bool(draft.skipped)
+            features.append(("show:the first of what no word is for", not is_said))
         if ref.sense and ref.kind in (ATTRIBUTE, RELATION):
             is_verb = ref.end - ref.start == 1 and self._wording.is_verb(ref.start)
             features += (

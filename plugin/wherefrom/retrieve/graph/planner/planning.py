@@ -41,6 +41,7 @@ class Planned:
     words: Mapping[NamedNode, str] = field(default_factory=dict)  # that stand for each predicate or class
     is_cut: bool = False  # a name stands for more nodes than the plan has
     guessed: tuple[tuple[str, NamedNode], ...] = ()  # words that are only near a term in meaning
+    aside: tuple[str, ...] = ()  # the words of a remark, which were passed over
 
 
 class LocalPlanner:
@@ -115,8 +116,14 @@ def choose(search: Search, proposals: Sequence[ProposedPlan], view: View, limits
         wording.written(each.start, each.end) for each in idle if not wording.words[each.start].is_light
     )
     unmatched += tuple(word for word in written if word not in dict(guessed))
+    taken = best.draft.taken()
+    aside = tuple(
+        word.written
+        for word in wording.words
+        if word.is_aside and not word.is_function and word.place not in taken
+    )
     is_cut = any(sense.mention and sense.mention.cut for sense in senses)
-    return Planned(run, features, doubt, unmatched, named, words, is_cut, guessed)
+    return Planned(run, features, doubt, unmatched, named, words, is_cut, guessed, aside)
 
 
 def named_in(search: Search) -> tuple[NamedNode, ...]:

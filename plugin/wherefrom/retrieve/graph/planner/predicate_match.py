@@ -62,6 +62,7 @@ class Lexicon:
                 self._by_root[each].add(term.role)
         self._whole = {name[0] for term in self.terms for name in term.names if len(name) == 1}
         self._has_classes = any(role < 0 for role in roles)
+        self.is_one_table = sum(role < 0 for role in roles) == 1
         self.like = lru_cache(maxsize=20_000)(self._like)
         self.cosines = lru_cache(maxsize=5_000)(self._cosines)
 

@@ -4,32 +4,56 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from wherefrom.language.closed_classes import ANAPHORS
+from wherefrom.language.closed_classes import ANAPHORS, MONTHS
 from wherefrom.retrieve.graph.planner.words import ASKING, AUXILIARIES, ENGLISH_WORDS, REQUESTS, Word
 
 _PAUSE = re.compile(r"[,;:.?!–—]\s|\s-\s")
 _SUBJECTS = ("i", "we", "my", "our", "it", "you")
-_BACK_REFERENCES = {*ANAPHORS, "them"} - {"that", "this"}
+_BACK_REFERENCES = {*ANAPHORS, "them", "him"} - {"that", "this"}
+_RESTRICTING = {
+    *ENGLISH_WORDS["restricting"],
+    *ENGLISH_WORDS["operators"]["not"],
+    *(month.lower() for month in MONTHS if month != "May"),
+}
 
 
 def remarks(words: Sequence[Word], is_occasion: Callable[[str], bool]) -> set[int]:
-    """Their places. `is_occasion` is true of a word for a report, a meeting or the like."""
-    clauses = list(_clauses(words))
+    """The places of those that can be passed over. `is_occasion` is true of a word such as "meeting"."""
     found: list[Word] = []
-    for clause, after in pairwise([*clauses, ()]):
-        text = " ".join(word.token for word in clause)
-        is_remark = bool(after) and after[0].token == "so"
-        if not _asks(clause):
-            is_remark |= clause[0].token in _SUBJECTS or text.startswith(tuple(ENGLISH_WORDS["remarks"]))
-            is_remark |= clause[0].token in ("for", "before") and is_occasion(clause[-1].token)
-        found += clause if is_remark else ()
+    for clause, after in pairwise([*_clauses(words), ()]):
+        tokens = [word.token for word in clause]
+        is_marked = " ".join(tokens).startswith(tuple(ENGLISH_WORDS["remarks"]))
+        is_marked |= bool({"for", "before"} & {*tokens}) and is_occasion(tokens[-1])
+        # What follows a question is more often a condition than a remark.
+        is_told = tokens[0] in _SUBJECTS and bool(after)
+        is_remark = _goes_on(after) or ((is_marked or is_told) and not _asks(clause, is_marked and not after))
+        found += clause if is_remark and _RESTRICTING.isdisjoint(tokens) else ()
     others = [word for word in words if word not in found]
     # "We have some late orders. What is their total?"
-    refers_back = not _BACK_REFERENCES.isdisjoint(word.token for word in others)
-    is_needed = refers_back and not any(word.stands_out for word in words)
-    if is_needed or all(word.is_function for word in others):
-        return set()
-    return {word.place for word in found}
+    is_needed = _refers_back(others) and not any(word.stands_out for word in words)
+    return set() if is_needed or all(word.is_function for word in others) else {word.place for word in found}
+
+
+def background(words: Sequence[Word]) -> set[int]:
+    """The places of the statements before a question that does not refer to them. A name in those may be no
+    part of it: "Ann is away. How many jobs are open?"."""
+    clauses = list(_clauses(words))
+    for before, clause in pairwise(clauses):
+        rest = words[clause[0].place :]
+        if _goes_on(clause) or (clause[0].opens and not _asks(before) and _asks(rest)):
+            is_whole = not _refers_back(rest) and not all(word.is_function for word in rest)
+            return set(range(clause[0].place)) if is_whole else set()
+        if _asks(before):
+            break
+    return set()
+
+
+def conditions(words: Sequence[Word]) -> Iterator[range]:
+    """The places of each statement that narrows the question: "I only need the insured ones"."""
+    for clause in _clauses(words):
+        tokens = [word.token for word in clause]
+        if tokens[0] in _SUBJECTS and not _asks(clause) and not _RESTRICTING.isdisjoint(tokens):
+            yield range(clause[0].place, clause[-1].place + 1)
 
 
 def _clauses(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
@@ -42,7 +66,16 @@ def _clauses(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     yield from [words[start:]] if words else []
 
 
-def _asks(clause: Sequence[Word]) -> bool:
-    return clause[0].token in AUXILIARIES or any(
-        word.token in ASKING or (word.token in REQUESTS and word.is_function) for word in clause
-    )
+def _goes_on(clause: Sequence[Word]) -> bool:
+    return bool(clause) and clause[0].token == "so"
+
+
+def _refers_back(words: Sequence[Word]) -> bool:
+    return not _BACK_REFERENCES.isdisjoint(word.token for word in words)
+
+
+def _asks(clause: Sequence[Word], gives_a_reason: bool = False) -> bool:
+    """A request is none where it only gives a reason: "I need it for a meeting"."""
+    is_a_request = any(word.token in REQUESTS and word.is_function for word in clause)
+    is_a_request &= not (gives_a_reason and _refers_back(clause))
+    return is_a_request or clause[0].token in AUXILIARIES or any(word.token in ASKING for word in clause)

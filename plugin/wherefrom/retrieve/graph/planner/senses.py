@@ -24,7 +24,7 @@ KEY = "key"  # a relation that says only which classes it joins. Questions word 
 FAIR_GUESS = 0.55  # the cosine between a word and a term
 _LEAST_COSINE = 0.3
 _GENERAL_FIT = 0.6
-_WHO: dict[str | None, float] = {PERSON: 0.9, FIRM: 0.75}
+_WHO = 0.85  # how near people and firms are to it
 _SAME = 0.7
 _FEW = 40  # values of a property. Among thousands, most small words are the name of something
 _NEAREST = 5
@@ -322,7 +322,7 @@ class Senses:
             dated = {role: 0.7 for role in roles if lexicon.schema.profile(role + 1).look in (DATE, YEAR)}
             cosines = dated if word.token == "when" else cosines | dated
         if word.token == "who":  # a node that is asked for is known by its class, or by a relation
-            cosines = {role: _WHO[kind] for role in cosines if (kind := lexicon.kind_of(role)) in _WHO}
+            cosines = {role: _WHO for role in cosines if lexicon.kind_of(role) in (PERSON, FIRM)}
         follows_which = self._wording.token(word.place - 1) == "which"
         speech = "verb" if self._wording.is_verb(word.place) else "noun"
         nearest = sorted(cosines.items(), key=lambda item: -item[1])[: _NEAREST * (1 + bool(meanings))]

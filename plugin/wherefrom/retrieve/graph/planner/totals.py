@@ -12,6 +12,7 @@ from wherefrom.retrieve.graph.planner.senses import CATEGORY, CLASS, VALUE, Feat
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS
 
 _PAST = ("did", "has", "have", "had", "was", "were")
+_PRESENT = ("do", "does", "is", "are")
 
 
 class Totals:
@@ -23,8 +24,8 @@ class Totals:
     def completed(self, draft: PlanDraft) -> tuple[Features, PlanDraft]:
         if draft.columns and not (draft.order or self._is_said):
             for name, find in (("groups", self._for_groups), ("how much", self._how_much)):
-                if columns := find(draft):
-                    return [(f"unsaid total:{name}", 1)], draft._replace(columns=columns)
+                if totalled := find(draft):
+                    return [(f"unsaid total:{name}", 1)], totalled
         return [], draft
 
     def is_rate(self, draft: PlanDraft, thing: int) -> bool:
@@ -38,37 +39,45 @@ class Totals:
             for words in map(str.split, labels)
         )
 
-    def _for_groups(self, draft: PlanDraft) -> tuple[Column, ...]:
-        """As "hours by building" and "doctors per ward"."""
+    def _for_groups(self, draft: PlanDraft) -> PlanDraft | None:
+        """As "hours by building", "doctors per ward" and "chairs per customer"."""
         wording, first = self._wording, draft.refs[0]
         key = next((each for each in draft.refs[1:] if wording.token(each.start - 1) in ("by", "per")), None)
-        if not key or key.kind in (VALUE, CATEGORY) or key.thing in (ASIDE, *draft.tested()):
-            return ()
+        if (
+            not key
+            or key.kind in (VALUE, CATEGORY)
+            or {key.thing, first.thing} & {ASIDE}
+            or key.thing in draft.tested()
+        ):
+            return None
         shown = [each.thing for each in draft.columns if each.thing != key.thing]
         is_phrase = (
             first.start == wording.start or wording.places("parting") or wording.token(key.start - 1) == "per"
         )
         if len(shown) == 1 and self._is_amount(draft, shown[0]):
             total = Column(shown[0], SUM)
-        elif first.kind == CLASS and is_phrase and {*shown} <= {first.thing} and wording.asks == "":
+        elif not is_phrase or wording.asks or {*shown} - {first.thing}:
+            return None
+        elif quantity := next(self._measures.quantities(draft, first.start), None):
+            draft, total = quantity.draft, quantity.column
+        elif first.kind in (CLASS, CATEGORY):
             total = Column(first.thing, COUNT)
         else:
-            return ()
-        return (key.column, total) if self._are_many(draft, key.thing, total.thing) else ()
+            return None
+        are_many = self._are_many(draft, key.thing, total.thing)
+        return draft._replace(columns=(key.column, total)) if are_many else None
 
-    def _how_much(self, draft: PlanDraft) -> tuple[Column, ...]:
+    def _how_much(self, draft: PlanDraft) -> PlanDraft | None:
         """How much was spent is a total, but how much things cost is not."""
         wording, (column, *others) = self._wording, draft.columns
-        place = wording.asking or 0
-        is_asked = wording.tokens[place : place + 2] == ("how", "much") and "each" not in wording.tokens
-        tense = next(
-            (each for each in wording.tokens[place:] if each in (*_PAST, "do", "does", "is", "are")), "did"
-        )
-        if others or not is_asked or tense not in _PAST or not self._is_amount(draft, column.thing):
-            return ()
-        named = [number for number, slot in enumerate(draft.slots) if slot.named]
-        is_one = any(not self._are_many(draft, each, column.thing) for each in named)
-        return () if is_one else (Column(column.thing, SUM),)
+        tokens = wording.tokens[wording.asking or 0 :]
+        tense = next((each for each in tokens if each in (*_PAST, *_PRESENT)), "did")
+        is_asked = tokens[:2] == ("how", "much") and "each" not in tokens and tense in _PAST
+        if others or not is_asked or not self._is_amount(draft, column.thing):
+            return None
+        named = (number for number, slot in enumerate(draft.slots) if slot.named)
+        are_many = all(self._are_many(draft, each, column.thing) for each in named)
+        return draft._replace(columns=(Column(column.thing, SUM),)) if are_many else None
 
     def _is_amount(self, draft: PlanDraft, thing: int) -> bool:
         return self._measures.profile(draft, Column(thing)).look == NUMBER and not self.is_rate(draft, thing)
