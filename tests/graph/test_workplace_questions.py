@@ -68,6 +68,7 @@ def test_a_table_is_asked_in_everyday_words(app, question, values):
         "How many jobs are there? I mean the ones that are finished.",
         "What is the total cost? I only need the insured ones.",
         "We're closing the books for the second half of the year. What is the total cost?",
+        "I mean insured ones, how many jobs are there?",
         "I'm off to York tomorrow. How many jobs are there?",
         "Colin Marsh is on holiday, so how many jobs are in Leeds?",
         "For the northern region, what is the total cost?",
@@ -94,6 +95,13 @@ def test_a_neighbouring_fact_is_not_given_for_what_a_table_lacks(app, question):
 )
 def test_a_span_of_dates_has_both_of_its_ends(text, ends):
     assert [cue.values for cue in cues_of(QuestionWords(f"Which jobs were logged {text}?"))] == [ends]
+
+
+def test_a_zero_is_none_among_many_amounts_too(tmp_path, write):
+    rows = "".join(f"L-{number},{number}\n" for number in range(900))
+    with Wherefrom(tmp_path / "store") as opened:
+        opened.load(write("leases.csv", f"Lease No.,Arrears\n{rows}"))
+        assert retrieved(opened, "How many leases have arrears?") == ["899"]
 
 
 def test_the_reading_says_that_a_remark_was_passed_over(app):

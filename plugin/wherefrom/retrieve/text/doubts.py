@@ -169,15 +169,8 @@ def _names_in(asked: ParsedQuestion) -> list[str]:
     """Initials are as often an everyday word."""
     text = plainly_spaced(asked.text)
     found = (span.of(text) for span in mentions(text) if span.start > 0 or " " in span.of(text))
-    return (
-        [
-            name
-            for name in found
-            if not (_INITIALS.fullmatch(name) or QUARTER.match(name) or is_an_amount(name))
-        ]
-        if asked.cased
-        else []
-    )
+    names = (each for each in found if not (_INITIALS.fullmatch(each) or QUARTER.match(each)))
+    return [name for name in names if not is_an_amount(name)] if asked.cased else []
 
 
 def _is_known(asked: ParsedQuestion, name: str, titles: Mapping[int, str]) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from wherefrom.model.plan import AVERAGE, COUNT, MAXIMUM, MINIMUM, SUM
+from wherefrom.retrieve.graph.planner.answer_kinds import CLASSLESS
 from wherefrom.retrieve.graph.planner.cues import BEYOND, COMPARISON, EXTREME, NOT, TEXT
-from wherefrom.retrieve.graph.planner.finishing import CLASSLESS
 from wherefrom.retrieve.graph.planner.fit import guesses
 from wherefrom.retrieve.graph.planner.paths import PLAIN, TELLING, THROUGH, TO_NAME, TO_VALUE
 from wherefrom.retrieve.graph.planner.periods import relative_day, unkept_period
@@ -87,7 +87,7 @@ def _of_words(search: Search, best: ProposedPlan) -> Iterator[str]:
             return not has_step and search.nearness(word.place, best.draft) < _RELATED_VERB
         return search.nearness(word.place, best.draft) < _RELATED
 
-    if lacking := [word.written for word in filter(is_lacking, words)]:
+    if lacking := [word.written for word in (*filter(is_lacking, words), *_unmet_deed(search, best))]:
         yield f"nothing in the graph's closest query matches {_quoted(lacking)}"
     loose = (
         word for word in wording.words if word.token in ("more", "less", "fewer") and not word.stands_out
@@ -107,6 +107,15 @@ def _of_words(search: Search, best: ProposedPlan) -> Iterator[str]:
             yield f"{_quoted([wording.written(sense.start, sense.end)])} is a part of several names"
 
 
+def _unmet_deed(search: Search, best: ProposedPlan) -> Iterator[Word]:
+    """A light verb is no longer light where nothing else says which people are meant: "who owns it"."""
+    wording, draft = search.wording, best.draft
+    shown = [ref for ref in draft.refs if ref.column in draft.columns]
+    if best.features.get("who:of something unsaid") and len(shown) == 1:
+        after = wording.words[shown[0].end : shown[0].end + 1]
+        yield from (word for word in after if not word.is_function and word.place not in draft.taken())
+
+
 def _least_fit(search: Search, best: ProposedPlan, guess: Sense) -> float:
     """In a table, a word that is taken for its rows changes nothing, so it is as good as passed over."""
     is_focus = search.wording.token(guess.start - 1) in ("which", "what", "many")
@@ -121,8 +130,7 @@ def _of_other_sentences(search: Search, best: ProposedPlan) -> Iterator[str]:
     if told := [wording.written(ref.start, ref.end) for ref in names]:
         yield f"{_quoted(told)} may be no part of the question; ask the question alone"
     for places in conditions(wording.words):
-        is_kept = any(each.start in places for each in draft.clauses)
-        if not (is_kept or wording.words[places.start].is_aside):
+        if not any(each.start in places for each in draft.clauses):
             yield f"the closest query makes no condition of “{wording.written(places.start, places.stop)}”"
 
 

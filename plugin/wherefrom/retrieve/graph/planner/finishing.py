@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, product, starmap
 
 from pyoxigraph import Literal
 
-from wherefrom.index.graph.summary import BOOLEAN, DATE, NUMBER, YEAR
+from wherefrom.index.graph.summary import NUMBER
 from wherefrom.model.plan import (
     ABSENT,
     COUNT,
@@ -22,6 +22,7 @@ from wherefrom.model.plan import (
     Thing,
 )
 from wherefrom.retrieve.graph.checking import fault, relaxed
+from wherefrom.retrieve.graph.planner.answer_kinds import AnswerKinds
 from wherefrom.retrieve.graph.planner.cues import EACH, Cue, is_compared
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, PlanDraft, Ref, Slot
 from wherefrom.retrieve.graph.planner.intersections import intersections
@@ -40,17 +41,11 @@ from wherefrom.retrieve.graph.planner.senses import (
 )
 from wherefrom.retrieve.graph.planner.subjects import Subjects
 from wherefrom.retrieve.graph.planner.totals import Totals
-from wherefrom.retrieve.graph.planner.truths import has_zero, is_truth
-from wherefrom.retrieve.graph.planner.value_kinds import FIRM, PERSON
-from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, POSSESSIVES, QuestionWords
+from wherefrom.retrieve.graph.planner.truths import is_truth, may_be_zero
+from wherefrom.retrieve.graph.planner.words import POSSESSIVES, QuestionWords
 from wherefrom.vocab import RDF
 
-CLASSLESS = "unmatched:a kind of thing, where the graph has no kinds"  # as in "which ship"
 _MOST_DETAILS = 6  # that stand for a node with no name
-_PLACES = ENGLISH_WORDS["stand_ins"]["where"].split()
-_ALIKE = 0.45
-_AGENTS = ENGLISH_WORDS["stand_ins"]["who"].split()
-_A_PERSON, _A_FIRM = 0.5, 0.6
 _SAID = 0.8  # the fit of a word that is a term's own
 
 
@@ -67,7 +62,7 @@ class Finishing:
         self._paths = paths
         self._sharing = wording.places("sharing")
         self._each = [cue for cue in cues if cue.kind == EACH]
-        self._how_many = {cue.start for cue in cues if cue.kind == COUNT and cue.start == wording.asking}
+        self._kinds = AnswerKinds(measures, cues, lexicon)
         self._totals = Totals(measures, cues, lexicon)
         self._subjects = Subjects(wording, self._each, lexicon)
 
@@ -87,7 +82,10 @@ class Finishing:
         used = {each.thing for each in (*draft.columns, draft.order) if each} | draft.tested()
         used |= {ref.thing for ref in draft.refs if ref.kind == MEASURE}
         for ref in (each for each in draft.refs if each.kind == ATTRIBUTE and each.thing not in used):
-            if has_zero(self._measures.profile(draft, ref.column)) and ref.thing not in draft.tested():
+            role = draft.slots[ref.thing].roles[0]
+            if ref.thing not in draft.tested() and may_be_zero(
+                self._schema.profile(role), self._schema.nodes(role)
+            ):
                 draft = draft.with_clause(ref.start, Condition(ref.column, "!=", (Literal(0),)))
         return draft
 
@@ -105,7 +103,7 @@ class Finishing:
         features = [
             *self._loose_ends(draft),
             *self._columns(draft),
-            *self._kind_of_answer(draft),
+            *self._kinds.features(draft),
             *self._unsaid(draft),
             *self._substitutes(draft),
         ]
@@ -277,103 +275,6 @@ class Finishing:
         each_ranked = draft.top is not None or not (plain or self._subjects.is_rate(draft))
         yield "groups:each is lost", bool(self._each) and each_ranked and bool(shown or draft.top)
         yield "top:shows its key alone", draft.top is not None and draft.columns == (draft.order,)
-
-    def _kind_of_answer(self, draft: PlanDraft) -> Iterator[tuple[str, float]]:
-        asks = self._wording.asks
-        yield f"{asks}:of something unsaid", any(self._says_more(draft, ref) for ref in draft.refs)
-        if asks == "what" and (self._wording.asking or 0) + 1 in draft.skipped:
-            yield CLASSLESS, self._shows_no_class(draft)
-        if self._how_many and self._wording.token(min(self._how_many)) == "how" and draft.columns:
-            amounts = (
-                each.aggregate or self._measures.profile(draft, each).literal for each in draft.columns
-            )
-            yield "wrong kind", not any(amounts)
-        if asks not in ("who", "when", "where", "how") or not draft.columns:
-            return
-        looks = [self._measures.profile(draft, each).look for each in draft.columns]
-        if asks == "when":
-            yield "wrong kind", not {DATE, YEAR} & {*looks}
-        elif asks == "how":
-            holds = (
-                not self._schema.is_named(draft.slots[draft.columns[0].thing].roles[0])
-                if draft.slots[1:]
-                else False
-            )
-            is_value = any(self._measures.profile(draft, each).literal for each in draft.columns)
-            is_much = self._wording.token((self._wording.asking or 0) + 1) == "much"
-            yield "wrong kind", {*looks} <= ({BOOLEAN, DATE} if is_much else {BOOLEAN})
-            yield "wrong kind", not (is_value or holds or NUMBER in looks or self._has_a_number(draft))
-        elif {*looks} <= {NUMBER, YEAR, DATE, BOOLEAN}:
-            yield "wrong kind", 1
-        elif asks == "where":
-            yield "wrong kind", self._like_a_place(draft, draft.columns[0].thing) < _ALIKE
-        else:
-            yield "who:a value", self._measures.profile(draft, draft.columns[0]).literal
-            person, firm = (self._like([each], draft, draft.columns[0].thing) for each in _AGENTS)
-            yield "who:no agent", 1 - max(person, firm)
-            yield "wrong kind", self._lexicon.is_one_table and person < _A_PERSON and firm < _A_FIRM
-
-    def _shows_no_class(self, draft: PlanDraft) -> bool:
-        """Whether it shows only nodes that are of no class, and words ask for all steps to those."""
-        schema = self._schema
-        said = {slot.step // 2 for slot in draft.slots[1:] if not slot.unsaid}
-        is_said = all(slot.step // 2 in said for slot in draft.slots[1:])
-        if len(draft.columns) != 1 or draft.columns[0].aggregate or not is_said:
-            return False
-        roles = draft.slots[draft.columns[0].thing].roles
-        is_typed = any(
-            each < 0 or schema.term(each) == RDF.type for role in roles for each in schema.beside(role)
-        )
-        return not (is_typed or any(map(schema.is_literal, roles)))
-
-    def _says_more(self, draft: PlanDraft, ref: Ref) -> bool:
-        """Whether "where" or "when" alone was taken for a property such as "birth place"."""
-        if not ref.sense or ref.start != self._wording.asking or ref.kind == CLASS:
-            return False
-        if any(each.thing == ref.thing and each is not ref for each in draft.refs):
-            return False
-        plain = {
-            root(each) for each in ENGLISH_WORDS["stand_ins"].get(self._wording.token(ref.start), "").split()
-        }
-        term = self._lexicon.term(ref.sense.role)
-        return not any((plain | term.owners).issuperset(name) for name in term.names)
-
-    def _has_a_number(self, draft: PlanDraft) -> bool:
-        roles = draft.slots[draft.columns[0].thing].roles
-        beside = self._schema.beside(roles[0]) if roles else ()
-        return (
-            sum(
-                each >= 0 and each % 2 == 0 and self._schema.profile(each + 1).look == NUMBER
-                for each in beside
-            )
-            == 1
-        )
-
-    def _like_a_place(self, draft: PlanDraft, thing: int) -> float:
-        labels = (
-            self._lexicon.term(role - 1).label for role in draft.slots[thing].roles if role > 0 and role % 2
-        )
-        if any(label.endswith((" in", " at", " on")) for label in labels):
-            return 1.0
-        place = self._like(_PLACES, draft, thing)
-        return place if place >= self._like(_AGENTS, draft, thing) else 0.0
-
-    def _like(self, words: Sequence[str], draft: PlanDraft, thing: int) -> float:
-        """By its class, by a predicate that leads to it or to things like it, or by its own name."""
-        schema, lexicon, own = self._schema, self._lexicon, draft.slots[thing].roles
-        beside = [each for role in own[:1] for each in schema.beside(role) if schema.share(role, each) > 0.5]
-        roles = (
-            role
-            for role in (*own, *beside)
-            if role < 0
-            or role % 2
-            or (
-                lexicon.is_naming(role)
-                and lexicon.kind_of(role) in (PERSON, FIRM)
-                and schema.widest(role + 1) == 1
-            )
-        )
-        return max((lexicon.nearness(words, role) for role in roles), default=0.0)
 
     def _unsaid(self, draft: PlanDraft) -> Iterator[tuple[str, float]]:
         """A step with a meaning of its own may have been taken for a word that means something else."""

@@ -240,6 +240,11 @@ class Grounding:
         if kinds.keys() == {CLASS, VALUE} and how in ("same", "of name") and link in ("of", "s"):
             noun = kinds[CLASS]  # "the daughter of Ann" is not Ann, though both are people
             features.append(("class for a relation", bool(noun and noun.fit < _SYNONYM)))
+        asked = draft.refs[0].sense if draft.refs[0].start == self._wording.asking else None
+        if asked and sense.kind != VALUE and not sense.is_meant and how in ("same", "new"):
+            # In "where was she born", "born" is of the place of birth, and not of a date beside it.
+            word = [self._wording.token(sense.start)]
+            features.append(("passes what is asked", self._lexicon.nearness(word, asked.role) == 1))
         if sense.is_meant:
             features += (f"meant:{sense.sort} {how}", 1), (f"meant:{how} cosine", sense.fit)
         elif last.sense and last.sense.is_meant and how in ("again", "continues") and last.end == sense.start:

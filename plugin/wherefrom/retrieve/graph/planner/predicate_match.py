@@ -17,6 +17,7 @@ from wherefrom.language.english import PREPOSITIONS
 from wherefrom.language.words import STOP_WORDS, stem, tokens
 from wherefrom.retrieve.graph.planner.value_kinds import kind_of
 from wherefrom.retrieve.graph.planner.words import DENYING, ENGLISH_WORDS
+from wherefrom.vocab import RDF
 
 _DOER = re.compile(r"(?<=\w{3})(?:er|or|ress|e)$")
 _DIGITS = re.compile(r"(?<=[a-z]{3})\d+(?=[A-Za-z]{3})")  # "open24Hours"
@@ -62,7 +63,10 @@ class Lexicon:
                 self._by_root[each].add(term.role)
         self._whole = {name[0] for term in self.terms for name in term.names if len(name) == 1}
         self._has_classes = any(role < 0 for role in roles)
-        self.is_one_table = sum(role < 0 for role in roles) == 1
+        leads_on = any(
+            role >= 0 and not schema.is_literal(role + 1) and schema.term(role) != RDF.type for role in roles
+        )
+        self.is_one_table = sum(role < 0 for role in roles) == 1 and not leads_on
         self.like = lru_cache(maxsize=20_000)(self._like)
         self.cosines = lru_cache(maxsize=5_000)(self._cosines)
 

@@ -52,7 +52,7 @@ def conditions(words: Sequence[Word]) -> Iterator[range]:
     """The places of each statement that narrows the question: "I only need the insured ones"."""
     for clause in _clauses(words):
         tokens = [word.token for word in clause]
-        if tokens[0] in _SUBJECTS and not _asks(clause) and not _RESTRICTING.isdisjoint(tokens):
+        if tokens[0] in _SUBJECTS and not _asks(clause) and {*tokens} & {*ENGLISH_WORDS["restricting"]}:
             yield range(clause[0].place, clause[-1].place + 1)
 
 

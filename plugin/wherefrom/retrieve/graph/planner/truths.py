@@ -4,7 +4,7 @@ import re
 
 from pyoxigraph import Literal
 
-from wherefrom.index.graph.summary import BOOLEAN, NUMERIC, Profile
+from wherefrom.index.graph.summary import BOOLEAN, NUMBER, NUMERIC, Profile
 from wherefrom.index.graph.terms import node_of
 from wherefrom.model.plan import Node
 
@@ -29,8 +29,10 @@ def is_truth(profile: Profile) -> bool:
     return profile.look == BOOLEAN or found == {True, False}
 
 
-def has_zero(profile: Profile) -> bool:
-    return profile.scale == NUMERIC and any(map(_ZERO.match, profile.examples))
+def may_be_zero(profile: Profile, values: int) -> bool:
+    """Of many values, a profile has only a few."""
+    is_number = profile.look == NUMBER and profile.scale == NUMERIC
+    return is_number and (len(profile.examples) < values or any(map(_ZERO.match, profile.examples)))
 
 
 def spellings(profile: Profile, truth: bool) -> tuple[Node, ...]:

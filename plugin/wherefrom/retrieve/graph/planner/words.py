@@ -117,8 +117,10 @@ class QuestionWords:
         self._remarks = remarks(words) if self.is_english else set()
         self.words = tuple(words)
         if self.asking and not _SPEAKERS.isdisjoint(self.tokens[: self.asking]):
-            opening = [word.place for word in words[: self.asking] if word.place not in self._remarks]
-            self._remarks.update(opening if len(opening) <= _LONGEST_OPENING else ())
+            opening = [word for word in words[: self.asking] if word.place not in self._remarks]
+            leaves_out = "not" in self.tokens[: self.asking] and any(word.stands_out for word in opening)
+            if len(opening) <= _LONGEST_OPENING and not leaves_out:
+                self._remarks.update(word.place for word in opening)
         parting = {place + step for place in self.places("parting") for step in (0, 1)}
         self.words = tuple(
             replace(
