@@ -108,6 +108,19 @@ def test_links_follow_each_change_of_a_text_without_reading_the_other_texts_name
     assert not links(app)
 
 
+@pytest.mark.parametrize("next_file", ["memo.txt", "note.txt"])
+def test_links_that_a_killed_ingest_did_not_write_come_with_the_next(app, write, monkeypatch, next_file):
+    app.load(write("suppliers.ttl", SUPPLIERS))
+    app.ingest(write("first.txt", "The audit is in June."))
+    files = {name: write(name, text) for name, text in (("memo.txt", MEMO), ("note.txt", "It rained."))}
+    with monkeypatch.context() as patched:
+        patched.setattr("wherefrom.retrieve.graph.write_links", lambda *_: None)
+        app.ingest(files["memo.txt"])
+    assert not links(app)
+    app.ingest(files[next_file])
+    assert links(app) == {("Harwick Tools", "urn:t:h"), ("Sensor Switch", "urn:t:s")}
+
+
 def test_a_text_does_not_displace_the_graph_and_a_crossing_follows_the_link(app, write):
     app.load(write("suppliers.ttl", SUPPLIERS))
     app.ingest(write("memo.txt", MEMO))

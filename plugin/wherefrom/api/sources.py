@@ -40,6 +40,7 @@ class Sources(Base):
         from wherefrom.ingest.documents import ingest
         from wherefrom.ingest.missing_extractions import missing_extractions
         from wherefrom.ingest.reading import FileSet
+        from wherefrom.retrieve.graph.links import TextChange, are_behind
 
         extractors, target = self._extractors(prompts, ontology, schema), self._writable(collection)
         files = FileSet(
@@ -49,13 +50,13 @@ class Sources(Base):
             encoding=encoding,
             upload=upload,
         )
-        fresh = FreshPassages(target)
+        fresh, since = FreshPassages(target), target.state().revision if self.store.exists() else None
         report = ingest(target, files, progress=progress, note=fresh.note)
         if report.repaired:
             self._retrievers.pop(target.name, None)
         report.lapses += missing_extractions(target, report.revised, [each.name for each in extractors])
-        if report.changed:
-            self.retriever(target.name).warm(passages=fresh, documents=report.touched)
+        if report.changed or are_behind(target):
+            self.retriever(target.name).warm(passages=fresh, change=TextChange(since, report.touched))
         if extractors:
             from wherefrom.ingest.enrich import enrich
 
@@ -97,6 +98,7 @@ class Sources(Base):
         """Stores RDF files, or the rows of tables, as graphs."""
         from wherefrom.ingest.rdf import load
         from wherefrom.retrieve.graph.fresh import FreshGraphs
+        from wherefrom.retrieve.graph.links import are_behind
 
         target, fresh = self._writable(collection), FreshGraphs()
         report = load(
@@ -110,7 +112,7 @@ class Sources(Base):
         )
         if report.repaired:
             self._retrievers.pop(target.name, None)
-        if report.changed:
+        if report.changed or are_behind(target):
             # Unlike `ingest`, it writes faster than the store compacts. That ends beside the indexing.
             with ThreadPoolExecutor(1) as pool:
                 tidied = pool.submit(self.store.tidy)

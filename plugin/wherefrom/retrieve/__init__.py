@@ -1,6 +1,6 @@
 """Proposes the chains that could answer a question, from text and from graphs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from wherefrom.model.edges import Question, Retrieval
 from wherefrom.retrieve.crossing import Retrieve, joined
 from wherefrom.retrieve.graph import GraphRetriever
 from wherefrom.retrieve.graph.fresh import FreshGraphs
+from wherefrom.retrieve.graph.links import TextChange
 from wherefrom.retrieve.text import TextRetriever
 
 if TYPE_CHECKING:
@@ -47,14 +48,13 @@ class Retriever:
         self,
         graphs: FreshGraphs | None = None,
         passages: FreshPassages | None = None,
-        documents: Sequence[str] = (),
+        change: TextChange | None = None,
     ) -> None:
-        """Builds the indexes' files now, so that the first question does not have to. `documents` are all
-        that has changed, if that is known."""
+        """Builds the indexes' files now, so that the first question does not have to."""
         with self.collection.store.reading():
             state = self.collection.state()
             if state.revision and (state.embedder or self.collection.store.cache_folder):
-                self.graph.warm(state, graphs, documents)
+                self.graph.warm(state, graphs, change)
             # For a few chunks, a large index is not written again: the next question takes in all such.
             if passages and passages.are_many(state.embedder):
                 self.text.warm(state, passages)  # last: saving it waits for the store to finish compacting

@@ -40,7 +40,8 @@ def joined(
     if planned.confidence >= ANSWERED_FROM and not (planned.doubt or planned.unmatched):
         # It accounts for every word, so no text displaces it. One that is as sure is shown beside it.
         return replace(text, chains=(planned, *text.chains))
-    if told := [word for word in planned.unmatched if _covered(frozenset(terms(word)), text.chains[0])]:
+    told = [word for word in planned.unmatched if _covered(frozenset(terms(word)), text.chains[0])]
+    if told and _may_bear_on(text.chains[0], planned):
         doubt = planned.doubt or f"a text has “{told[0]}”, and the graph's closest query does not"
         planned = replace(planned, doubt=doubt, confidence=min(planned.confidence, _DOUBTED))
     crossed: list[Chain] = []
@@ -168,6 +169,12 @@ def _crossed(lead: _Lead, onward: Retrieval, text: Retrieval) -> list[Chain]:
 
 def _edges(chain: Chain) -> list[Edge]:
     return [each.edge for each in chain.edges]
+
+
+def _may_bear_on(text: Chain, planned: Chain) -> bool:
+    """Where no document has the question's name, only a text that names something of the graph's does."""
+    names = [label for edge in _edges(planned) for label in (edge.labels[0], edge.labels[2])]
+    return not text.features.get("unknown_name") or any(_has(edge, names) for edge in _edges(text))
 
 
 def _covered(asked: frozenset[str], chain: Chain) -> frozenset[str]:

@@ -80,7 +80,9 @@ class Summary:
 
     @property
     def values(self) -> list[Any]:
-        return [(role, samples, list(self._scales[role])) for role, samples in self._samples.items()]
+        return [
+            (role, samples, sorted(self._scales[role], key=str)) for role, samples in self._samples.items()
+        ]
 
     @property
     def sampled(self) -> set[str]:

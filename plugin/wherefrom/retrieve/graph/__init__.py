@@ -1,6 +1,6 @@
 """Retrieval over graphs: make a plan of the question, and have the store compute it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,7 @@ from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.current import Current
 from wherefrom.retrieve.graph.fresh import FreshGraphs
 from wherefrom.retrieve.graph.graphs import IndexedGraphs
-from wherefrom.retrieve.graph.links import linked_names, write_links
+from wherefrom.retrieve.graph.links import TextChange, linked_names, write_links
 from wherefrom.retrieve.graph.overviews import asks_what_is_there, contents, facts_of
 from wherefrom.retrieve.graph.planner.planning import Planned, choose
 from wherefrom.retrieve.graph.running import Run
@@ -74,11 +74,11 @@ class GraphRetriever:
         """Those that the question may draw on."""
         return self._current.for_question(question, state)
 
-    def warm(self, state: State, fresh: FreshGraphs | None, documents: Sequence[str]) -> None:
+    def warm(self, state: State, fresh: FreshGraphs | None, change: TextChange | None) -> None:
         """Builds the index before the first question, and links the texts to the graphs."""
         graphs = self._current.whole(state, fresh)
         if state.embedder is not None:  # it has had text
-            write_links(self._collection, graphs.index if graphs else None, documents)
+            write_links(self._collection, graphs.index if graphs else None, state, change)
 
     def linked(self, state: State, names: Iterable[str]) -> list[str]:
         """Those of a text's names that stand for a node."""

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from pyoxigraph import NamedNode, Quad
 
 from wherefrom import iris
-from wherefrom.catalog.collection import Collection
+from wherefrom.catalog.collection import Collection, State
 from wherefrom.catalog.holdings import stated_by
 from wherefrom.catalog.versions import versions_by
 from wherefrom.index.graph.index import Index
@@ -22,16 +23,28 @@ _MOST_SPELLINGS = 50
 _FEW_DOCUMENTS = 200
 
 
-def write_links(collection: Collection, index: Index | None, documents: Sequence[str] = ()) -> None:
-    """They depend on what is current, not on the order of arrival. `documents` are all that has changed."""
+class TextChange(NamedTuple):
+    since: str | None  # the collection's revision before it
+    documents: Sequence[str]
+
+
+def are_behind(collection: Collection) -> bool:
+    """As they are if a command was killed between its commit and its linking."""
+    state = collection.state() if collection.store.exists() else State(None, None)
+    return state.embedder is not None and _linked_at(collection) != state.revision
+
+
+def write_links(collection: Collection, index: Index | None, state: State, change: TextChange | None) -> None:
+    """They depend on what is current, not on the order of arrival."""
     graph = collection.graphs.links
     with collection.store.writing():
-        is_linked = bool(collection.select("graph/linking.rq"))
+        linked_at = _linked_at(collection)
         if index is None:
-            if is_linked:
+            if linked_at:
                 collection.update("store/drop.ru", graph=graph)
             return
-        among = _entities_of(collection, documents) if is_linked else None
+        is_all = change and linked_at and change.since == linked_at
+        among = _entities_of(collection, change.documents) if change and is_all else None
         if among is None:
             labels = collection.store.fold("forget/labels.rq", _by_entity, g=collection.graphs)
             among = {*_matches(labels, index), *(entity for entity, _ in collection.select("graph/links.rq"))}
@@ -40,11 +53,15 @@ def write_links(collection: Collection, index: Index | None, documents: Sequence
             {Quad(entity, SKOS.exactMatch, node, graph) for entity, node in pairs}
             for pairs in (_matches(named, index).items(), collection.select_each("graph/links.rq", among))
         )
+        held.update(describe(graph, graph, (WF.linkedRevision, linked_at)) if linked_at else ())
         for some in batches(held - wanted, collection.store.most_values):
             collection.update("ingest/remove.ru", quads=some)
-        method = [] if is_linked else describe(graph, graph, (RDF.type, WF.Linking), (WF.linkMethod, METHOD))
-        if added := [*(wanted - held), *method]:
-            collection.store.add(added)
+        about = (RDF.type, WF.Linking), (WF.linkMethod, METHOD), (WF.linkedRevision, state.revision)
+        collection.store.add([*(wanted - held), *describe(graph, graph, *about)])
+
+
+def _linked_at(collection: Collection) -> str | None:
+    return min((revision.value for (revision,) in collection.select("graph/linking.rq")), default=None)
 
 
 def _entities_of(collection: Collection, documents: Sequence[str]) -> set[NamedNode] | None:

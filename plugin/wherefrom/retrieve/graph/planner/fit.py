@@ -32,6 +32,7 @@ def signs_of_fit(search: Search, best: ProposedPlan) -> dict[str, float]:
     senses, skipped = [ref.sense for ref in draft.refs if ref.sense], len(draft.skipped)
     weakest = min((each.fit for each in guessed), default=1)
     spelt = {place for each in senses if not each.is_meant for place in range(each.start, each.end)}
+    spelt |= search.wording.places("sharing")
     loose = [
         word
         for word in search.wording.words
