@@ -254,12 +254,13 @@ def versions(app: Wherefrom) -> set[str]:
 
 
 def sources(app: Wherefrom) -> set[str]:
-    """Every quad of the collection, but for times, and for links, which the next `ingest` or `load` mends."""
+    """Every quad of the collection, times apart."""
     with tempfile.TemporaryFile() as file:
         app.store.dump(file)
         file.seek(0)
-        own = (line for line in map(bytes.decode, file) if ":graph:default:" in line)
-        return {line for line in own if "#dateTime>" not in line and ":graph:default:links>" not in line}
+        return {
+            line for line in map(bytes.decode, file) if ":graph:default:" in line and "#dateTime>" not in line
+        }
 
 
 def expect(holds: object, otherwise: str) -> None:

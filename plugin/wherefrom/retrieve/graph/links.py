@@ -40,8 +40,9 @@ def write_links(collection: Collection, index: Index | None, state: State, chang
     with collection.store.writing():
         linked_at = _linked_at(collection)
         if index is None:
-            if linked_at:
+            if linked_at or collection.select("graph/links.rq"):
                 collection.update("store/drop.ru", graph=graph)
+                collection.update("graph/linked.ru", revision=None)
             return
         is_all = change and linked_at and change.since == linked_at
         among = _entities_of(collection, change.documents) if change and is_all else None
@@ -53,11 +54,12 @@ def write_links(collection: Collection, index: Index | None, state: State, chang
             {Quad(entity, SKOS.exactMatch, node, graph) for entity, node in pairs}
             for pairs in (_matches(named, index).items(), collection.select_each("graph/links.rq", among))
         )
-        held.update(describe(graph, graph, (WF.linkedRevision, linked_at)) if linked_at else ())
         for some in batches(held - wanted, collection.store.most_values):
             collection.update("ingest/remove.ru", quads=some)
-        about = (RDF.type, WF.Linking), (WF.linkMethod, METHOD), (WF.linkedRevision, state.revision)
-        collection.store.add([*(wanted - held), *describe(graph, graph, *about)])
+        if wanted - held:
+            method = describe(graph, graph, (RDF.type, WF.Linking), (WF.linkMethod, METHOD))
+            collection.store.add([*method, *(wanted - held)])
+        collection.update("graph/linked.ru", revision=state.revision)
 
 
 def _linked_at(collection: Collection) -> str | None:
