@@ -44,8 +44,9 @@ def write_links(collection: Collection, index: Index | None, state: State, chang
                 collection.update("store/drop.ru", graph=graph)
                 collection.update("graph/linked.ru", revision=None)
             return
-        is_all = change and linked_at and change.since == linked_at
-        among = _entities_of(collection, change.documents) if change and is_all else None
+        among = None
+        if change and linked_at and change.since == linked_at:  # so nothing else has changed
+            among = _entities_of(collection, change.documents)
         if among is None:
             labels = collection.store.fold("forget/labels.rq", _by_entity, g=collection.graphs)
             among = {*_matches(labels, index), *(entity for entity, _ in collection.select("graph/links.rq"))}

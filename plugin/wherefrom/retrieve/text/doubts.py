@@ -52,6 +52,7 @@ class Doubts:
         """`places` has the title and the section of each chunk that was found."""
         titles = {int(asked.index.document[row]): title for row, (title, _) in places.items()}
         self._places = places
+        self._months, self._quarters = {*months_in(asked.text)}, {*quarters_in(asked.text)}
         self._asks_of_a_proposal = any(each.search(asked.text) for each in (PROPOSING, REFUSING, _WHY))
         self._asked, self._codes = asked, codes_in(QUARTER.sub("", asked.text)) - asked.divisions
         self._amounts = {f"{end:.12g}" for each in amounts_in(asked.text) for end in (each.low, each.high)}
@@ -91,11 +92,10 @@ class Doubts:
         return found
 
     def _other_period(self, row: int, head: str, shown: str) -> str | None:
-        months, quarters = {*months_in(self._asked.text)}, {*quarters_in(self._asked.text)}
-        if months and months_in(head) and months.isdisjoint(months_in(head) + months_in(shown)):
+        if self._months and (dated := months_in(head)) and self._months.isdisjoint(dated + months_in(shown)):
             return "month"
-        own = quarters_in(" ".join(self._places[row]))
-        is_other = quarters and own and quarters.isdisjoint(own + quarters_in(shown.replace(head, "")))
+        own = quarters_in(" ".join(self._places[row])) if self._quarters else []
+        is_other = own and self._quarters.isdisjoint(own + quarters_in(shown.replace(head, "")))
         return "quarter" if is_other else None
 
     def _not_adopted(self, proposal: Proposal, *, is_polar: bool) -> str | None:

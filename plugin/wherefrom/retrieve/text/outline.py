@@ -140,7 +140,7 @@ class Outline:
         before: Number = ()
         for paragraph in paragraphs:
             own = number_in(paragraph.sentences[0].text)
-            numbered = (each for each in open_[1:] if each.kind == Kind.HEADING)
+            numbered = (each for each in open_[1:] if own and each.kind == Kind.HEADING)
             if ended := next((each for each in numbered if outruns(own, number_in(each.text), before)), None):
                 del open_[open_.index(ended) :]
             before = () if paragraph.kind == Kind.HEADING else own or before

@@ -3,16 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from wherefrom.index.graph.summary import BOOLEAN, DATE, NUMBER, YEAR
-from wherefrom.model.plan import (
-    COUNT,
-)
+from wherefrom.model.plan import COUNT
 from wherefrom.retrieve.graph.planner.cues import Cue
 from wherefrom.retrieve.graph.planner.drafts import PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.measures import Measures
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon, root
-from wherefrom.retrieve.graph.planner.senses import (
-    CLASS,
-)
+from wherefrom.retrieve.graph.planner.senses import CLASS
 from wherefrom.retrieve.graph.planner.value_kinds import FIRM, PERSON
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS
 from wherefrom.vocab import RDF
@@ -105,10 +101,7 @@ class AnswerKinds:
         )
 
     def _like_a_place(self, draft: PlanDraft, thing: int) -> float:
-        labels = (
-            self._lexicon.term(role - 1).label for role in draft.slots[thing].roles if role > 0 and role % 2
-        )
-        if any(label.endswith((" in", " at", " on")) for label in labels):
+        if any(label.endswith((" in", " at", " on")) for label in self._measures.labels(draft, thing)):
             return 1.0
         place = self._like(_PLACES, draft, thing)
         return place if place >= self._like(_AGENTS, draft, thing) else 0.0

@@ -21,7 +21,6 @@ EXTREME, COMPARISON, TEXT, SORT, NOT, OR, EACH, BEYOND = (
 )  # fmt: skip
 NUMERAL = "a numeral"  # the word of a comparison that is only a number
 FLIPPED = {">": "<", "<": ">", ">=": "<=", "<=": ">=", "=": "=", "!=": "!="}
-_DATED = ("date", "year")
 _LONGEST_PHRASE = 4
 
 
@@ -30,6 +29,9 @@ class Dimension:
     more: int = 1
     later: int = 1
     of: tuple[str, ...] | None = None  # what is measured; empty for how often a thing occurs
+
+
+_DATED = Dimension(0, 1, ("date", "year"))
 
 
 @dataclass(frozen=True)
@@ -81,16 +83,18 @@ def cues_of(wording: QuestionWords) -> list[Cue]:
 
 def is_compared(wording: QuestionWords, place: int) -> bool:
     """Whether a word of comparison comes before, as in "over budget" and "below their limit"."""
-    return (
-        wording.token(place - 1 - (wording.token(place - 1) in POSSESSIVES)),
-    ) in _COMPARISONS and wording.token(place - 1) not in ("from", "only")
+    before = wording.token(place - 1)
+    word = wording.token(place - 2) if before in POSSESSIVES else before
+    return (word,) in _COMPARISONS and before not in ("from", "only")
 
 
 def _groups_by(wording: QuestionWords, place: int, earlier: list[Cue]) -> bool:
     """As in "the average weight by species", where no verb comes between, and a bare noun follows."""
-    if wording.token(place) == "by" and any(each < place for each in wording.places("parting")):
+    if wording.token(place) != "by":
+        return False
+    if any(each < place for each in wording.places("parting")):
         return True
-    if wording.token(place) != "by" or not earlier or earlier[-1].kind not in (COUNT, SUM, AVERAGE):
+    if not earlier or earlier[-1].kind not in (COUNT, SUM, AVERAGE):
         return False
     between, after = wording.words[earlier[-1].end : place], wording.words[place + 1 : place + 2]
     has_verb = any(
@@ -166,7 +170,7 @@ class _Finder:
         if self._wording.tokens[end : end + 3] == ("or", "equal", "to"):
             operator, end = operator + "=", end + 3
         if token in ("after", "before", "since", "until", "prior"):
-            dimension = Dimension(0, 1, _DATED)
+            dimension = _DATED
         cue = Cue(COMPARISON, start, end, token, dimension, operator, adjective=adjective)
         return self._with_operand(cue)
 
@@ -179,7 +183,7 @@ class _Finder:
     def _with_operand(self, cue: Cue) -> Cue | None:
         place = self._past(cue.end, "the", "a", "that", "of", "year", "years", "age")
         if cue.operator == "between" and (span := shortened_span_at(self._wording, place)):
-            return replace(cue, end=span[2], values=span[:2], dimension=Dimension(0, 1, _DATED))
+            return replace(cue, end=span[2], values=span[:2], dimension=_DATED)
         if low := self._value(place):
             if cue.operator != "between":
                 return replace(cue, end=low[1], values=(low[0],), unit=low[2])
@@ -198,7 +202,7 @@ class _Finder:
 
     def _number(self, start: int) -> Cue | None:
         if span := span_at(self._wording, start):
-            return Cue(COMPARISON, start, span[2], "between", Dimension(0, 1, _DATED), "between", span[:2])
+            return Cue(COMPARISON, start, span[2], "between", _DATED, "between", span[:2])
         if not (found := self._value(start)):
             return None
         value, end, unit = found

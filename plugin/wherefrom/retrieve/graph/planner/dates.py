@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from wherefrom.language.closed_classes import MONTHS, ORDINALS
+from wherefrom.language.closed_classes import MONTHS, QUARTER, quarters_in
 from wherefrom.retrieve.graph.planner.words import QuestionWords
 
 A_YEAR = re.compile(r"(?:1\d|20)\d\d")
 _MONTHS = {name[:length].lower(): n for n, name in enumerate(MONTHS, 1) for length in (3, 9)}
 _DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
 _DECADE = re.compile(r"((?:1\d|20)[1-9])0s")  # "the 1900s" may be a century
-_QUARTER = re.compile(rf"(?:q([1-4])|({'|'.join(ORDINALS[:4])}) quarter)(?: of)? ({A_YEAR.pattern})\b")
+_OF_A_YEAR = re.compile(rf"(?: of)? ({A_YEAR.pattern})\b")
 
 
 def date_at(wording: QuestionWords, place: int) -> tuple[str, int] | None:
@@ -26,9 +26,10 @@ def span_at(wording: QuestionWords, place: int) -> tuple[str, str, int] | None:
     """The ends of a decade or of a calendar quarter, and the place after it."""
     if decade := _DECADE.fullmatch(wording.token(place)):
         return f"{decade[1]}0", f"{decade[1]}9", place + 1
-    if quarter := _QUARTER.match(" ".join(wording.tokens[place : place + 4])):
-        last = 3 * (int(quarter[1]) if quarter[1] else ORDINALS.index(quarter[2]) + 1)
-        return f"{quarter[3]}-{last - 2:02}", f"{quarter[3]}-{last:02}", place + len(quarter[0].split())
+    text = " ".join(wording.tokens[place : place + 4])
+    if (quarter := QUARTER.match(text)) and (year := _OF_A_YEAR.match(text, quarter.end())):
+        last = 3 * quarters_in(quarter[0])[0]
+        return f"{year[1]}-{last - 2:02}", f"{year[1]}-{last:02}", place + len(text[: year.end()].split())
     return None
 
 

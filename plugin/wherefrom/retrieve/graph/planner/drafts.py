@@ -126,6 +126,13 @@ class PlanDraft(NamedTuple):
         """The places of the words that stand for a term or a name."""
         return {place for ref in self.refs if ref.sense for place in range(ref.start, ref.end)}
 
+    def used(self) -> set[int]:
+        """The things that are shown, ordered by or tested."""
+        return {each.thing for each in (*self.columns, self.order) if each} | self.tested()
+
+    def measured(self) -> set[int]:
+        return {ref.thing for ref in self.refs if ref.kind == MEASURE}
+
     def tested(self) -> set[int]:
         conditions = [each for clause in self.clauses for each in clause.alternatives]
         return {each.column.thing for each in conditions if not isinstance(each.operand, Column)}

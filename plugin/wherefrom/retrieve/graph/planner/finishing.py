@@ -79,8 +79,7 @@ class Finishing:
 
     def _with_zeros_as_none(self, draft: PlanDraft) -> PlanDraft:
         """A tenant whose arrears are 0 has no arrears."""
-        used = {each.thing for each in (*draft.columns, draft.order) if each} | draft.tested()
-        used |= {ref.thing for ref in draft.refs if ref.kind == MEASURE}
+        used = draft.used() | draft.measured()
         for ref in (each for each in draft.refs if each.kind == ATTRIBUTE and each.thing not in used):
             role = draft.slots[ref.thing].roles[0]
             if ref.thing not in draft.tested() and may_be_zero(
@@ -202,7 +201,7 @@ class Finishing:
 
     def _loose_ends(self, draft: PlanDraft) -> Iterator[tuple[str, float]]:
         """Things that are neither shown, tested, ordered by nor on the way to one that is."""
-        used = {each.thing for each in (*draft.columns, draft.order) if each} | draft.tested()
+        used = draft.used()
         for number, slot in enumerate(draft.slots):
             edges = list(draft.edges(number))
             if slot.named and len(edges) > 1:
@@ -478,8 +477,7 @@ class Finishing:
 
 def _has_a_dead_turn(draft: PlanDraft) -> bool:
     """A step that is taken again, to a thing that nothing is asked of, only multiplies the matches."""
-    used = {each.thing for each in (*draft.columns, draft.order) if each} | draft.tested()
-    used |= {ref.thing for ref in draft.refs if ref.kind == MEASURE}
+    used = draft.used() | draft.measured()
     for number in range(len(draft.slots)):
         edges = list(draft.edges(number))
         for step, far in edges:

@@ -69,6 +69,11 @@ class Measures:
         roles = (role for role in draft.slots[column.thing].roles if role >= 0 and role % 2)
         return next(map(self._schema.profile, roles), Profile())
 
+    def labels(self, draft: PlanDraft, thing: int) -> Iterator[str]:
+        """Of the predicates that lead to it."""
+        roles = (role for role in draft.slots[thing].roles if role > 0 and role % 2)
+        return (self._lexicon.term(role - 1).label for role in roles)
+
     def things(self, draft: PlanDraft, ref: Ref) -> Iterator[tuple[int, Features]]:
         """What can be counted for these words."""
         profile, role = self.profile(draft, ref.column), ref.sense.role if ref.sense else -1

@@ -17,7 +17,7 @@ _PRESENT = ("do", "does", "is", "are")
 
 class Totals:
     def __init__(self, measures: Measures, cues: Sequence[Cue], lexicon: Lexicon) -> None:
-        self._measures, self._lexicon, self._schema = measures, lexicon, lexicon.schema
+        self._measures, self._schema = measures, lexicon.schema
         self._wording = measures.wording
         self._is_said = any(cue.kind in (COUNT, SUM, AVERAGE, EXTREME) for cue in cues)
 
@@ -30,13 +30,10 @@ class Totals:
 
     def is_rate(self, draft: PlanDraft, thing: int) -> bool:
         """Whether each value is for one unit, so that their sum means nothing. Hours per week do add up."""
-        labels = (
-            self._lexicon.term(role - 1).label for role in draft.slots[thing].roles if role > 0 and role % 2
-        )
         return any(
             {*words} & {*ENGLISH_WORDS["rates"]}
             and not (words[-2:-1] == ["per"] and words[-1] in ENGLISH_WORDS["periods"])
-            for words in map(str.split, labels)
+            for words in map(str.split, self._measures.labels(draft, thing))
         )
 
     def _for_groups(self, draft: PlanDraft) -> PlanDraft | None:
