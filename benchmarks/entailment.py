@@ -9,7 +9,7 @@ from statistics import fmean
 
 from text_sets import HERE, records
 from wherefrom.answer.entailment import FOLLOWS_FROM, chance_of
-from wherefrom.inference.cross_encoders import Checker
+from wherefrom.inference.checker import Checker
 
 
 def main() -> None:

@@ -25,11 +25,13 @@ from wherefrom.answer.local import from_evidence
 from wherefrom.ask import status_of
 from wherefrom.evaluation import contains_answer, means, recall_at_5, verdict_scores
 from wherefrom.inference import embedder
+from wherefrom.inference.checker import Checker
 from wherefrom.model.edges import Question, Retrieval
 from wherefrom.retrieve.text import route_weights
 from wherefrom.retrieve.text.route_weights import WITH_VECTORS, WORDS_ONLY, RouteWeights
 from wherefrom.score import Scorer
-from wherefrom.score.text import Contender, entries_of, leading_signs, ranked, with_far
+from wherefrom.score.text import KINDS, Contender, entries_of, leading_signs, ranked, with_far
+from wherefrom.score.verdicts import with_verdict
 from wherefrom.score.weights import TEXT_FILE, Table
 from wherefrom.select.local import answering, select_locally
 from wherefrom.select.picks import selection_of
@@ -38,6 +40,7 @@ from wherefrom.settings import Settings
 ALL = ""  # in the place of the family that is left out
 _ROUTE_PENALTY, _RANKING_PENALTY, _PROBABILITY_PENALTY = 0.08, 2.0, 3.0
 _SET_FOR_ROUTES = {"qualified": 2.5}  # not fitted: the sets have too few namesakes
+_CHECKED = "ranker, judge, reader"  # the round that the checker follows
 _FEWER = 100  # questions of a set, for the settings that are not the default
 _STRAYS = 12  # questions of another set, from which the scorer learns what is not even close
 _MEASURES = ("right", "precision", "found", "declined", "words", "recall_at_5")
@@ -151,6 +154,14 @@ def _probabilities(
         (signs, case.is_answered_by(entries)) for signs, (case, entries) in zip(leading, best, strict=True)
     ]
     found = {f"{name}: confidence": linear.logistic(answers, _PROBABILITY_PENALTY)}
+    if name == _CHECKED:
+        checker = Checker.load()
+        verdicts = (checker.answers(top.wording.question, [top.wording.text])[0] for _, (top, *_) in best)
+        checked = [
+            (with_verdict(signs, odds, KINDS), is_right)
+            for (signs, is_right), odds in zip(answers, verdicts, strict=True)
+        ]
+        found[f"{name}: checked"] = linear.logistic(checked, _PROBABILITY_PENALTY)
     # Only a value that would be shown is judged, and a long gold string says little about a span.
     values = [
         (signs, _is_value(entries[0].span, case.line["answers"]))
@@ -235,10 +246,11 @@ def fit_and_measure(
 ) -> None:
     both, bare = Scorer(Settings()), Scorer(Settings(ranker="none", reader="none"))
     models = (both.text.ranker, "scores"), (both.text.judge, "scores"), (both.text.reader, "read")
+    models += ((Checker.load(), "answers"),)
     memories = [Remembered(model, method, work) for model, method in models]
     tables: Tables = {family: {} for family in families}
     fit_scorer(plain, bare, tables, ["words"])
-    fit_scorer(cases, both, tables, ["vectors", "ranker", "ranker, judge, reader"])
+    fit_scorer(cases, both, tables, ["vectors", "ranker", _CHECKED])
     fit_scorer(cases[::2], Scorer(Settings(judge="none")), {ALL: tables[ALL]}, ["ranker, reader"])
     fit_scorer(cases[::4], Scorer(Settings(ranker="none")), {ALL: tables[ALL]}, ["reader"])
     _write(TEXT_FILE, tables[ALL])

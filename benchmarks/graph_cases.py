@@ -13,6 +13,7 @@ from zlib import crc32
 from wherefrom import Wherefrom
 from wherefrom.language.words import STOP_WORDS
 from wherefrom.model.edges import Limits, Question
+from wherefrom.retrieve.graph.answers import statement
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.planner.planning import choose
 from wherefrom.retrieve.graph.running import Run
@@ -37,6 +38,8 @@ class Case:
     alternatives: tuple[frozenset[str], ...] = ()  # if it has any, each is only the least that must be shown
     plans: dict = field(default_factory=dict)  # the features of each, and whether it is right
     signs: dict | None = None  # of the chosen plan, if nothing ruled it out
+    stated: str = ""  # that plan and its result
+    checked: dict | None = None  # its signs once the checker has read that
     is_right: bool = False
     first_is_right: bool = False
     note: str = ""
@@ -166,6 +169,7 @@ def ask(case, graphs, weights):
     planned = choose(search, proposals, view, LIMITS)
     columns = graphs.columns(case.graph, planned.run.plan) if planned.run else ()
     case.signs = planned.features if columns and not planned.doubt else None
+    case.stated = statement(planned.run, view) if case.signs and planned.run.rows else ""
     case.is_right, case.first_is_right = is_right(case, columns), bool(columns) and columns[0][0] in case.gold
     case.note = planned.doubt or ""
 

@@ -52,8 +52,7 @@ class Pipeline:
         """Yields the messages and returns the trace. What stops it before the session begins is raised."""
         collection = self.retriever.collection
         embedder, has_text = self.retriever.prepare()
-        if has_text:
-            self.score.prepare()
+        self.score.prepare(has_text)
         record = Recorder(collection.store, self.explain_collection)
         with collection.store.running(str(record.iris.uuid)):
             begun = record.session(question, collection.name, embedder, replay_of)

@@ -5,7 +5,7 @@ import pytest
 from chat_server import jsonl, offered
 from wherefrom import Wherefrom
 from wherefrom.answer.entailment import FOLLOWS_FROM, chance_of
-from wherefrom.inference.cross_encoders import Checker
+from wherefrom.inference.checker import Checker
 
 RULES = """# Harbour rules
 

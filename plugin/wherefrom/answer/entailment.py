@@ -4,13 +4,11 @@ import re
 from dataclasses import dataclass
 
 from wherefrom.inference.chat.knowledge import source_of
-from wherefrom.inference.cross_encoders import Checker
+from wherefrom.inference.checker import Checker
 from wherefrom.language.closed_classes import CARDINALS, ENGLISH, language_of
-from wherefrom.language.words import terms
 from wherefrom.model.edges import Selection
 
-FOLLOWS_FROM = 0.1  # the checker's probability; benchmarks/entailment.py measures what each value catches
-_MOST_NEW_WORDS = 1
+FOLLOWS_FROM = 0.2  # the checker's probability; benchmarks/entailment.py measures what each value catches
 _VERDICT = re.compile(r"(?i)^\W*(?:(?:yes|no)\b\W*|\d+[.)]\s)")  # or the number of a list's item
 _THOUSANDS = re.compile(r"(?<=\d)[,\u202f](?=\d{3}(?!\d))")
 
@@ -46,10 +44,7 @@ def chance_of(checker: Checker, premise: str, sentence: str, question: str = "")
         return 0.0
     if len(claim.split()) < 3 or not language_of(premise) == language_of(claim) == ENGLISH:
         return 1.0
-    entails, contradicts = checker.chances(premise, claim)
-    # It also doubts a "we" that was given its name, or an item made a sentence, which add hardly a word.
-    is_in_own_words = len(set(terms(claim)) - set(terms(given))) <= _MOST_NEW_WORDS
-    return 1 - contradicts if is_in_own_words else entails
+    return checker.follows(premise, claim)
 
 
 def _numbers(text: str) -> set[str]:

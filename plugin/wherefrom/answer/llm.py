@@ -12,7 +12,7 @@ from wherefrom.inference.chat.errors import ContextError, ReplyError
 from wherefrom.inference.chat.jsonl import excerpt
 from wherefrom.inference.chat.model import Model, WorkLog
 from wherefrom.inference.chat.prompts import Request
-from wherefrom.inference.cross_encoders import Checker
+from wherefrom.inference.checker import Checker
 from wherefrom.model.edges import Answer, Edge, Question, Retrieval, Selection
 
 INCOMPLETE = "(This may be incomplete: more edges match than were used, so no count is given.)"

@@ -157,7 +157,7 @@ class Questions(Base):
         if not self.settings.uses_llm(self.settings.answerer):
             return answer_locally
         from wherefrom.answer.llm import LlmAnswerer
-        from wherefrom.inference.cross_encoders import Checker
+        from wherefrom.inference.checker import Checker
 
         return LlmAnswerer(self._model, Checker.chosen(self.settings))
 

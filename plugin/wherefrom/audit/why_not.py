@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode
 
 from wherefrom.catalog.versions import versions_by
 from wherefrom.errors import UsageError
-from wherefrom.inference.cross_encoders import Checker
+from wherefrom.inference.checker import Checker
 from wherefrom.language import words
 from wherefrom.language.closed_classes import is_negated
 from wherefrom.model.edges import Edge, Limits, Question, askable
@@ -120,7 +120,7 @@ def why_not(retriever: Retriever, scorer: Scorer, trace: Trace, text: str) -> Wh
         if each.is_best and fact.has_essentials(fact.missing(each.wording))
     }
     if near and (checker := Checker.chosen(retriever.collection.store.settings)):
-        chances = {wording: checker.chances(wording, text)[0] for wording in near}
+        chances = {wording: checker.follows(wording, text) for wording in near}
         if chances[best := max(chances, key=chances.__getitem__)] >= _FOLLOWS_FROM:
             return near[best].fate
     matches = [(fact.missing(each.wording), each.fate) for each in known[:1]]

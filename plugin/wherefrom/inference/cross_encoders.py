@@ -1,4 +1,4 @@
-"""Models that read two texts together: the ranker, the judge, the reader and the checker."""
+"""Models that read two texts together: the ranker, the judge and the reader."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from wherefrom.inference.encoder import SAFETENSORS, Encoder, on_all_cores
 from wherefrom.inference.model_files import DEFAULTS, NONE, ModelFiles
 from wherefrom.model.text import Span
-from wherefrom.settings import Settings
 
 _MOST_TOKENS = 320
 _LONGEST_ANSWER = 30  # words and marks
@@ -22,14 +21,14 @@ _loading: dict[object, Lock] = {}
 _loaded: dict[object, Any] = {}
 
 
-class _CrossEncoder:
+class CrossEncoder:
     role: ClassVar[str]
     head: ClassVar[str] = "classes"
 
     def __init__(self, name: str) -> None:
         self.files = ModelFiles(self.role, name)
         self.encoder = Encoder(self.files, self.files.require(SAFETENSORS), self.head)
-        self.method = self.encoder.method
+        self.method, self.is_default = self.encoder.method, name == DEFAULTS[self.role]
 
     @classmethod
     def load(cls, setting: str = "") -> Self | None:
@@ -42,7 +41,7 @@ class _CrossEncoder:
         return loaded
 
 
-class Ranker(_CrossEncoder):
+class Ranker(CrossEncoder):
     role = "ranker"
 
     def scores(self, question: str, texts: Sequence[str]) -> list[float]:
@@ -83,7 +82,7 @@ class SpanOdds:
         return span, float(odds[first, last])
 
 
-class Reader(_CrossEncoder):
+class Reader(CrossEncoder):
     role, head = "reader", "span"
 
     def read(self, question: str, texts: Sequence[str]) -> list[SpanOdds]:
@@ -101,32 +100,3 @@ class Reader(_CrossEncoder):
         odds = logits[: bounds[read]] - logits[0]
         by_piece = np.maximum.reduceat(odds, bounds[:read]) if read else odds[:0]
         return SpanOdds(np.array(places, np.int64).reshape(-1, 2), by_piece[:, 0], by_piece[:, 1])
-
-
-class Checker(_CrossEncoder):
-    role = "checker"
-
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        labels = {
-            label.lower(): int(at) for at, label in self.files.read_json("config.json")["id2label"].items()
-        }
-        if not labels.keys() >= {"entailment", "contradiction"}:
-            raise self.files.error(f"the checker {name} is not an entailment model")
-        self._places = labels["entailment"], labels["contradiction"]
-
-    @classmethod
-    def chosen(cls, settings: Settings) -> Self | None:
-        """By default there is none where the reader is turned off, as it is on a machine with no network."""
-        return cls.load(settings.checker or NONE * (settings.reader.lower() == NONE))
-
-    def chances(self, premise: str, claim: str) -> tuple[float, float]:
-        """That the claim follows from the premise, and that it contradicts it."""
-        from tokenizers import Truncation
-
-        pair = self.encoder.tokenizer.encode(
-            (premise, claim), truncation=Truncation(510), encode_special_tokens=True
-        )
-        odds = np.exp(self.encoder.run(pair.ids, pair.type_ids)[0])
-        entails, contradicts = (float(odds[place] / odds.sum()) for place in self._places)
-        return entails, contradicts

@@ -1,4 +1,4 @@
-"""Runs a BERT or RoBERTa model on the CPU: one that comes as ONNX, or one built from its safetensors."""
+"""Runs a model on the CPU: one that comes as ONNX, or one built from its safetensors."""
 
 import os
 import zlib
@@ -22,9 +22,9 @@ U = TypeVar("U")
 SAFETENSORS = "model.safetensors"
 ONNX = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 
-_GRAPH_VERSION = 2  # raise it with any change to what onnx_graph.py builds
+_GRAPH_VERSION = 4  # raise it with any change to what networks/ builds
 _WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
-_LONGEST_QUESTION = 96  # tokens of a pair's first text
+LONGEST_QUESTION = 96  # tokens of a pair's first text
 _CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 
 
@@ -36,8 +36,10 @@ class Encoder:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        if weights.name == SAFETENSORS:  # onnx_graph.py leaves nothing to fuse, and looking takes time
+        # The others read several texts side by side, and the checker only one.
+        options.intra_op_num_threads = _CORES if head == "reply" else 1
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        if weights.name == SAFETENSORS:  # networks/ leaves nothing to fuse, and looking takes time
             options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = 4  # what goes wrong is raised
         onnxruntime.disable_telemetry_events()
@@ -66,7 +68,7 @@ class Encoder:
         from tokenizers import Truncation
 
         frame = self.tokenizer.encode(
-            (first, ""), truncation=Truncation(_LONGEST_QUESTION), encode_special_tokens=True
+            (first, ""), truncation=Truncation(LONGEST_QUESTION), encode_special_tokens=True
         )
         *ids, last = frame.ids
         second = second[: most - len(frame.ids)]
@@ -76,17 +78,18 @@ class Encoder:
         """A document's own "[SEP]" is text like any other."""
         return list(self.tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids)
 
-    def run(self, ids: Sequence[int], types: Sequence[int] | None = None) -> NDArray[np.float32]:
-        """A row for each token, or for the first alone."""
-        row = np.array([ids], dtype=np.int64)
-        feed = {
-            "input_ids": row,
-            "attention_mask": np.ones_like(row),
-            "token_type_ids": np.array([types], dtype=np.int64) if types else np.zeros_like(row),
+    def run(
+        self, ids: Sequence[int], types: Sequence[int] | None = None, reply: Sequence[int] = ()
+    ) -> NDArray[np.float32]:
+        """A row for each token, for the first alone, or for each of the `reply`."""
+        given = {
+            "input_ids": ids,
+            "attention_mask": [1] * len(ids),
+            "token_type_ids": types or [0] * len(ids),
+            "reply_ids": reply,
         }
-        found: NDArray[np.float32] = self._session.run(None, {name: feed[name] for name in self._inputs})[0][
-            0
-        ]
+        feed = {name: np.array([given[name]], dtype=np.int64) for name in self._inputs}
+        found: NDArray[np.float32] = self._session.run(None, feed)[0][0]
         return found
 
 
@@ -108,7 +111,7 @@ def _built(files: ModelFiles, weights: Path, head: str) -> tuple[str, bytes, Pat
         if checksum == _checksum(digest + graph, beside):
             return digest.decode(), graph, kept.parent
 
-    from wherefrom.inference.onnx_graph import UnsupportedError, build, take_weights
+    from wherefrom.inference.networks import UnsupportedError, build, take_weights
 
     digest = files.digest(weights).encode()
     try:

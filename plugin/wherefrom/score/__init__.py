@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from wherefrom.inference.checker import Checker
 from wherefrom.model.chains import Chain
 from wherefrom.model.edges import RANKED_DOCUMENTS, Candidate, Question, Retrieval
 from wherefrom.score import graph
@@ -17,19 +18,21 @@ class Scorer:
     """Safe to call from several threads."""
 
     def __init__(self, settings: Settings) -> None:
-        self.text = TextScorer(settings)
+        self.text, self._settings = TextScorer(settings), settings
         self._most = WIDE if settings.uses_llm(settings.selector) else _NARROW
 
-    def prepare(self) -> None:
-        """Loads the models that text needs, so that a fault in one is raised before a session begins."""
-        _ = self.text.models
+    def prepare(self, has_text: bool) -> None:
+        """Gets the models, so that a fault in one is raised before a session begins."""
+        if has_text:
+            _ = self.text.models
+        Checker.fetch(self._settings)
 
     def __call__(self, retrieval: Retrieval, most: int | None = None) -> Retrieval:
         """With its best chains scored, the best first."""
         quoted, methods = self.text(retrieval, most or self._most)
-        planned = [graph.scored(chain) for chain in retrieval.chains if not chain.wording]
-        methods = (*methods, *([graph.method()] if any(chain.features for chain in planned) else ()))
-        chains = [*planned, *quoted]
+        planned = [graph.scored(each, self._settings) for each in retrieval.chains if not each.wording]
+        methods = (*methods, *(method for _, own in planned for method in own))
+        chains = [*(chain for chain, _ in planned), *quoted]
         chains.sort(key=lambda chain: -chain.confidence)
         return replace(retrieval, chains=tuple(chains), methods=(*retrieval.methods, *methods))
 

@@ -8,18 +8,21 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from math import exp, log
 
-from wherefrom.inference.cross_encoders import Judge, Ranker, Reader
+from wherefrom.inference.checker import Checker
+from wherefrom.inference.cross_encoders import CrossEncoder, Judge, Ranker, Reader
 from wherefrom.inference.encoder import on_all_cores
-from wherefrom.inference.model_files import DEFAULTS, NONE
+from wherefrom.inference.model_files import NONE
 from wherefrom.language.layout import cells
 from wherefrom.language.words import terms
 from wherefrom.model.calls import Method
 from wherefrom.model.chains import Chain, Wording
 from wherefrom.model.edges import Retrieval, Value
 from wherefrom.score.overtaking import overtaking
+from wherefrom.score.verdicts import is_open, with_verdict
 from wherefrom.score.weights import TEXT_FILE, Table, odds, probability, read_tables
 from wherefrom.settings import Settings
 
+KINDS = "asks_polar", "row", "list", "route_length"
 _MOST = {"ranked": 24, "read": 4}  # chains
 # Of the best chain's share. One with less is not worth a model's time.
 _LEAST = {"ranked": 0.01, "read": 0.15}
@@ -102,10 +105,18 @@ class TextScorer:
             each.chain = replace(each.chain, doubt="a later text may change what the closest one says")
         signs = leading_signs(left)
         confidence = probability(signs, self.tables[f"{turn.name}: confidence"])
+        models: list[CrossEncoder] = [*self._models(wording)]
+        checked = (
+            self.tables.get(f"{turn.name}: checked") if wording.is_english and not top.chain.doubt else None
+        )
+        if checked and is_open(confidence) and (checker := Checker.chosen(self._settings)):
+            (verdict,) = checker.answers(wording.question, [top.wording.text])
+            confidence = probability(with_verdict(signs, verdict, KINDS), checked)
+            top.said.append(f"The checker gave log odds of {verdict:.1f} that it answers this very question.")
+            models.append(checker)
         if top.span and confidence * probability(signs, self.tables[f"{turn.name}: value"]) >= _VALUE_FROM:
             top.chain = _with_value(top)
-        models = self._models(wording)
-        is_calibrated = wording.is_english and all(each.method.model in DEFAULTS.values() for each in models)
+        is_calibrated = wording.is_english and all(each.is_default for each in models)
         for each in dropped:
             each.share = 0.0
         scored = [_scored(each, confidence * each.share / top.share, is_calibrated) for each in kept]
@@ -130,7 +141,7 @@ class TextScorer:
     def _models(self, wording: Wording) -> list[Ranker | Reader]:
         """The default ones know only English."""
         known = self.models
-        fit = [each for each in known if wording.is_english or each.method.model not in DEFAULTS.values()]
+        fit = [each for each in known if wording.is_english or not each.is_default]
         return [each for each in fit if each is not self.judge or fit == known]
 
     @cached_property

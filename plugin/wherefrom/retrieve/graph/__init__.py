@@ -8,12 +8,13 @@ from pyoxigraph import NamedNode
 
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.inference.embedder import Embedder
+from wherefrom.language.closed_classes import ENGLISH, language_of
 from wherefrom.model.calls import Work
 from wherefrom.model.chains import Chain
 from wherefrom.model.edges import Limits, Question, Retrieval
 from wherefrom.model.plan import Computation, Plan, ResultTable
 from wherefrom.retrieve.graph.aliases import with_aliases
-from wherefrom.retrieve.graph.answers import chain_of, in_order, named_by, table_of
+from wherefrom.retrieve.graph.answers import chain_of, in_order, named_by, statement, table_of
 from wherefrom.retrieve.graph.checking import anchors, fault
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.current import Current
@@ -63,6 +64,8 @@ class GraphRetriever:
                 planned, work = choose(search, search.proposals(), view, limits), Work()
             chain = replace(_chain(planned, view, limits), work=work)
             if planned.run:
+                if planned.features and planned.run.rows and language_of(question.text) == ENGLISH:
+                    chain = replace(chain, stated=(question.text, statement(planned.run, view)))
                 chain = with_aliases(chain, question, named_by(planned.run.plan), view)
         except StoppedError as cause:
             return Retrieval(why=f"the query was stopped: {cause}")

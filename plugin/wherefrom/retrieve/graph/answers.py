@@ -18,6 +18,7 @@ from wherefrom.retrieve.graph.running import ResultRow, Run, Witness
 from wherefrom.retrieve.graph.view import View
 from wherefrom.vocab import RDF, XSD
 
+_MOST_STATED = 3  # rows
 _DIGITS = 8  # of an average in a value; the table has them all
 
 
@@ -72,6 +73,15 @@ def chain_of(
             plan.to_json(),
         ),
     )
+
+
+def statement(run: Run, view: View) -> str:
+    """The plan and its first values, for a model to read. It does not say what was guessed."""
+    view.look_at(named_by(run.plan))
+    reading = PlanWords(run.plan, view).reading().replace("“", "").replace("”", "")
+    rows = run.rows[:_MOST_STATED]
+    view.look_at(cell for row in rows for cell in row if cell)
+    return f"{reading[0].upper()}{reading[1:]} is {'; '.join(_value(run.plan, row, view) for row in rows)}."
 
 
 def _doubt(rows: Sequence[ResultRow], reading: str, view: View) -> str | None:

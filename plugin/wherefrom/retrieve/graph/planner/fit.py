@@ -63,6 +63,8 @@ def signs_of_fit(search: Search, best: ProposedPlan) -> dict[str, float]:
         "unmatched far": max((1 - search.nearness(place, draft) for place in draft.skipped), default=0),
         "weakest meaning": max((1 - each.fit for each in senses if each.is_meant), default=0),
         "words spelt": min(sum(not each.is_meant for each in senses), 5),
+        "counted or summed": any(each.aggregate for each in best.plan.columns),
+        "no asking word": search.wording.asking is None,
         "things": len(draft.slots),
     }
 
