@@ -18,6 +18,8 @@ _OWN = {
     "foundry": "first pair",
     "payments": "second pair",
     "theatre": "second pair",
+    "brewery": "third pair",
+    "laboratory": "third pair",
     "clinic": "unread",
     "ferries": "unread",
 }

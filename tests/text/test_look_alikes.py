@@ -1,7 +1,7 @@
 """A text that reads like the answer, but is about another thing or has since been corrected."""
 
 import pytest
-from passages import retrieve
+from passages import answer, retrieve
 
 PROFILE = """# Site Profile: {town} Works
 
@@ -131,6 +131,42 @@ def test_the_minutes_of_one_month_are_no_answer_for_another(minutes):
 def test_what_later_minutes_change_is_not_confirmed(minutes):
     trace = minutes.ask("When will the new library open?")
     assert "February 2025" in trace.answer and "October 2024" not in trace.values
+
+
+@pytest.mark.parametrize(
+    ("names", "dates"),
+    [
+        (["board-2024-03-12.md", "board-2024-06-11.md"], ["", ""]),
+        (["b.md", "a.md"], ["Tuesday 12 March 2024, Town Hall", "Tuesday 26 March 2024, Town Hall"]),
+        (["b.md", "a.md"], ["Held on March 12th, 2024", "Held on June 11th, 2024"]),
+    ],
+)
+def test_minutes_with_one_title_are_ordered_by_their_own_dates(app, write, names, dates):
+    texts = "The new library will open in October 2024.", "The library is now to open in February 2025."
+    for name, date, text in zip(names, dates, texts, strict=True):
+        app.ingest(write(name, f"# Board Minutes\n\n{date}\n\n## Buildings\n\n{text}"))
+    trace = app.ask("When will the new library open?")
+    assert "February 2025" in trace.answer and "October 2024" not in trace.values
+
+
+@pytest.mark.parametrize("day", ["7", "10"])
+def test_a_reply_in_a_file_of_its_own_may_change_the_first_mail(app, write, day):
+    for name, subject, sent, text in (
+        ("z.eml", "Tender", "7", "The tender will close on 4 November."),
+        ("a.eml", "RE: Tender", day, "The drawings are late, so we now close on 28 November."),
+    ):
+        head = f"From: Ines Roth <ines@example.org>\nSubject: {subject}\nDate: {sent} Oct 2024 15:12:00 +0100"
+        app.ingest(write(name, f"{head}\n\n{text}\n"))
+    trace = app.ask("When will the tender close?")
+    assert "28 November" in trace.answer and "4 November" not in trace.values
+
+
+def test_the_rule_for_one_letter_is_no_answer_for_another(app, write):
+    text = "A Class A incident is met within two hours.\n\nClass B or C incidents are logged by Mo B. Ross."
+    app.ingest(write("recall.md", f"# Recalls\n\n{text}"))
+    assert "about Class A" in app.ask("Within how many hours is a class B incident met?").why
+    assert app.ask("Within how many hours is a class A incident met?").status == "answered"
+    assert "Ross" in answer(app, "Who logs Class C incidents?")
 
 
 @pytest.mark.parametrize(

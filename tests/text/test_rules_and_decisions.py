@@ -1,6 +1,7 @@
 """Which rule applies to an amount, what became of a proposal, and which clause or period a text is of."""
 
 import random
+import re
 from math import inf
 
 import pytest
@@ -77,6 +78,19 @@ def test_an_amount_gets_the_rule_for_its_band_and_no_other(purchasing, amount, s
 def test_a_sum_is_no_name_and_a_limit_is_no_other_number(purchasing):
     best = retrieve(purchasing, "Is a balance of EUR 12 refunded?").chains[0]
     assert "roll over" in best.wording.text and not best.doubt
+
+
+@pytest.mark.parametrize(("days", "credit"), [("two", "5"), ("2", "5"), ("five", "15"), ("9", "40")])
+def test_bands_in_words_are_read(app, write, days, credit):
+    ladder = (
+        "- A report that is one to three business days late earns a credit of 5 percent.\n"
+        "- A report that is four to seven business days late earns a credit of 15 percent.\n"
+        "- A report that is more than seven business days late earns a credit of 40 percent."
+    )
+    app.ingest(write("terms.md", f"# Late reports\n\n{ladder}"))
+    chains = retrieve(app, f"What credit is due if a report is {days} business days late?").chains
+    quoted = [re.findall(r"credit of (\d+)", each.wording.text) for each in chains if not each.doubt]
+    assert [each for each in quoted if len(each) == 1] == [[credit]]  # the whole list may be shown too
 
 
 def test_written_bands_are_read_back():

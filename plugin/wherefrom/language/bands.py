@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import inf, nextafter
 from typing import NamedTuple
 
-from wherefrom.language.closed_classes import any_of
+from wherefrom.language.closed_classes import CARDINALS, any_of
 
 _SIGN = r"[£$€¥₹]|\b(?:EUR|USD|GBP|CHF|AUD|CAD) ?"
 _NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?(?!\d|[/:]\d)"
@@ -16,7 +16,9 @@ _MEASURES = "g|kg|lb|oz|tonne|ton|mm|cm|km|mile|litre|liter|minute|hour|day|nigh
 
 def _amount(name: str) -> str:
     factor = rf"(?: ?(?:{'|'.join(_FACTORS)})\b)?"
-    measure = rf"[ -]?(?P<{name}_unit>%|per ?cent\b|(?:{_MEASURES})(?=s?\b))s?"
+    measure = (
+        rf"[ -]?(?:(?:business|working|calendar) )?(?P<{name}_unit>%|per ?cent\b|(?:{_MEASURES})(?=s?\b))s?"
+    )
     unit = rf"(?:{measure}| (?!(?:to|and|or|but)\b)[a-z]+\b)?"
     return rf"(?P<{name}_sign>{_SIGN})?(?P<{name}>{_NUMBER}{factor}){unit}"
 
@@ -28,6 +30,11 @@ _AMOUNTS = re.compile(
     rf"(?<![\w.,/:-]){_amount('low')}(?:(?: to |(?(between) and | ?[–—-] ?)){_amount('high')}(?!-\d)"
     r"|(?P<up>\+| (?:or|and) (?:more|over|above)\b)|(?P<down> (?:or|and) (?:less|fewer|under|below)\b))?",
     re.IGNORECASE,
+)
+_WORDS = "|".join(CARDINALS)
+# Only where it measures something: "one" and "two" are as often no amount at all.
+_SPELT = re.compile(
+    rf"(?ia)(?<!-)\b(?:{_WORDS})\b(?=(?: (?:to|and) (?:{_WORDS}|\d+)| or \w+)? (?:\w+ )?(?:{_MEASURES})s?\b)"
 )
 _JOINER = re.compile(r"(?: \w+)?,? (?:and|but) ")
 _SPELLINGS = {"EUR": "€", "GBP": "£", "USD": "$", "AUD": "$", "CAD": "$", "PERCENT": "%"}
@@ -55,6 +62,7 @@ def amounts_in(text: str) -> tuple[Band, ...]:
     """
     bands: list[Band] = []
     end = 0
+    text = _SPELT.sub(_in_digits, text)
     for found in (each for each in _AMOUNTS.finditer(text) if not _is_a_year(each)):
         band, gap, end = _band(found), text[end : found.start()], found.end()
         ends = (bands[-1].high - band.low, band.high - bands[-1].low) if bands else (0, 0)
@@ -71,6 +79,10 @@ def is_an_amount(text: str) -> bool:
 
 def bands_in(text: str) -> list[Band]:
     return [each for each in amounts_in(text) if each.low < each.high]
+
+
+def _in_digits(word: re.Match[str]) -> str:
+    return str(CARDINALS.index(word[0].lower()) + 1)
 
 
 def _is_a_year(found: re.Match[str]) -> bool:

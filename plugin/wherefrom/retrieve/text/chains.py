@@ -1,6 +1,5 @@
 """Turns proposals into chains that can be scored: their signs, and their wording for the models."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -18,9 +17,9 @@ from wherefrom.retrieve.text.precedence import Precedence
 from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.routes import Routes
 from wherefrom.retrieve.text.signs import Signs
+from wherefrom.retrieve.text.titles import titles_of
 from wherefrom.retrieve.text.units import Draft, Need, heading_path
 
-_FILE_NAME = re.compile(r"(\S+|.+)\.(?:[a-z]{2,4}|jsonl|markdown)", re.IGNORECASE)
 _LONGEST_HEAD = 200  # characters of a title, and of the headings under it
 
 
@@ -35,7 +34,8 @@ class ChainMaker:
     ) -> None:
         self._asked, self._found, self._sources = asked, found, sources
         self._signs = Signs(asked, found, outline, is_respelt)
-        places = {row: (_title(own), own.origin.section or "") for row, own in sources.items()}
+        self._titles = titles_of(sources)
+        places = {row: (self._titles[row], own.origin.section or "") for row, own in sources.items()}
         self._doubts, self._later = Doubts(asked, places), cache(Precedence(asked, places).later_than)
         self._head = cache(self._head_of)
 
@@ -112,15 +112,9 @@ class ChainMaker:
         return " › ".join(filter(None, (*telling, parent, own)))[-_LONGEST_HEAD:]
 
     def _head_of(self, sentence: Sentence) -> str:
-        title, path = _title(self._sources[sentence.row])[:_LONGEST_HEAD], self._path(sentence)
+        title, path = self._titles[sentence.row][:_LONGEST_HEAD], self._path(sentence)
         subject = self._asked.spelled(self._subject(sentence) & ~self._asked.terms_in(f"{title} {path}"))
         return " › ".join(dict.fromkeys(filter(None, (" ".join(subject), title, path)))) + ":"
-
-
-def _title(source: Source) -> str:
-    """A file's name is read as words, since it may be all that says whose document it is."""
-    name = _FILE_NAME.fullmatch(source.origin.title)
-    return re.sub(r"[-_]+", " ", name[1]) if name else source.origin.title
 
 
 def _laid_out(sentences: Sequence[Sentence]) -> tuple[str, dict[Sentence, Span]]:

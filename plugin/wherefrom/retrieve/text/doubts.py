@@ -33,6 +33,9 @@ _SLACK = 2  # other words that may stand among a name's
 _CODE = re.compile(r"(?<![\w.])(?:[A-Za-z]{1,4}-?)?\d+(?:[.,]\d+)*")
 _CODE_AT_FIRST = re.compile(r"(?:The )?[A-Z]{1,4}-?\d+ [a-z]")
 _MINUTES, _WHY = re.compile(r"(?i)\b(?:minutes|meeting)\b"), re.compile(r"(?i)\bwhy\b")
+_LETTERED = re.compile(
+    r"\b([^\W\d]{3,}) ([A-HJ-Z])\b(?![.'’&/-]\w|\. [A-Z])"
+)  # "Class B", but no one's initial
 _INITIALS = re.compile("[A-Z]{2,4}s?")
 
 
@@ -69,6 +72,8 @@ class Doubts:
         found = {"unknown_name": f"no document mentions “{self._unknown}”"} if self._unknown else {}
         if code := self._mistaken_code(draft, shown, has_band=bool(signs.get("has_band"))):
             found["other_number"] = f"the closest text is about another number than {code.upper()}"
+        elif other := _other_letter(self._asked.text, shown):
+            found["other_number"] = f"the closest text is about {other}"
         elif (
             (wanted := self._asked.divisions)
             and wanted.isdisjoint(numbers)
@@ -159,6 +164,15 @@ class Doubts:
             if (is_absent and is_identifier) or (is_replaced and len(code) > 2):
                 return code
         return None
+
+
+def _other_letter(question: str, shown: str) -> str | None:
+    """The "Class A" of a text that does not have the question's "class B"."""
+    for kind, letter in _LETTERED.findall(question):
+        others = [" ".join(each) for each in _LETTERED.findall(shown) if each[0].lower() == kind.lower()]
+        if others and not re.search(rf"[\w,(] ?\b{letter}\b", shown):  # an "A" may open a sentence
+            return others[0]
+    return None
 
 
 def _shape(code: str) -> str:

@@ -54,8 +54,9 @@ class TextRetriever:
         read = {step.row for path in paths.values() for step in path}
         around = {other for row in read for other in context_rows(index, row)}
         leaders = _first_of_each_document(index, found)
-        sources = self._sources(index, {*around, *leaders})
-        if len(sources) < len({*around, *leaders}):
+        wanted = {*around, *leaders, *index.document.searchsorted(index.document[[*read]]).tolist()}
+        sources = self._sources(index, wanted)
+        if len(sources) < len(wanted):
             return self._again(question, state, embedder)
 
         outline = Outline(index, {row: sources[row] for row in around})

@@ -1,7 +1,7 @@
 """Which of several rules applies to the amount that a question gives."""
 
 from wherefrom.language.bands import Band, amounts_in, bands_in
-from wherefrom.language.closed_classes import months_in
+from wherefrom.language.closed_classes import CARDINALS, months_in
 from wherefrom.language.layout import Kind
 from wherefrom.retrieve.text.outline import Sentence
 from wherefrom.retrieve.text.parsed import ParsedQuestion
@@ -20,7 +20,8 @@ class Thresholds:
             if each.unit or not (asked.divisions or (is_dated and 0 < each.high <= _LAST_DAY))
         ]
         self._is_measured = any(each.unit.isalpha() for each in self._amounts)
-        self.terms = asked.terms_in(" ".join(each for each in asked.written if each[0].isdigit()))
+        numbers = (each for each in asked.written if each[0].isdigit() or each.lower() in CARDINALS)
+        self.terms = asked.terms_in(" ".join(numbers))
 
     def signs(self, sentence: Sentence) -> dict[str, float]:
         """A rule with one limit says what holds beyond it too. One of a ladder leaves that to the others."""
