@@ -3,6 +3,8 @@
 import pytest
 from passages import answer, retrieve
 
+from wherefrom.cli.layout import references
+
 PROFILE = """# Site Profile: {town} Works
 
 ## Staff
@@ -159,6 +161,67 @@ def test_a_reply_in_a_file_of_its_own_may_change_the_first_mail(app, write, day)
         app.ingest(write(name, f"{head}\n\n{text}\n"))
     trace = app.ask("When will the tender close?")
     assert "28 November" in trace.answer and "4 November" not in trace.values
+
+
+@pytest.mark.parametrize(
+    ("question", "first", "later"),
+    [
+        (
+            "Who is the project lead for the dock?",
+            "Tom Brand is the project lead.",
+            "Pia Lal takes over from Tom Brand.",
+        ),
+        (
+            "How many cranes are leased for the dock?",
+            "We will lease six cranes.",
+            "The order for cranes was cut to four.",
+        ),
+        (
+            "When is the dock inspection?",
+            "The inspection is booked for 17 June.",
+            "I have confirmed 24 June instead.",
+        ),
+        (
+            "Will the dock close on Saturdays?",
+            "It will not close on Saturdays.",
+            "It will close on Saturdays from July.",
+        ),
+    ],
+)
+def test_a_later_change_is_shown_first_with_its_date(app, write, question, first, later):
+    for name, day, text in (("b.md", "12 March", first), ("a.md", "9 April", later)):
+        app.ingest(write(name, f"# Minutes\n\n{day} 2024\n\n## Dock\n\n{text}"))
+    trace = app.ask(question)
+    assert f"Minutes, 9 April 2024 › Dock: {later} [1]" in trace.answer
+    assert trace.status == "uncertain" or first not in trace.answer
+    assert trace.status == "answered" or "Minutes (b.md), Dock" in references(trace)
+
+
+def test_the_present_edition_answers_for_now_and_an_earlier_one_for_its_year(app, write):
+    for year, days in ((2025, 30), (2023, 60)):
+        rules = f"Claims must be submitted within {days} days. Receipts go to the payroll office."
+        app.ingest(write(f"{days}.md", f"# Expenses\n\nIn force from 1 April {year}\n\n## Claims\n\n{rules}"))
+    trace = app.ask("Within how many days must a claim be submitted?")
+    assert trace.status == "answered" and "1 April 2025" in trace.answer and "60" not in trace.answer
+    assert "1 April 2025" in answer(app, "Where do receipts go?")
+    assert "60 days" in answer(app, "Within how many days were claims to be submitted in 2023?")
+
+
+def test_reports_of_one_title_are_told_apart_by_what_each_opens_with(app, write):
+    for day, event, effect in (
+        (
+            "6 February",
+            "Ammonia leaked from a compressor.",
+            "Work stopped for nine hours. The loss was £31,000.",
+        ),
+        ("22 April", "A forklift struck the racking.", "Work stopped for three hours."),
+    ):
+        text = f"# Incident Report\n\n{day} 2025\n\n## What happened\n\n{event}\n\n## Impact\n\n{effect}"
+        app.ingest(write(f"{day}.md", text))
+    said = answer(app, "How long did work stop after the ammonia leak?")
+    assert "nine hours" in said and "three hours" not in said
+    trace = app.ask("What was the loss from the forklift incident?")
+    assert trace.status != "answered" or "£31,000" not in trace.answer
 
 
 def test_the_rule_for_one_letter_is_no_answer_for_another(app, write):

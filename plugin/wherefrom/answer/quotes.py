@@ -13,7 +13,7 @@ from wherefrom.model.edges import Answer
 
 
 def quoted(chains: Sequence[Chain], numbers: Mapping[Triple, int], *, titled: bool) -> Answer:
-    """Titles are given if `titled`, if there are several sources, or if they say that a text is a draft."""
+    """Titles are given if `titled`, if there are several sources, or if they tell of a draft or a date."""
     documents = {each.edge.evidence[0].version for chain in chains for each in chain.edges}
     lines: list[str] = []
     said: set[Triple] = set()
@@ -32,7 +32,8 @@ def quoted(chains: Sequence[Chain], numbers: Mapping[Triple, int], *, titled: bo
                 continue
             origin = unit.edge.evidence[0]
             is_new = origin.version != document
-            names = [origin.title] * (is_new and (titled or len(documents) > 1 or is_tentative(origin.title)))
+            is_needed = titled or len(documents) > 1 or bool(unit.date) or is_tentative(origin.title)
+            names = [unit.title] * (is_new and is_needed)
             names += [unit.heading] * bool(unit.heading and (is_new or unit.heading != heading))
             document, heading = origin.version, unit.heading
             lines.append(_set(unit, _flat(" › ".join(names)), numbers, said))

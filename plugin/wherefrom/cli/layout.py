@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -49,15 +50,18 @@ def _edge(index: int, chosen: Selected, marks: Marks) -> Iterator[str]:
 def references(trace: Trace) -> str:
     """Where each number that the answer cites is from. Neighbours with one source share a line."""
     lines: dict[str, list[int]] = {}
+    titles = Counter(source["title"] for source in trace.sources)
     for number in trace.synthesis.cited if trace.synthesis else ():
-        places = dict.fromkeys(one_line(_place(item)) for item in trace.edges[number - 1].edge.evidence)
+        evidence = trace.edges[number - 1].edge.evidence
+        places = dict.fromkeys(one_line(_place(item, titles[item.title] > 1)) for item in evidence)
         lines.setdefault("; ".join(places), []).append(number)
     return "\n".join(f"{''.join(f'[{n}]' for n in numbers)} {place}" for place, numbers in lines.items())
 
 
-def _place(item: Evidence) -> str:
+def _place(item: Evidence, has_namesakes: bool) -> str:
     page = item.page is not None and f"page {item.page}"
-    parts = item.title, page, item.section, item.clause, item.graph, item.ocr and "read by OCR"
+    title = f"{item.title} ({item.file_name})" if has_namesakes else item.title
+    parts = title, page, item.section, item.clause, item.graph, item.ocr and "read by OCR"
     return ", ".join(dict.fromkeys(part for part in parts if part))
 
 

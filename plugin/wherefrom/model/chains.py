@@ -9,6 +9,7 @@ from wherefrom.model.plan import Computation
 from wherefrom.model.text import Span
 
 ANSWERED_FROM = 0.6  # the confidence from which a chain is given as the answer
+RIVAL = 0.4  # of the best chain's share, from which another is worth its words
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,11 @@ class Unit:
     heading: str = ""  # that it stands under, with its clause's number
     omitted: str = ""  # says so if it has only a part of a list
     is_cut: bool = False  # by a limit, as against being one item of a list that was not asked for
+    date: str = ""  # of its document, if others have the same title
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, (self.edge.evidence[0].title, self.date)))
 
     @property
     def edge(self) -> Edge:
@@ -45,7 +51,7 @@ class Unit:
         pieces = sum(
             length(piece.opening + piece.edge.quotes[0]) + 2 * piece.is_code for piece in self.pieces
         )
-        return pieces + length(f"{self.edge.evidence[0].title} {self.heading} {self.omitted}")
+        return pieces + length(f"{self.title} {self.heading} {self.omitted}")
 
     def with_reason(self, reason: str) -> "Unit":
         """For its core."""

@@ -1,9 +1,11 @@
 """A question on its way to an answer: what is retrieved, selected and said."""
 
+import re
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import TYPE_CHECKING, Protocol
+from urllib.parse import unquote
 
 from pyoxigraph import NamedNode, Triple
 
@@ -77,6 +79,10 @@ class Evidence:
     graph: str | None = None  # the named graph in the loaded file or at the endpoint
     clause: str | None = None  # the headings within its page, and its number: "Fees › 8.1 › (a)"
     ocr: bool = False
+
+    @property
+    def file_name(self) -> str:
+        return unquote(re.split("[/:]", self.document.value)[-1])
 
     @property
     def source_chain(self) -> str:

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from wherefrom.inference.cross_encoders import Ranker, Reader
 from wherefrom.language.bands import amounts_in
-from wherefrom.language.words import terms
+from wherefrom.language.closed_classes import CARDINALS, is_negated, months_in
+from wherefrom.language.names import mentions
+from wherefrom.language.words import terms, tokens
 from wherefrom.model.chains import Wording
 
 _MOST_RANKED, _MOST_READ = 12, 4
@@ -13,24 +15,38 @@ _MOST_RANKED, _MOST_READ = 12, 4
 def overtaking(
     best: Wording, span: str, later: Sequence[Wording], ranker: Ranker, reader: Reader
 ) -> int | None:
-    """The place of the one that gives another answer than `span`. It quotes that amount beside a new one; or
-    it has a word of the question, and the reader finds another answer in it."""
-    said, asked = {*terms(best.core.of(best.text))}, {*terms(best.question)}
-    cores = [each.core.of(each.text) for each in later]
-    old = {*amounts_in(span)}
+    """The place of the one that gives another answer than `span`. It quotes that amount or name beside a new
+    one, or says the opposite. Or what the reader finds in it is sure, or on the topic and of one kind."""
+    first = best.core.of(best.text)
+    said, asked = {*terms(first)}, {*terms(best.question)}
+    cores, old = [each.core.of(each.text) for each in later], {*amounts_in(span)}
     for place, core in enumerate(cores):
         own = {*amounts_in(core)}
         if {each.unit for each in own & old if each.unit} & {each.unit for each in own - old}:
             return place
-    shared = [len(asked.intersection(terms(core))) for core in cores]
-    near = sorted((place for place, count in enumerate(shared) if count), key=lambda place: -shared[place])
-    near = near[:_MOST_RANKED]
+    shared = [len(asked.intersection(terms(core))) + (span in core) for core in cores]
+    headed = (place for place, each in enumerate(later) if not asked.isdisjoint(terms(each.text)))
+    near = sorted(headed, key=lambda place: -shared[place])[:_MOST_RANKED]
     scores = dict(zip(near, ranker.scores(best.question, [later[each].text for each in near]), strict=True))
-    near = sorted(near, key=lambda place: -scores[place])[:_MOST_READ]
-    for place, found in zip(
-        near, reader.read(best.question, [later[each].text for each in near]), strict=True
-    ):
-        text, read = later[place].text, found.best(later[place].core)
-        if read and read[1] > 0 and not said.issuperset(terms(read[0].of(text))):
+    near = sorted((each for each in near if shared[each] or scores[each] > 0), key=lambda each: -scores[each])
+    texts = [later[each].text for each in near[:_MOST_READ]]
+    for place, text, found in zip(near, texts, reader.read(best.question, texts), strict=False):
+        other, odds = (read[0].of(text), read[1]) if (read := found.best(later[place].core)) else ("", 0)
+        is_new = not said.issuperset(terms(other))
+        if is_new and odds > 0 and shared[place]:
+            return place
+        names = [each.of(cores[place]) for each in mentions(cores[place])]
+        is_replaced = span in names and any(said.isdisjoint(terms(each)) for each in names)
+        is_denied = (asked & said).issubset(terms(later[place].text)) and is_negated(
+            cores[place]
+        ) != is_negated(first)
+        if scores[place] > 0 and (is_replaced or is_denied or (is_new and _kinds(other) & _kinds(span))):
             return place
     return None
+
+
+def _kinds(text: str) -> set[str]:
+    """Of its amounts, by their units."""
+    if months_in(f"on {text}"):
+        return {"a date"}
+    return {each.unit for each in amounts_in(text)} or {"" for each in tokens(text) if each in CARDINALS}

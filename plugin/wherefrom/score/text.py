@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,7 @@ from wherefrom.inference.model_files import NONE
 from wherefrom.language.layout import cells
 from wherefrom.language.words import terms
 from wherefrom.model.calls import Method
-from wherefrom.model.chains import Chain, Wording
+from wherefrom.model.chains import RIVAL, Chain, Wording
 from wherefrom.model.edges import Retrieval, Value
 from wherefrom.score.overtaking import overtaking
 from wherefrom.score.verdicts import is_open, with_verdict
@@ -27,7 +28,15 @@ _MOST = {"ranked": 24, "read": 4}  # chains
 # Of the best chain's share. One with less is not worth a model's time.
 _LEAST = {"ranked": 0.01, "read": 0.15}
 # Log odds; the sets have too few such texts to fit them. A reply often corrects the message that it quotes.
-_SET = {"out_of_force": -8.0, "in_numbered": 3.0, "other_band": -4.0, "quoted": -3.0, "tentative": -2.0}
+_SET = {
+    "out_of_force": -8.0,
+    "in_numbered": 3.0,
+    "other_band": -4.0,
+    "namesake": -4.0,
+    "restated": -4.0,
+    "quoted": -3.0,
+    "tentative": -2.0,
+}
 _MOST_WHEN_DOUBTED = 0.2
 _VALUE_FROM = 0.7  # the probability from which the reader's span is given as the value
 _LONGEST_VALUE = 12  # words
@@ -96,12 +105,12 @@ class TextScorer:
             kept = turn.look(left)
             dropped = [*(each for each in left if each not in kept), *dropped]
             left = ranked(kept, self.tables[turn.name])
-        later = self._overtaking(left[0], entries)
-        kept = _best_and_other_sides([*dict.fromkeys([left[0], *later, *left, *dropped])], most)
+        later = self._overtaking(left, entries)
+        kept = _best_and_other_sides([*dict.fromkeys([*later, left[0], *left, *dropped])], most)
         for each, chain in zip(kept, retrieval.quoted([each.chain for each in kept]), strict=True):
             each.chain = chain
         top = left[0]
-        for each in [top, *later] if later and not top.chain.doubt else ():
+        for each in [top, *later] if later else ():
             each.chain = replace(each.chain, doubt="a later text may change what the closest one says")
         signs = leading_signs(left)
         confidence = probability(signs, self.tables[f"{turn.name}: confidence"])
@@ -119,6 +128,8 @@ class TextScorer:
         is_calibrated = wording.is_english and all(each.is_default for each in models)
         for each in dropped:
             each.share = 0.0
+        for each in later:  # it is shown first
+            each.share = top.share
         scored = [_scored(each, confidence * each.share / top.share, is_calibrated) for each in kept]
         return scored, (*(each.method for each in models), self._method)
 
@@ -130,9 +141,12 @@ class TextScorer:
         if self.reader in models:
             yield Round(", ".join(each.role for each in models), self._read)
 
-    def _overtaking(self, top: Contender, entries: list[Contender]) -> list[Contender]:
+    def _overtaking(self, read: list[Contender], entries: list[Contender]) -> list[Contender]:
         """The chain, if any, in which a later text gives another answer than the best one does."""
-        later = [each for each in entries if each.wording in top.chain.later]
+        top, *others = read
+        later = [] if top.chain.doubt else [each for each in entries if each.wording in top.chain.later]
+        if rivals := [each for each in others[:1] if each in later and each.share >= RIVAL * top.share]:
+            return rivals if terms(rivals[0].span) != terms(top.span) else []
         if not (later and top.span and self.ranker and self.reader):
             return []
         place = overtaking(top.wording, top.span, [each.wording for each in later], self.ranker, self.reader)
@@ -249,7 +263,7 @@ def _with_value(entry: Contender) -> Chain:
     if entry.signs.get("row") and not _is_asked_cell(entry.span, core.edge.quotes[0], entry.wording.question):
         return chain
     source = core if core in pieces else pieces[0]
-    return replace(chain, values=(Value(entry.span, (source.edge.triple,)),))
+    return replace(chain, values=(Value(re.sub(r"(?<=[%)”])[.,;]$", "", entry.span), (source.edge.triple,)),))
 
 
 def _is_asked_cell(span: str, row: str, question: str) -> bool:

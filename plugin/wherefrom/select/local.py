@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from wherefrom.model.chains import ANSWERED_FROM, Chain
+from wherefrom.model.chains import ANSWERED_FROM, RIVAL, Chain
 from wherefrom.model.edges import Limits, Question, Retrieval, Selection
 from wherefrom.select.picks import closest, nothing, selection_of, size_of
 
 # Probabilities that the answer is right.
 CLOSE_FROM = 0.02
 _CLOSE_WITHOUT_A_WORD = 0.1  # for text that has none of the question's words
-_RIVAL = 0.4  # of the best chain's share, from which another is worth its words
 _MOST_NAMED = 4  # words, in a cause
 
 
@@ -60,7 +59,9 @@ def _companions(chains: Sequence[Chain]) -> Iterator[Chain]:
     ][:1]
     alike = [each for each in others if best.wording and each.wording]
     # A rival that shows the best sentence as its context may owe its score to that, if it has the value.
-    rivals = [each for each in alike[:1] if each.share >= _RIVAL * best.share]
+    rivals = [
+        each for each in alike[:1] if each.share >= RIVAL * best.share and best.wording not in each.later
+    ]
     if best.values and best.wording:
         core = best.units[-1].edge.place
         rivals = [each for each in rivals if all(shown.edge.place != core for shown in each.edges)]
@@ -87,6 +88,6 @@ def _cause(chains: Sequence[Chain], shown: Sequence[Chain]) -> str:
         words = ", ".join(f"“{word}”" for word in unmatched[:_MOST_NAMED])
         more = " and more" * (len(unmatched) > _MOST_NAMED)
         return f"nothing in the closest {'query' if best.computation else 'text'} matches {words}{more}"
-    if shown and chains[1:] and chains[1].share >= _RIVAL * best.share:
+    if shown and chains[1:] and chains[1].share >= RIVAL * best.share:
         return "several passages fit about equally well"
     return "the closest text has the question's words, but may not say what is asked"

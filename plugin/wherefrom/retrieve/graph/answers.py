@@ -11,7 +11,7 @@ from wherefrom.catalog.labels import UNNAMED
 from wherefrom.index.graph.terms import key_of
 from wherefrom.model.chains import Chain
 from wherefrom.model.edges import Limits, Selected, Value
-from wherefrom.model.plan import AVERAGE, SUM, Cell, Computation, Node, Plan, ResultTable
+from wherefrom.model.plan import AVERAGE, COUNT, SUM, Cell, Computation, Node, Plan, ResultTable
 from wherefrom.retrieve.graph.checking import anchors
 from wherefrom.retrieve.graph.describing import PlanWords
 from wherefrom.retrieve.graph.running import ResultRow, Run, Witness
@@ -54,6 +54,9 @@ def chain_of(
     reading = described.reading()
     taken = [f"“{word}” is taken for “{view.label(term)}”" for word, term in guessed]
     taken += [f"passing over the remark with {', '.join(f'“{word}”' for word in aside)}"] * bool(aside)
+    shown = sum(map(len, cited.values()))
+    is_a_sample = shown < len(found) and any(each.aggregate in (COUNT, SUM, AVERAGE) for each in plan.columns)
+    taken += [f"computed from all matches, of which {shown} are cited"] * is_a_sample
     values: dict[str, list[Triple]] = defaultdict(list)
     for row in rows:
         path = (triple for witness in cited.get(row, ()) for triple in _needed(witness) if triple in edges)

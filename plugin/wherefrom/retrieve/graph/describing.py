@@ -157,12 +157,12 @@ class PlanWords:
         if self._is_value(far) and len(self._edges(far)) == 1:
             tests = " and ".join(map(self._test, self._tests(far)))
             if presence == ABSENT:
-                return f"that has no {label}{f' that {tests}' if tests else ''}"
+                return f"that has no {label}" + f" that {tests}" * (tests not in ("", "is not 0"))
             is_used = any(each.thing == far for each in plan.all_columns())
             return f"whose {label} {tests}" if tests else None if is_used else f"that has {_a(label)}"
         other = self._phrase(far, thing)
-        if other in ("thing", label) and step.forward and presence != ABSENT and not _is_verb(label):
-            return f"that has {_a(label)}"
+        if other in ("thing", label) and step.forward and not _is_verb(label):
+            return f"that has no {label}" if presence == ABSENT else f"that has {_a(label)}"
         other = other if self._names(far) else f"no {other}" if presence == ABSENT else _a(other)
         other = f"({other})" if " and " in other and len(self._edges(far)) > 2 else other
         lacks = "not " * (presence == ABSENT and bool(self._names(far)))

@@ -17,7 +17,7 @@ from wherefrom.retrieve.text.precedence import Precedence
 from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.routes import Routes
 from wherefrom.retrieve.text.signs import Signs
-from wherefrom.retrieve.text.titles import titles_of
+from wherefrom.retrieve.text.titles import dates_of, title_of
 from wherefrom.retrieve.text.units import Draft, Need, heading_path
 
 _LONGEST_HEAD = 200  # characters of a title, and of the headings under it
@@ -34,9 +34,11 @@ class ChainMaker:
     ) -> None:
         self._asked, self._found, self._sources = asked, found, sources
         self._signs = Signs(asked, found, outline, is_respelt)
-        self._titles = titles_of(sources)
+        dates = dates_of(sources)
+        self._titles = {row: title_of(each, dates) for row, each in sources.items()}
         places = {row: (self._titles[row], own.origin.section or "") for row, own in sources.items()}
-        self._doubts, self._later = Doubts(asked, places), cache(Precedence(asked, places).later_than)
+        self._doubts, self._precedence = Doubts(asked, places), Precedence(asked, places)
+        self._later = cache(self._precedence.later_than)
         self._head = cache(self._head_of)
 
     def of(self, proposed: Iterable[Proposal]) -> list[tuple[Chain, Proposal]]:
@@ -58,7 +60,9 @@ class ChainMaker:
         if not (rows := self._later(row)):
             return chain
         others = (other for other, its in made if its.row in rows and not (other.doubt or its.bridges))
-        return replace(chain, later=tuple(each.wording for each in others if each.wording))
+        later = tuple(each.wording for each in others if each.wording)
+        is_restated = bool(chain.wording and self._precedence.is_restated(chain.wording, later))
+        return replace(chain, later=later, features={**chain.features, "restated": is_restated})
 
     def _chain(self, proposal: Proposal) -> Chain:
         draft, row = proposal.draft, proposal.row

@@ -92,6 +92,8 @@ class Doubts:
             found["other_row"] = f"the closest text is a row that is not about “{name}”"
         if cause := self._twins.doubt(proposal):
             found["other_subject"] = cause
+        if not proposal.bridges and (word := self._twins.namesake(proposal.row)):
+            found["namesake"] = f"another document of the same title is the one about “{word}”"
         if (mark := status_mark(head.removesuffix(":"))) and not self._asks_for(mark, head):
             found["out_of_force"] = f"the closest text is marked “{mark}”"
         return found

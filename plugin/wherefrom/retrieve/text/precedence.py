@@ -1,10 +1,11 @@
 """Which of the chunks that were found may change what another says."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from wherefrom.language.closed_classes import is_amending, months_in
+from wherefrom.language.closed_classes import PAST, is_amending, months_in
 from wherefrom.language.layout import QUOTED
-from wherefrom.language.words import terms
+from wherefrom.language.words import terms, tokens
+from wherefrom.model.chains import Wording
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.titles import date_in, is_a_reply, undated
 
@@ -12,7 +13,10 @@ from wherefrom.retrieve.text.titles import date_in, is_a_reply, undated
 class Precedence:
     def __init__(self, asked: ParsedQuestion, places: Mapping[int, tuple[str, str]]) -> None:
         """`places` has the title and the section of each chunk."""
-        self._index, self._places = asked.index, places
+        self._asked, self._index, self._places = asked, asked.index, places
+        self._is_of_now = all(
+            each.isalpha() and each not in PAST for each in tokens(asked.text)
+        )  # no "edition 1"
         self._dates = {title: date_in(title) for title, _ in places.values()}
         self._changing = {title for title, date in self._dates.items() if date or is_amending(title)}
         self._is_dated = bool(date_in(asked.text) or months_in(asked.text))
@@ -31,6 +35,15 @@ class Precedence:
             or (QUOTED in section and documents[other] == documents[row] and parts[other] < parts[row])
         }
 
+    def is_restated(self, earlier: Wording, later: Iterable[Wording]) -> bool:
+        """Whether a question about the present is better put to a later text that says much the same."""
+        own, asked = _said(earlier), self._asked.terms_in(earlier.text)
+        return self._is_of_now and any(
+            2 * len(own & _said(each)) > len(own | _said(each))
+            and self._asked.terms_in(each.text)[asked].all()
+            for each in later
+        )
+
     def _changes(self, later: str, earlier: str) -> bool:
         """By their titles. A question that gives a date has chosen among a series."""
         if is_amending(later) and not is_amending(earlier):
@@ -40,3 +53,8 @@ class Precedence:
         if self._is_dated or not self._dates[earlier] or undated(earlier) != undated(later):
             return False
         return (self._dates[earlier], is_a_reply(earlier)) < (self._dates[later], is_a_reply(later))
+
+
+def _said(wording: Wording) -> frozenset[str]:
+    """Its own words, less its numbers."""
+    return frozenset(each for each in terms(wording.core.of(wording.text)) if each.isalpha())

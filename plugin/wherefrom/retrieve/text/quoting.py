@@ -17,6 +17,7 @@ from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.reasons import Reasons
 from wherefrom.retrieve.text.routes import RouteStep
+from wherefrom.retrieve.text.titles import date_in, dates_of
 from wherefrom.retrieve.text.units import Draft, Need, clause_of, heading_path
 from wherefrom.vocab import WF
 
@@ -31,7 +32,7 @@ class Quoting:
         proposed: Mapping[Wording | None, Proposal],
     ) -> None:
         self._collection, self._asked, self._sources = collection, asked, sources
-        self._reasons, self._proposed = reasons, proposed
+        self._reasons, self._proposed, self._dates = reasons, proposed, dates_of(sources)
         self._edges: dict[object, list[Edge]] = defaultdict(list)  # by chunk and span
 
     def __call__(self, chains: Sequence[Chain]) -> list[Chain]:
@@ -70,7 +71,12 @@ class Quoting:
         shown = [each for each in (*shown[-1:], path[-1]) if each and each != origin.title]
         if paragraph.marker not in ("", "•") and paragraph.kind == Kind.ITEM:
             shown += [paragraph.marker] * (paragraph.sentences[0] not in draft.needs)
-        return Unit(tuple(pieces), sentences.index(core), " › ".join(shown), draft.omitted, draft.is_cut)
+        date = (
+            "" if date_in(origin.section or "")[1:] else self._dates.get(origin.document, "")
+        )  # a mail has one
+        return Unit(
+            tuple(pieces), sentences.index(core), " › ".join(shown), draft.omitted, draft.is_cut, date
+        )
 
     def _fetch(self, proposed: Sequence[Proposal]) -> None:
         self._edges.clear()

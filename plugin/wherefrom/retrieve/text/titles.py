@@ -1,9 +1,10 @@
-"""What the models are told that each document is called."""
+"""What a document is called and, where that does not tell it from others, its date."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping
-from urllib.parse import unquote
+
+from pyoxigraph import NamedNode
 
 from wherefrom.catalog.edges import Source
 from wherefrom.language.closed_classes import MONTHS, any_of, months_in
@@ -22,25 +23,26 @@ _OPENING = 200  # characters, within which a document gives its own date
 Date = tuple[int, ...]  # the year, the month and the day, as far as they are given
 
 
-def titles_of(sources: Mapping[int, Source]) -> dict[int, str]:
-    """Documents that have one title, as minutes and the mails of a thread do, are told apart by their dates.
-    `sources` must have the first chunk of each."""
-    firsts = {each.origin.document: each for each in sources.values() if each.origin.chunk_index == 1}
-    sharing = Counter(_REPLY.sub("", _title(each)) for each in firsts.values())
-    titles = {}
-    for document, first in firsts.items():
-        title = _title(first)
-        if sharing[_REPLY.sub("", title)] > 1 and not date_in(title):
-            places = (
-                first.origin.section or "",
-                unquote(document.value.rpartition("/")[2]),
-                first.text[:_OPENING],
-            )
+def dates_of(sources: Mapping[int, Source]) -> dict[NamedNode, str]:
+    """By document, for those that share a title, as minutes and the mails of a thread do. `sources` must have
+    the first chunk of each."""
+    firsts = [each for each in sources.values() if each.origin.chunk_index == 1]
+    sharing = Counter(_REPLY.sub("", each.origin.title) for each in firsts)
+    dates = {}
+    for first in firsts:
+        origin = first.origin
+        if sharing[_REPLY.sub("", origin.title)] > 1 and not date_in(origin.title):
+            places = origin.section or "", origin.file_name, first.text[:_OPENING]
             if date := next((each for each in map(date_in, places) if len(each) > 1), None):
-                titles[document] = " ".join(
-                    [f"{title},", *map(str, date[2:]), MONTHS[date[1] - 1], str(date[0])]
-                )
-    return {row: titles.get(each.origin.document) or _title(each) for row, each in sources.items()}
+                dates[origin.document] = " ".join([*map(str, date[2:]), MONTHS[date[1] - 1], str(date[0])])
+    return dates
+
+
+def title_of(source: Source, dates: Mapping[NamedNode, str]) -> str:
+    """A file's name is read as words, since it may be all that says whose document it is."""
+    name = _FILE_NAME.fullmatch(source.origin.title)
+    title = re.sub(r"[-_]+", " ", name[1]) if name else source.origin.title
+    return ", ".join(filter(None, (title, dates.get(source.origin.document))))
 
 
 def date_in(text: str) -> Date:
@@ -65,9 +67,3 @@ def undated(title: str) -> tuple[str, ...]:
 
 def is_a_reply(title: str) -> bool:
     return bool(_REPLY.match(title))
-
-
-def _title(source: Source) -> str:
-    """A file's name is read as words, since it may be all that says whose document it is."""
-    name = _FILE_NAME.fullmatch(source.origin.title)
-    return re.sub(r"[-_]+", " ", name[1]) if name else source.origin.title

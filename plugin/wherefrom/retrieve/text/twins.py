@@ -6,7 +6,7 @@ Each reads as well as the other as an answer, so the question's names must tell 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, takewhile
 
 import numpy as np
 
@@ -14,8 +14,10 @@ from wherefrom.index.arrays import Array, firsts, members
 from wherefrom.index.text.names import index_words, word
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.proposals import Proposal
+from wherefrom.retrieve.text.titles import undated
 
 _MOST_CHUNKS = 40  # in which a word must have its capital, to be taken for a name
+_OPENING = 2  # chunks, in which a report says what it is about
 _EVERYWHERE = 0.5  # of the documents have the name of the organisation whose they are
 
 Terms = frozenset[int]
@@ -33,6 +35,8 @@ class Twins:
         for row, (_, section) in places.items():
             self._sections[asked.index.document[row]].append(self._terms(section))
         self._names = list(filter(self._is_rare, names))
+        self._definite = asked.terms_in(_last_definite(asked.written))
+        self.namesake = cache(self._of_a_namesake)
         self._of_a_twin, self._in_document = cache(self._of_a_twin_of), cache(self._in_document_of)
 
     def doubt(self, proposal: Proposal) -> str | None:
@@ -90,6 +94,22 @@ class Twins:
                 runs_through = asked.terms[asked.pervading[:, asked.index.document[row]] == 1]
                 yield from filter(None, [(lacking & theirs).difference(runs_through.tolist())])
 
+    def _of_a_namesake(self, row: int) -> str:
+        """The "flood" of "the cost of the flood", if the chunk's document lacks it, and another of the same
+        title opens with it."""
+        asked, title = self._asked, undated(self._places[row][0])
+        wanted = self._definite & ~asked.terms_in(self._places[row][0])
+        openings = (
+            other
+            for other, (its_title, _) in self._places.items()
+            if asked.index.passages.number[other] <= _OPENING and undated(its_title) == title
+        )
+        if (wanted & self._in_document(row)).any() or not any(
+            (wanted & self._in_chunk(each)).any() for each in openings
+        ):
+            return ""
+        return " ".join(asked.spelled(wanted))
+
     def _is_unasked(self, terms: Terms) -> bool:
         """Whether they have a name, and the question has none of their names."""
         names = set(filter(self._is_name, terms))
@@ -107,6 +127,11 @@ class Twins:
         words, _ = members(passages.word_starts, index.term_row[index.postings(term)][:_MOST_CHUNKS])
         in_text = (passages.word_term[words] == term) & (passages.word_sentence[words] > 0)
         return bool(passages.word_capital[words][in_text].all()) if in_text.any() else None
+
+
+def _last_definite(words: Sequence[str]) -> str:
+    start = max((place + 1 for place, each in enumerate(words) if each.lower() == "the"), default=len(words))
+    return " ".join(takewhile(lambda each: word(each).term, words[start:]))
 
 
 def _terms(text: str) -> Terms:

@@ -1,16 +1,19 @@
 """Whether a draft shows the kind of value that "who", "when", "where" or "how many" asks for."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from wherefrom.index.graph.summary import BOOLEAN, DATE, NUMBER, YEAR
-from wherefrom.model.plan import COUNT
+from wherefrom.index.graph.terms import node_of
+from wherefrom.model.plan import COUNT, Column
 from wherefrom.retrieve.graph.planner.cues import Cue
 from wherefrom.retrieve.graph.planner.drafts import PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.measures import Measures
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon, root
 from wherefrom.retrieve.graph.planner.senses import CLASS
+from wherefrom.retrieve.graph.planner.truths import is_truth
 from wherefrom.retrieve.graph.planner.value_kinds import FIRM, PERSON
-from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, UNITS, spellings_of
 from wherefrom.vocab import RDF
 
 CLASSLESS = "unmatched:a kind of thing, where the graph has no kinds"  # as in "which ship"
@@ -39,6 +42,12 @@ class AnswerKinds:
                 each.aggregate or self._measures.profile(draft, each).literal for each in draft.columns
             )
             yield "wrong kind", not any(amounts)
+        yield "another unit", self._has_another_unit(draft)
+        if asks in ("what", "") and len(draft.columns) == 1 and not draft.columns[0].aggregate:
+            shown = self._measures.profile(draft, draft.columns[0])
+            look = BOOLEAN if is_truth(shown) else shown.look
+            word = "" if self._wording.asking is None else self._wording.token(self._wording.asking)
+            yield f"shown:{look} for {word or 'a request'}", look in (BOOLEAN, NUMBER, DATE)
         if asks not in ("who", "when", "where", "how") or not draft.columns:
             return
         looks = [self._measures.profile(draft, each).look for each in draft.columns]
@@ -53,6 +62,7 @@ class AnswerKinds:
             is_value = any(self._measures.profile(draft, each).literal for each in draft.columns)
             is_much = self._wording.token((self._wording.asking or 0) + 1) == "much"
             yield "wrong kind", {*looks} <= ({BOOLEAN, DATE} if is_much else {BOOLEAN})
+            yield "wrong kind", is_much and all(self._is_in_words(draft, each) for each in draft.columns)
             yield "wrong kind", not (is_value or holds or NUMBER in looks or self._has_a_number(draft))
         elif {*looks} <= {NUMBER, YEAR, DATE, BOOLEAN}:
             yield "wrong kind", 1
@@ -63,6 +73,19 @@ class AnswerKinds:
             person, firm = (self._like([each], draft, draft.columns[0].thing) for each in _AGENTS)
             yield "who:no agent", 1 - max(person, firm)
             yield "wrong kind", self._lexicon.is_one_table and person < _A_PERSON and firm < _A_FIRM
+
+    def _has_another_unit(self, draft: PlanDraft) -> bool:
+        """Nothing converts what is shown to the unit of "in dollars" or "how many miles"."""
+        pairs = pairwise(self._wording.tokens)
+        asked = {each for before, unit in pairs if before in ("in", "many") for each in spellings_of(unit)}
+        labels = (label for each in draft.columns for label in self._measures.labels(draft, each.thing))
+        own = UNITS.intersection(" ".join(labels).split())
+        return bool(asked and own) and asked.isdisjoint(own)
+
+    def _is_in_words(self, draft: PlanDraft, column: Column) -> bool:
+        profile = self._measures.profile(draft, column)
+        values = (node_of(key).value for key in profile.examples)
+        return profile.literal and not (profile.scale or any(map(str.isdigit, "".join(values))))
 
     def _shows_no_class(self, draft: PlanDraft) -> bool:
         """Whether it shows only nodes that are of no class, and words ask for all steps to those."""

@@ -117,6 +117,7 @@ class _Finder:
             self._comparison,
             self._number,
             self._extreme,
+            self._out_of,
             self._operator,
         )
         return next(filter(None, (find(place) for find in finders)), None)
@@ -270,6 +271,13 @@ class _Finder:
             or tokens[place - 1] == "in"
             or not {"by", "from", "of"}.isdisjoint(tokens[place + 1 : place + 4])
         )
+
+    def _out_of(self, start: int) -> Cue | None:
+        """As in "out of stock", and not in "out of the orders", "out of all" or "out of Leeds"."""
+        noun = self._wording.words[start + 2 : start + 3]
+        is_bare = any(not (each.is_function or each.stands_out or each.token.endswith("s")) for each in noun)
+        is_there = self._wording.tokens[start : start + 2] == ("out", "of")
+        return Cue(NOT, start, start + 2, "out of") if is_there and is_bare else None
 
     def _operator(self, start: int) -> Cue | None:
         if not (found := self._phrase(start, _OPERATORS)):

@@ -23,8 +23,8 @@ _RELATED_VERB = 0.3  # where other words name every step
 _NEVER_IGNORED = (COMPARISON, EXTREME, NOT, TEXT, BEYOND)
 _FLAWS = {
     "wrong kind": "the closest query gives the wrong kind of value",
+    "another unit": "the closest query gives another unit than the one that is asked for",
     "loose:at a name": "the closest query makes no use of a property that the question speaks of",
-    "category:proper name": "the closest query leads from the thing named by a step that no word asks for",
     "owns itself": "the closest query has a relation the other way round",
     "against:owned:before": "the closest query has a relation the other way round",
     "detour": "the closest query gives the facts of another thing than the one named",

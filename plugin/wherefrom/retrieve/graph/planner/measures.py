@@ -13,7 +13,7 @@ from wherefrom.retrieve.graph.planner.paths import TELLING, Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
 from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CATEGORY, CLASS, RELATION, VALUE, Features
 from wherefrom.retrieve.graph.planner.truths import is_truth
-from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, UNITS, QuestionWords
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, UNITS, QuestionWords, spellings_of
 
 IMPLIED = "implied"  # the sort of an unsaid step to the value that a cue is about
 _MONEY = DIMENSIONS["cheap"].of or ()
@@ -202,13 +202,14 @@ class Measures:
             for step in path:
                 grown, at = grown.grown(at, step, IMPLIED), len(grown.slots)
             holds = is_holder and len(path) == 1
+            is_told = bool(cue.dimension.of or cue.unit) and not holds  # what kind of value it must be
             features: Features = [
                 *(near if holds else [(f"implied {name}", value) for name, value in near[:1]]),
                 ("implied:held", holds),
                 ("implied:beside a said one", is_said),
                 ("implied", not holds),
                 ("implied:about", about * (not holds)),
-                ("implied:unlike", max(_FAIRLY_ABOUT - about, 0) * bool(cue.dimension.of) * (not holds)),
+                ("implied:unlike", max(_FAIRLY_ABOUT - about, 0) * is_told),
                 ("implied:behind", scored[0][0] - about),
                 ("implied:further", len(path) - 1),
             ]
@@ -226,7 +227,7 @@ class Measures:
 
     def _about(self, step: Role, cue: Cue) -> float:
         """How near a predicate is to what the cue's adjective or unit measures."""
-        words = [*(cue.dimension.of or ()), *filter(None, [cue.unit])]
+        words = [*(cue.dimension.of or ()), *sorted(spellings_of(cue.unit))]
         is_dated = "date" in words and self._schema.profile(step | 1).look in (DATE, YEAR)
         return max(self._lexicon.nearness(words, step), _DATED * is_dated) if words else 0.0
 
@@ -235,7 +236,7 @@ class Measures:
         role = draft.slots[thing].roles[0]
         units = UNITS.intersection(self._lexicon.term(role & ~1).label.split())
         is_age = cue.unit in ("year", "years")
-        return bool(cue.unit and units) and not is_age and self._lexicon.nearness([cue.unit], role) < 1
+        return bool(cue.unit and units) and not is_age and units.isdisjoint(spellings_of(cue.unit))
 
     def is_a_measure(self, step: Role) -> bool:
         """Whether it leads to a value that can be ordered, and that is no mere identifier."""

@@ -92,8 +92,10 @@ class Senses:
         for found in self._likes[word.place] if not word.is_function else ():
             for term in self._lexicon.with_root(found):
                 spelt[term.role] = term
-        for term in spelt.values():
-            yield from self._spelt(word, term)
+        is_a_value = any(each.whole and each.places == {word.place} for each in names)
+        for term in spelt.values():  # "open" is rather the status "Open" than the "Date Opened"
+            rival = ("term:a value is exact", is_a_value and word.token not in term.label.split())
+            yield from (replace(each, features=[*each.features, rival]) for each in self._spelt(word, term))
         # "Black" is near "colour" because it is one, and does not ask for one.
         is_name = any(word.place in each.places and each.whole and each.quality > 0.5 for each in names)
         if not is_name or self._wording.token(word.place + 1) == "of":

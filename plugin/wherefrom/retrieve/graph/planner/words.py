@@ -21,10 +21,10 @@ def _listed(name: str) -> frozenset[str]:
     return frozenset(ENGLISH_WORDS[name].split())
 
 
-AUXILIARIES, REQUESTS, CURRENCIES, DENYING = map(
-    _listed, ("auxiliaries", "requests", "currencies", "denying")
-)
-UNITS = _listed("units") | CURRENCIES
+AUXILIARIES, REQUESTS, DENYING = map(_listed, ("auxiliaries", "requests", "denying"))
+_SPELLINGS = [frozenset(each.split()) for each in ENGLISH_WORDS["units"] + ENGLISH_WORDS["currencies"]]
+UNITS = frozenset[str]().union(*_SPELLINGS)
+CURRENCIES = frozenset(" ".join(ENGLISH_WORDS["currencies"]).split()) - {"pound", "pounds"}
 FUNCTION_WORDS = STOP_WORDS | _listed("idle")
 _LIGHT = frozenset(map(stem, _listed("light")))
 _DOER = re.compile(r"\w{3,}[eo]rs?")  # a container is a thing, though to contain is light
@@ -57,6 +57,10 @@ _SPEAKERS = frozenset(("i", "me", "my", "you"))
 _LONGEST_OPENING = 6  # words that run on into the question: "do you happen to know who …"
 POSSESSIVES = ("its", "their", "his", "her")
 MOST_WORDS = 60
+
+
+def spellings_of(unit: str) -> frozenset[str]:
+    return frozenset[str]().union(*(each for each in _SPELLINGS if unit in each))
 
 
 @dataclass(frozen=True, eq=False)
