@@ -9,6 +9,7 @@ from pyoxigraph import NamedNode
 from wherefrom.answer.citations import disarmed
 from wherefrom.catalog.versions import unread_revisions
 from wherefrom.errors import WherefromError
+from wherefrom.inference.model_files import NONE
 from wherefrom.model.calls import ModelError
 from wherefrom.model.edges import Answer, Answerer, Question, Retrieval, Selection, Selector
 from wherefrom.model.trace import (
@@ -52,7 +53,7 @@ class Pipeline:
         """Yields the messages and returns the trace. What stops it before the session begins is raised."""
         collection = self.retriever.collection
         embedder, has_text = self.retriever.prepare()
-        self.score.prepare(has_text)
+        self.score.prepare(has_text, embedder != NONE)
         record = Recorder(collection.store, self.explain_collection)
         with collection.store.running(str(record.iris.uuid)):
             begun = record.session(question, collection.name, embedder, replay_of)

@@ -27,7 +27,7 @@ class Settings:
         "", "The model that finds the answer in the evidence: a name, a folder, or 'none'."
     )
     judge: str = _setting("", "The model that says whether evidence answers: a name, a folder, or 'none'.")
-    checker: str = _setting("", "The model that checks an LLM's sentences: a name, a folder, or 'none'.")
+    checker: str = _setting("", "The model that checks answers: a name, a folder, or 'none'.")
     language: str = _setting("en", "Preferred languages for a graph's labels, such as 'de,en'.")
     templates: str = _setting("", "A folder of SPARQL templates that override those in sparql/.")
 

@@ -65,6 +65,8 @@ def test_a_table_is_asked_in_everyday_words(app, question, values):
         "Which jobs went over cost?",
         "On what date was J-12 failed?",
         "Who owns Leeds?",
+        "Who inspected J-12?",
+        "How much part does J-12 need?",
         "How many jobs are there? I mean the ones that are finished.",
         "What is the total cost? I only need the insured ones.",
         "We're closing the books for the second half of the year. What is the total cost?",
@@ -102,6 +104,45 @@ def test_a_zero_is_none_among_many_amounts_too(tmp_path, write):
     with Wherefrom(tmp_path / "store") as opened:
         opened.load(write("leases.csv", f"Lease No.,Arrears\n{rows}"))
         assert retrieved(opened, "How many leases have arrears?") == ["899"]
+
+
+FERRIES = """\
+Name,Depth (metres),Fare (EUR),In Service,Status,Date Opened
+Oriel,4,12,Yes,Open,2020-01-05
+Morwen,11,30,No,Closed,2021-03-09
+Solveig,12,18,Yes,Open,2019-07-01
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "values"),
+    [
+        ("How many ferries are out of service?", ["1"]),
+        ("Out of all ferries, what is the highest fare?", ["30"]),
+        ("Which ferries have a depth of at least 10 m?", ["Morwen", "Solveig"]),
+        ("Which ferries have a depth of at least 10 km?", []),
+        ("What is the fare of Oriel in euros?", ["12"]),
+        ("What is the fare of Oriel in dollars?", []),
+        ("open ferries", ["Oriel", "Solveig"]),
+    ],
+)
+def test_a_unit_or_a_state_is_the_one_that_is_asked(tmp_path, write, question, values):
+    with Wherefrom(tmp_path / "store") as app:
+        app.load(write("ferries.csv", FERRIES))
+        assert retrieved(app, question) == values
+
+
+def test_a_total_says_when_not_all_of_its_matches_are_cited(app):
+    assert "are cited" not in app.ask("What is the total cost?").answer
+    few = app.ask("What is the total cost?", edge_limit=2)
+    assert few.values == ("1260",) and "computed from all matches, of which 2 are cited" in few.answer
+
+
+def test_the_checker_is_named_where_it_has_had_a_say(app, tmp_path):
+    question = "Who inspected J-12?"
+    assert "checker" in [each.kind for each in app.ask(question).methods]
+    with Wherefrom(app.store.folder, checker="none") as plain:
+        assert "checker" not in [each.kind for each in plain.ask(question).methods]
 
 
 def test_the_reading_says_that_a_remark_was_passed_over(app):

@@ -10,6 +10,7 @@ from support import run
 from wherefrom import Wherefrom
 from wherefrom.errors import EncoderError
 from wherefrom.inference import embedder, model_files
+from wherefrom.inference.checker import Checker
 from wherefrom.inference.cross_encoders import Ranker, Reader
 from wherefrom.inference.model_files import DEFAULTS, ModelFiles
 from wherefrom.model.text import Span
@@ -40,6 +41,24 @@ def zero(path, offset):
 
 def test_the_ranker_gives_the_scores_of_its_model_card():
     assert Ranker.load().scores(BERLIN, TEXTS) == pytest.approx([8.61, -4.32], abs=0.35)
+
+
+def test_the_checker_tells_the_question_from_one_that_is_like_it():
+    checker, text = Checker.load(), "Staff get a discount of 25% on food. Leave beyond 20 days is unpaid."
+    asked = "What discount do staff get on food?", "Who pays for the staff's uniforms?"
+    (held,), (lacking,) = (checker.answers(each, [text]) for each in asked)
+    assert held > 3 and lacking < 0
+    assert checker.answers("What is leave beyond 20 days?", [text])[0] > 0  # an answer that begins with "un"
+    assert np.isfinite(checker.answers("why? " * 400, ["</s> word " * 900, ""])).all()
+    assert (
+        checker.follows(text, "Food is cheaper for staff.") > 0.5 > checker.follows(text, "Staff pay more.")
+    )
+
+
+def test_the_checker_gives_the_odds_of_the_unquantised_model():
+    """As transformers 5 gives them in 32 bits. The long text reaches every bucket of distances."""
+    texts = [*TEXTS, TEXTS[0] + " The Spree flows through the city." * 30]
+    assert Checker.load().answers(BERLIN, texts) == pytest.approx([10.7, -4.46, 10.9], rel=0.2)
 
 
 def test_the_reader_finds_the_exact_characters_or_nothing():
@@ -90,6 +109,8 @@ def test_damaged_weights_are_refused_in_one_line(copied, monkeypatch):
 def test_a_model_for_another_job_is_named(copied):
     with pytest.raises(EncoderError, match="is not made for extractive question answering"):
         Reader(str(copied))
+    with pytest.raises(EncoderError, match=r"is not a FLAN-T5 model.*WHEREFROM_CHECKER"):
+        Checker(str(copied))
 
 
 def test_without_a_network_a_missing_model_is_one_line_and_none_still_answers(tmp_path, write):
@@ -110,6 +131,19 @@ def test_without_a_network_a_missing_model_is_one_line_and_none_still_answers(tm
     assert done.stdout.startswith("Equipment: Laptops are replaced every four years. [1]")
     with Wherefrom(store) as app:
         assert len(app.sessions()) == 1
+
+
+def test_a_graph_without_an_embedder_needs_no_model(tmp_path, write):
+    empty = str(tmp_path / "empty")
+    offline = {"HF_HOME": empty, "HF_HUB_CACHE": empty, "HF_HUB_OFFLINE": "1", "WHEREFROM_EMBEDDER": "none"}
+    store, table = (
+        tmp_path / "store",
+        write("sites.csv", "Name,Manager\nMarden,Olu Bright\nSelby,Vera Knoll\n"),
+    )
+    assert run("load", table, store=store, env=offline).returncode == 0
+    assert run("ask", "Who is the manager of Selby?", store=store, env=offline).stdout.startswith(
+        "Vera Knoll"
+    )
 
 
 @pytest.mark.parametrize("ranker", ["", "none"])

@@ -43,11 +43,8 @@ class LlmAnswerer:
         partial = not all(chain.complete for chain in selection.chains)
         partial |= question.limits.edge_limit <= len(selected) < len(retrieval.candidates)
 
-        units = (unit for chain in selection.chains for unit in chain.units if unit.date)
-        dates = {piece.edge: {"date": unit.date} for unit in units for piece in unit.pieces}
-
         def render(edges: Sequence[Edge]) -> Request:
-            shown = [_shown(number, edge) | dates.get(edge, {}) for number, edge in enumerate(edges, 1)]
+            shown = [_shown(number, edge) for number, edge in enumerate(edges, 1)]
             incomplete = partial or len(edges) < len(selected)
             variables = {"query": question.text, "knowledge": shown, "incomplete": incomplete}
             return self.model.prompts.render(_PROMPT, variables)

@@ -32,8 +32,8 @@ def quoted(chains: Sequence[Chain], numbers: Mapping[Triple, int], *, titled: bo
                 continue
             origin = unit.edge.evidence[0]
             is_new = origin.version != document
-            is_needed = titled or len(documents) > 1 or bool(unit.date) or is_tentative(origin.title)
-            names = [unit.title] * (is_new and is_needed)
+            is_needed = titled or len(documents) > 1 or bool(origin.date) or is_tentative(origin.title)
+            names = [origin.dated_title] * (is_new and is_needed)
             names += [unit.heading] * bool(unit.heading and (is_new or unit.heading != heading))
             document, heading = origin.version, unit.heading
             lines.append(_set(unit, _flat(" › ".join(names)), numbers, said))

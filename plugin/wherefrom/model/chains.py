@@ -31,11 +31,6 @@ class Unit:
     heading: str = ""  # that it stands under, with its clause's number
     omitted: str = ""  # says so if it has only a part of a list
     is_cut: bool = False  # by a limit, as against being one item of a list that was not asked for
-    date: str = ""  # of its document, if others have the same title
-
-    @property
-    def title(self) -> str:
-        return ", ".join(filter(None, (self.edge.evidence[0].title, self.date)))
 
     @property
     def edge(self) -> Edge:
@@ -51,7 +46,7 @@ class Unit:
         pieces = sum(
             length(piece.opening + piece.edge.quotes[0]) + 2 * piece.is_code for piece in self.pieces
         )
-        return pieces + length(f"{self.title} {self.heading} {self.omitted}")
+        return pieces + length(f"{self.edge.evidence[0].dated_title} {self.heading} {self.omitted}")
 
     def with_reason(self, reason: str) -> "Unit":
         """For its core."""

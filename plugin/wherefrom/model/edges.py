@@ -79,6 +79,12 @@ class Evidence:
     graph: str | None = None  # the named graph in the loaded file or at the endpoint
     clause: str | None = None  # the headings within its page, and its number: "Fees › 8.1 › (a)"
     ocr: bool = False
+    # Of its document, if others have the same title. An answer gives it, but a citation does not keep it.
+    date: str = field(default="", compare=False)
+
+    @property
+    def dated_title(self) -> str:
+        return f"{self.title}, {self.date}" if self.date else self.title
 
     @property
     def file_name(self) -> str:

@@ -21,11 +21,14 @@ class Scorer:
         self.text, self._settings = TextScorer(settings), settings
         self._most = WIDE if settings.uses_llm(settings.selector) else _NARROW
 
-    def prepare(self, has_text: bool) -> None:
+    def prepare(self, has_text: bool, has_embedder: bool) -> None:
         """Gets the models, so that a fault in one is raised before a session begins."""
         if has_text:
             _ = self.text.models
-        Checker.fetch(self._settings)
+        if (
+            has_text or has_embedder
+        ):  # with none, a graph is asked in its own words, and nothing is downloaded
+            Checker.fetch(self._settings)
 
     def __call__(self, retrieval: Retrieval, most: int | None = None) -> Retrieval:
         """With its best chains scored, the best first."""

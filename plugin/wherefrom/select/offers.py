@@ -36,7 +36,7 @@ def offers_of(retrieval: Retrieval) -> dict[str, Offer]:
 
 
 def _of_unit(unit: Unit) -> Offer:
-    shown = knowledge.shown(unit.edge) | ({"date": unit.date} if unit.date else {})
+    shown = knowledge.shown(unit.edge)
     for name, pieces in (("before", unit.pieces[: unit.core]), ("after", unit.pieces[unit.core + 1 :])):
         if pieces:
             shown[name] = " ".join("".join(piece.opening + piece.edge.quotes[0] for piece in pieces).split())

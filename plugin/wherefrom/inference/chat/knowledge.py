@@ -40,7 +40,7 @@ def shown(edge: Edge, clean: Callable[[str], str] = str) -> dict[str, object]:
 def source_of(edge: Edge) -> str:
     """The document and the headings that a quote stands under."""
     item = edge.evidence[0]
-    return " › ".join(dict.fromkeys(filter(None, (item.title, item.section, item.clause))))
+    return " › ".join(dict.fromkeys(filter(None, (item.dated_title, item.section, item.clause))))
 
 
 def fitting(items: Sequence[T], render: Callable[[Sequence[T]], Request], budget: int) -> int:

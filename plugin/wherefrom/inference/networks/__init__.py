@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from onnx import ModelProto, external_data_helper
-from safetensors.numpy import load_file
 
 from wherefrom.inference.networks import bert, t5
 from wherefrom.inference.networks.network import UnsupportedError as UnsupportedError
@@ -15,11 +14,7 @@ _PAGE = 65_536  # bytes: the coarsest to which a system maps a file
 
 def build(config: Mapping[str, Any], safetensors: Path, head: str) -> ModelProto:
     """`head` is `states`, `classes` or `span` for an encoder, and `reply` for T5."""
-    if head == "reply":
-        return t5.build(config, load_file(safetensors))
-    if config.get("model_type") not in bert.FAMILIES:
-        raise UnsupportedError("is not a BERT or RoBERTa encoder")
-    return bert.build(config, load_file(safetensors), head)
+    return t5.build(config, safetensors) if head == "reply" else bert.build(config, safetensors, head)
 
 
 def take_weights(model: ModelProto, name: str) -> bytes:

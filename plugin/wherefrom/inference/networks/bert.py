@@ -1,21 +1,24 @@
 """BERT, RoBERTa and ELECTRA. The graph takes `input_ids` and `token_type_ids`."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from onnx import ModelProto
 
-from wherefrom.inference.networks.network import RUNTIME, Network, UnsupportedError, Weights
+from wherefrom.inference.networks.network import RUNTIME, Network, Tensors, UnsupportedError
 
 _OFFSET_POSITIONS = ("roberta", "xlm-roberta", "camembert")
-FAMILIES = ("bert", "electra", *_OFFSET_POSITIONS)
+_FAMILIES = ("bert", "electra", *_OFFSET_POSITIONS)
 
 
-def build(config: Mapping[str, Any], weights: Mapping[str, Weights], head: str) -> ModelProto:
+def build(config: Mapping[str, Any], safetensors: Path, head: str) -> ModelProto:
+    if config.get("model_type") not in _FAMILIES:
+        raise UnsupportedError("is not a BERT or RoBERTa encoder")
     if (config.get("hidden_act"), config.get("position_embedding_type", "absolute")) != ("gelu", "absolute"):
         raise UnsupportedError("has an activation or a position encoding that is not BERT's")
-    network = _Bert(config, {_plain(name): array for name, array in weights.items()})
+    network = _Bert(config, Tensors(safetensors, _plain))
     states = network.embeddings()
     for layer in range(config["num_hidden_layers"]):
         # A class is read from the first token, so the last layer need work out no other.
@@ -91,5 +94,5 @@ class _Bert(Network):
 def _plain(name: str) -> str:
     """Without the family's prefix, and with today's names for a layer norm's parameters."""
     family, _, rest = name.partition(".")
-    name = rest if family in FAMILIES else name
+    name = rest if family in _FAMILIES else name
     return name.replace("LayerNorm.gamma", "LayerNorm.weight").replace("LayerNorm.beta", "LayerNorm.bias")

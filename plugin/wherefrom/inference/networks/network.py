@@ -1,11 +1,13 @@
 """An ONNX graph that is being written, and the 8-bit operations that every family of models uses."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
+from safetensors import safe_open
 
 Weights = NDArray[Any]
 
@@ -17,12 +19,27 @@ class UnsupportedError(Exception):
     pass
 
 
+class Tensors:
+    """Read one at a time, since all at once would take gigabytes."""
+
+    def __init__(self, file: Path, renamed: Callable[[str], str] = str) -> None:
+        self._file = file
+        with safe_open(file, "numpy") as opened:
+            self._names = {renamed(name): name for name in opened.keys()}  # noqa: SIM118
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._names
+
+    def __getitem__(self, name: str) -> Weights:
+        with safe_open(self._file, "numpy") as opened:
+            return np.asarray(opened.get_tensor(self._names[name]), np.float32)
+
+
 class Network:
     """Each method adds nodes, and returns the name of their result."""
 
-    def __init__(self, config: Mapping[str, Any], weights: Mapping[str, Weights]) -> None:
-        self._config = config
-        self._weights = {name: array.astype(np.float32, copy=False) for name, array in weights.items()}
+    def __init__(self, config: Mapping[str, Any], weights: Tensors) -> None:
+        self._config, self._weights = config, weights
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
 
@@ -45,9 +62,9 @@ class Network:
         ]
 
     def _quantised(self, states: str, name: str, *, bias: bool = True) -> str:
-        weight, added = self._weights[f"{name}.weight"].T, self._weights.get(f"{name}.bias")
+        weight = self._weights[f"{name}.weight"].T
         scale = np.abs(weight).max(axis=0).clip(1e-9) / _STEPS
-        rest = ("", added) if bias and added is not None else ()
+        rest = ("", self._weights[f"{name}.bias"]) if bias and f"{name}.bias" in self._weights else ()
         steps = np.rint(weight / scale).astype(np.int8)
         return self._add("DynamicQuantizeMatMul", states, steps, scale, *rest, domain=RUNTIME)
 

@@ -2,20 +2,21 @@
 token that follows each of those."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from onnx import ModelProto
 
-from wherefrom.inference.networks.network import RUNTIME, Network, UnsupportedError, Weights
+from wherefrom.inference.networks.network import RUNTIME, Network, Tensors, UnsupportedError
 
 _LONGEST = {"encoder": 512, "decoder": 8}  # tokens
 
 
-def build(config: Mapping[str, Any], weights: Mapping[str, Weights]) -> ModelProto:
+def build(config: Mapping[str, Any], safetensors: Path) -> ModelProto:
     if (config.get("model_type"), config.get("feed_forward_proj")) != ("t5", "gated-gelu"):
         raise UnsupportedError("is not a FLAN-T5 model")
-    network = _T5(config, weights)
+    network = _T5(config, Tensors(safetensors))
     return network.finished(network.odds(), "input_ids", "reply_ids")
 
 

@@ -64,7 +64,12 @@ class GraphRetriever:
                 planned, work = choose(search, search.proposals(), view, limits), Work()
             chain = replace(_chain(planned, view, limits), work=work)
             if planned.run:
-                if planned.features and planned.run.rows and language_of(question.text) == ENGLISH:
+                if (
+                    embedder
+                    and planned.features
+                    and planned.run.rows
+                    and language_of(question.text) == ENGLISH
+                ):
                     chain = replace(chain, stated=(question.text, statement(planned.run, view)))
                 chain = with_aliases(chain, question, named_by(planned.run.plan), view)
         except StoppedError as cause:

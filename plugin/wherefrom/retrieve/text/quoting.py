@@ -55,9 +55,10 @@ class Quoting:
         for before, sentence in zip([None, *sentences], sentences, strict=False):
             need = draft.needs[sentence]
             edge = self._stating(sentence, onward if need == Need.CORE else None)
-            edge = replace(
-                edge, evidence=(replace(edge.evidence[0], clause=clause_of(sentence)), *edge.evidence[1:])
-            )
+            item, *others = edge.evidence
+            is_dated = len(date_in(item.section or "")) > 1  # as the heading of a mail is
+            date = "" if is_dated else self._dates.get(item.document, "")
+            edge = replace(edge, evidence=(replace(item, clause=clause_of(sentence), date=date), *others))
             reason = need.value or self._reasons.of(sentence, step, onward)
             pieces.append(
                 Piece(edge, reason, _opening(before, sentence, top), sentence.paragraph.kind == Kind.CODE)
@@ -71,12 +72,7 @@ class Quoting:
         shown = [each for each in (*shown[-1:], path[-1]) if each and each != origin.title]
         if paragraph.marker not in ("", "•") and paragraph.kind == Kind.ITEM:
             shown += [paragraph.marker] * (paragraph.sentences[0] not in draft.needs)
-        date = (
-            "" if date_in(origin.section or "")[1:] else self._dates.get(origin.document, "")
-        )  # a mail has one
-        return Unit(
-            tuple(pieces), sentences.index(core), " › ".join(shown), draft.omitted, draft.is_cut, date
-        )
+        return Unit(tuple(pieces), sentences.index(core), " › ".join(shown), draft.omitted, draft.is_cut)
 
     def _fetch(self, proposed: Sequence[Proposal]) -> None:
         self._edges.clear()

@@ -66,6 +66,8 @@ class AnswerKinds:
             yield "wrong kind", not (is_value or holds or NUMBER in looks or self._has_a_number(draft))
         elif {*looks} <= {NUMBER, YEAR, DATE, BOOLEAN}:
             yield "wrong kind", 1
+        elif not self._lexicon.knows_meanings:  # so nothing tells people from places
+            yield "who:a value", asks == "who" and self._measures.profile(draft, draft.columns[0]).literal
         elif asks == "where":
             yield "wrong kind", self._like_a_place(draft, draft.columns[0].thing) < _ALIKE
         else:

@@ -53,6 +53,7 @@ class Lexicon:
 
     def __init__(self, index: Index, embedder: Embedder | None, languages: Sequence[str]) -> None:
         self._index, self._embedder, self._languages = index, embedder, languages
+        self.knows_meanings = embedder is not None
         self.schema = schema = index.schema
         roles = [role for role in sorted(schema.askable) if role < 0 or role % 2 == 0]
         self.term = lru_cache(maxsize=None)(self._term)
