@@ -65,6 +65,9 @@ def _companions(chains: Sequence[Chain]) -> Iterator[Chain]:
     if best.values and best.wording:
         core = best.units[-1].edge.place
         rivals = [each for each in rivals if all(shown.edge.place != core for shown in each.edges)]
+        # One that parts from it at a link has followed a namesake, and would contradict the value.
+        first = best.units[0].edge.place if best.units[1:] else None
+        rivals = [each for each in rivals if each.units[0].edge.place != first]
     yield from _other_sides([best, *alike]) or rivals
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from wherefrom.model.plan import AMONG, Column, Condition
+from wherefrom.retrieve.graph.planner.cues import EXTREME
 from wherefrom.retrieve.graph.planner.drafts import ASIDE, MEASURE, Move, PlanDraft, Ref
 from wherefrom.retrieve.graph.planner.grounding import Grounding
 from wherefrom.retrieve.graph.planner.measures import Measures
@@ -45,7 +46,7 @@ class Outputs:
         if self._wording.asks == "whether":
             return
         ends = [(ref.column, ref.sort)]
-        if ref.kind in (ATTRIBUTE, RELATION) and ref.other is not None:
+        if ref.kind in (ATTRIBUTE, RELATION) and ref.other is not None and not self._is_what_is_asked(ref):
             ends.append((Column(ref.other), f"subject of {ref.sort}"))
         if not draft.columns and ref.kind in (VALUE, CLASS) and draft.is_a_choice(ref.thing):
             yield [("show:the choice", 1)], partial(draft._replace, columns=(ref.column,))
@@ -62,6 +63,14 @@ class Outputs:
                     ("show:tested", column.thing in tested and not column.aggregate),
                 )
                 yield features, partial(draft._replace, columns=(*draft.columns, column))
+
+    def _is_what_is_asked(self, ref: Ref) -> bool:
+        """What the lowest cost is, is a cost, and not the thing that has it."""
+        asking, sense = self._wording.asking or 0, ref.sense
+        is_spelt = bool(sense and not sense.is_meant) and ref.spent == EXTREME
+        opening = self._wording.tokens[asking : ref.start - 1]
+        is_a_noun = not self._wording.token(ref.start).endswith("ed")  # "what is the highest rated"
+        return is_spelt and is_a_noun and opening in [("what", verb, "the") for verb in ("is", "was", "s")]
 
     def _showing(self, draft: PlanDraft, number: int, what: str) -> Features:
         ref = draft.refs[number]
