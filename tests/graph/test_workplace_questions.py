@@ -132,6 +132,14 @@ def test_a_unit_or_a_state_is_the_one_that_is_asked(tmp_path, write, question, v
         assert retrieved(app, question) == values
 
 
+@pytest.mark.parametrize("heading", ["Repair cost (£k)", "Repair cost (£000)", "Repair cost (thousands)"])
+def test_a_sum_is_not_compared_with_a_column_in_thousands(tmp_path, write, heading):
+    with Wherefrom(tmp_path / "store") as app:
+        app.load(write("buildings.csv", f"Name,{heading}\nAsh Court,95\nElm House,40\n"))
+        assert retrieved(app, "How many buildings have a repair cost over £80,000?") == []
+        assert retrieved(app, "How many buildings have a repair cost over 80?") == ["1"]
+
+
 def test_a_total_says_when_not_all_of_its_matches_are_cited(app):
     assert "are cited" not in app.ask("What is the total cost?").answer
     few = app.ask("What is the total cost?", edge_limit=2)

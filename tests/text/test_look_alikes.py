@@ -167,6 +167,11 @@ def test_a_reply_in_a_file_of_its_own_may_change_the_first_mail(app, write, day)
     ("question", "first", "later"),
     [
         (
+            "When is the dock work due to finish?",
+            "Work is due to finish on 30 June 2025.",
+            "Completion has slipped to 12 September 2025.",
+        ),
+        (
             "Who is the project lead for the dock?",
             "Tom Brand is the project lead.",
             "Pia Lal takes over from Tom Brand.",
@@ -212,14 +217,20 @@ def test_reports_of_one_title_are_told_apart_by_what_each_opens_with(app, write)
         (
             "6 February",
             "Ammonia leaked from a compressor.",
-            "Work stopped for nine hours. The loss was £31,000.",
+            "Work stopped for nine hours. The loss was £31,000. Dara Lock led the inquiry.",
         ),
-        ("22 April", "A forklift struck the racking.", "Work stopped for three hours."),
+        (
+            "22 April",
+            "A forklift struck the racking.",
+            "Work stopped for three hours. Emil Sark led the inquiry.",
+        ),
     ):
         text = f"# Incident Report\n\n{day} 2025\n\n## What happened\n\n{event}\n\n## Impact\n\n{effect}"
         app.ingest(write(f"{day}.md", text))
     said = answer(app, "How long did work stop after the ammonia leak?")
     assert "nine hours" in said and "three hours" not in said
+    said = answer(app, "Who led the ammonia inquiry?")
+    assert "Dara Lock" in said and "Emil" not in said
     trace = app.ask("What was the loss from the forklift incident?")
     assert trace.status != "answered" or "£31,000" not in trace.answer
 

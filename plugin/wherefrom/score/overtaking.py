@@ -10,6 +10,7 @@ from wherefrom.language.words import terms, tokens
 from wherefrom.model.chains import Wording
 
 _MOST_RANKED, _MOST_READ = 12, 4
+_SURE = 5  # the reader's log odds, for a text that has the question's words only in its heading
 
 
 def overtaking(
@@ -28,12 +29,12 @@ def overtaking(
     headed = (place for place, each in enumerate(later) if not asked.isdisjoint(terms(each.text)))
     near = sorted(headed, key=lambda place: -shared[place])[:_MOST_RANKED]
     scores = dict(zip(near, ranker.scores(best.question, [later[each].text for each in near]), strict=True))
-    near = sorted((each for each in near if shared[each] or scores[each] > 0), key=lambda each: -scores[each])
+    near.sort(key=lambda place: -scores[place])
     texts = [later[each].text for each in near[:_MOST_READ]]
     for place, text, found in zip(near, texts, reader.read(best.question, texts), strict=False):
         other, odds = (read[0].of(text), read[1]) if (read := found.best(later[place].core)) else ("", 0)
         is_new = not said.issuperset(terms(other))
-        if is_new and odds > 0 and shared[place]:
+        if is_new and odds > (0 if shared[place] else _SURE):
             return place
         names = [each.of(cores[place]) for each in mentions(cores[place])]
         is_replaced = span in names and any(said.isdisjoint(terms(each)) for each in names)

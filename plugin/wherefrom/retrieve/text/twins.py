@@ -98,17 +98,13 @@ class Twins:
         """The "flood" of "the cost of the flood", if the chunk's document lacks it, and another of the same
         title opens with it."""
         asked, title = self._asked, undated(self._places[row][0])
-        wanted = self._definite & ~asked.terms_in(self._places[row][0])
-        openings = (
-            other
-            for other, (its_title, _) in self._places.items()
-            if asked.index.passages.number[other] <= _OPENING and undated(its_title) == title
-        )
-        if (wanted & self._in_document(row)).any() or not any(
-            (wanted & self._in_chunk(each)).any() for each in openings
-        ):
-            return ""
-        return " ".join(asked.spelled(wanted))
+        named = self._definite & ~asked.terms_in(self._places[row][0])
+        for other, (its_title, _) in sorted(self._places.items()):
+            if asked.index.passages.number[other] <= _OPENING and undated(its_title) == title:
+                theirs = named & self._in_chunk(other)
+                if theirs.any() and not (theirs & self._in_document(row)).any():
+                    return " ".join(asked.spelled(theirs))
+        return ""
 
     def _is_unasked(self, terms: Terms) -> bool:
         """Whether they have a name, and the question has none of their names."""

@@ -1,5 +1,6 @@
 """What a cue such as "average", "cheapest" or "over 5" can be about."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,6 +20,7 @@ IMPLIED = "implied"  # the sort of an unsaid step to the value that a cue is abo
 _MONEY = DIMENSIONS["cheap"].of or ()
 _QUANTITY = tuple(ENGLISH_WORDS["stand_ins"]["quantity"].split())
 _KINDS = frozenset(ENGLISH_WORDS["kinds"])
+_SCALES = {"000", "000s", *(each + end for each in ENGLISH_WORDS["multipliers"] for end in ("", "s"))}
 _QUANTITIES = ("many", "most", "fewest", "more", "fewer")
 _NEAR_REFS = 3
 _COUNTED = Profile(True, NUMBER, NUMERIC)
@@ -232,9 +234,12 @@ class Measures:
         return max(self._lexicon.nearness(words, step), _DATED * is_dated) if words else 0.0
 
     def _has_other_unit(self, draft: PlanDraft, thing: int, cue: Cue) -> bool:
-        """Nothing converts 2 kg to the grams of "weight g"."""
+        """Nothing converts 2 kg to the grams of "weight g", nor 80,000 to the 80 of "cost (£k)"."""
         role = draft.slots[thing].roles[0]
-        units = UNITS.intersection(self._lexicon.term(role & ~1).label.split())
+        words = self._lexicon.term(role & ~1).label.split()
+        if any(re.fullmatch(r"\d{4,}", each) for each in cue.values) and not _SCALES.isdisjoint(words):
+            return True
+        units = UNITS.intersection(words)
         is_age = cue.unit in ("year", "years")
         return bool(cue.unit and units) and not is_age and units.isdisjoint(spellings_of(cue.unit))
 
