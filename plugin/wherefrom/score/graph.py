@@ -15,6 +15,7 @@ from wherefrom.score.weights import Table, read_tables
 from wherefrom.settings import Settings
 
 WEIGHTS = Path(__file__).with_name("graph_weights.json")
+# Signs that bear on how far the checker is trusted.
 KINDS = "any loose word", "counted or summed", "no asking word"
 _RULED_OUT = 0.1  # of the probability is left to a plan with a doubt, so that its edges can still be shown
 _UNFITTED = 0.9

@@ -38,9 +38,7 @@ def overtaking(
             return place
         names = [each.of(cores[place]) for each in mentions(cores[place])]
         is_replaced = span in names and any(said.isdisjoint(terms(each)) for each in names)
-        is_denied = (asked & said).issubset(terms(later[place].text)) and is_negated(
-            cores[place]
-        ) != is_negated(first)
+        is_denied = is_negated(cores[place]) != is_negated(first) and (asked & said).issubset(terms(text))
         if scores[place] > 0 and (is_replaced or is_denied or (is_new and _kinds(other) & _kinds(span))):
             return place
     return None

@@ -23,7 +23,7 @@ from wherefrom.score.verdicts import is_open, with_verdict
 from wherefrom.score.weights import TEXT_FILE, Table, odds, probability, read_tables
 from wherefrom.settings import Settings
 
-KINDS = "asks_polar", "row", "list", "route_length"
+KINDS = "asks_polar", "row", "list", "route_length"  # signs that bear on how far the checker is trusted
 _MOST = {"ranked": 24, "read": 4}  # chains
 # Of the best chain's share. One with less is not worth a model's time.
 _LEAST = {"ranked": 0.01, "read": 0.15}
@@ -115,10 +115,9 @@ class TextScorer:
         signs = leading_signs(left)
         confidence = probability(signs, self.tables[f"{turn.name}: confidence"])
         models: list[CrossEncoder] = [*self._models(wording)]
-        checked = (
-            self.tables.get(f"{turn.name}: checked") if wording.is_english and not top.chain.doubt else None
-        )
-        if checked and is_open(confidence) and (checker := Checker.chosen(self._settings)):
+        checked = self.tables.get(f"{turn.name}: checked")  # there is one only if all three models have read
+        is_checked = wording.is_english and is_open(confidence) and not top.chain.doubt
+        if checked and is_checked and (checker := Checker.chosen(self._settings)):
             (verdict,) = checker.answers(wording.question, [top.wording.text])
             confidence = probability(with_verdict(signs, verdict, KINDS), checked)
             top.said.append(f"The checker gave log odds of {verdict:.1f} that it answers this very question.")

@@ -64,12 +64,8 @@ class GraphRetriever:
                 planned, work = choose(search, search.proposals(), view, limits), Work()
             chain = replace(_chain(planned, view, limits), work=work)
             if planned.run:
-                if (
-                    embedder
-                    and planned.features
-                    and planned.run.rows
-                    and language_of(question.text) == ENGLISH
-                ):
+                is_readable = embedder and language_of(question.text) == ENGLISH  # by the checker
+                if is_readable and planned.features and planned.run.rows:
                     chain = replace(chain, stated=(question.text, statement(planned.run, view)))
                 chain = with_aliases(chain, question, named_by(planned.run.plan), view)
         except StoppedError as cause:
