@@ -2,6 +2,7 @@
 few set replies are read, so no text can make it say anything else."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -30,9 +31,7 @@ class Checker(CrossEncoder):
     def fetch(cls, settings: Settings) -> None:
         """Only some questions need it, so it is loaded late. A failed download shows at the first."""
         if (name := _setting(settings)).lower() != NONE:
-            files = ModelFiles(cls.role, name or DEFAULTS[cls.role])
-            for each in (SAFETENSORS, "config.json", "tokenizer.json"):
-                files.require(each)
+            _fetch(name or DEFAULTS[cls.role])
 
     def answers(self, question: str, texts: Sequence[str]) -> list[float]:
         """The log odds that each text answers this question, and not only one that is like it."""
@@ -57,6 +56,13 @@ class Checker(CrossEncoder):
         chances: NDArray[np.float64] = np.exp(odds - odds.max(axis=1, keepdims=True))
         chances /= chances.sum(axis=1, keepdims=True)
         return chances
+
+
+@cache
+def _fetch(name: str) -> None:
+    files = ModelFiles(Checker.role, name)
+    for each in (SAFETENSORS, "config.json", "tokenizer.json"):
+        files.require(each)
 
 
 def _setting(settings: Settings) -> str:

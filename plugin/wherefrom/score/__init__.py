@@ -25,9 +25,8 @@ class Scorer:
         """Gets the models, so that a fault in one is raised before a session begins."""
         if has_text:
             _ = self.text.models
-        if (
-            has_text or has_embedder
-        ):  # with none, a graph is asked in its own words, and nothing is downloaded
+        # With no embedder, a graph is asked in its own words, and nothing is downloaded.
+        if has_text or has_embedder:
             Checker.fetch(self._settings)
 
     def __call__(self, retrieval: Retrieval, most: int | None = None) -> Retrieval:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
+from pyoxigraph import NamedNode
+
 from wherefrom.catalog.edges import Source
 from wherefrom.index.arrays import Array
 from wherefrom.language.closed_classes import ENGLISH, is_tentative, number_of, status_mark
@@ -17,7 +19,7 @@ from wherefrom.retrieve.text.precedence import Precedence
 from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.routes import Routes
 from wherefrom.retrieve.text.signs import Signs
-from wherefrom.retrieve.text.titles import dates_of, title_of
+from wherefrom.retrieve.text.titles import title_of
 from wherefrom.retrieve.text.units import Draft, Need, heading_path
 
 _LONGEST_HEAD = 200  # characters of a title, and of the headings under it
@@ -30,11 +32,11 @@ class ChainMaker:
         found: Routes,
         outline: Outline,
         sources: Mapping[int, Source],
+        dates: Mapping[NamedNode, str],
         is_respelt: bool,
     ) -> None:
         self._asked, self._found, self._sources = asked, found, sources
         self._signs = Signs(asked, found, outline, is_respelt)
-        dates = dates_of(sources)
         self._titles = {row: title_of(each, dates) for row, each in sources.items()}
         places = {row: (self._titles[row], own.origin.section or "") for row, own in sources.items()}
         self._doubts, self._precedence = Doubts(asked, places), Precedence(asked, places)

@@ -33,9 +33,8 @@ _SLACK = 2  # other words that may stand among a name's
 _CODE = re.compile(r"(?<![\w.])(?:[A-Za-z]{1,4}-?)?\d+(?:[.,]\d+)*")
 _CODE_AT_FIRST = re.compile(r"(?:The )?[A-Z]{1,4}-?\d+ [a-z]")
 _MINUTES, _WHY = re.compile(r"(?i)\b(?:minutes|meeting)\b"), re.compile(r"(?i)\bwhy\b")
-_LETTERED = re.compile(
-    r"\b([^\W\d]{3,}) ([A-HJ-Z])\b(?![.'’&/-]\w|\. [A-Z])"
-)  # "Class B", but no one's initial
+# "Class B", but no one's initial.
+_LETTERED = re.compile(r"\b([^\W\d]{3,}) ([A-HJ-Z])\b(?![.'’&/-]\w|\. [A-Z])")
 _INITIALS = re.compile("[A-Z]{2,4}s?")
 
 
@@ -56,6 +55,7 @@ class Doubts:
         titles = {int(asked.index.document[row]): title for row, (title, _) in places.items()}
         self._places = places
         self._months, self._quarters = {*months_in(asked.text)}, {*quarters_in(asked.text)}
+        self._lettered = _LETTERED.findall(asked.text)
         self._asks_of_a_proposal = any(each.search(asked.text) for each in (PROPOSING, REFUSING, _WHY))
         self._asked, self._codes = asked, codes_in(QUARTER.sub("", asked.text)) - asked.divisions
         self._amounts = {f"{end:.12g}" for each in amounts_in(asked.text) for end in (each.low, each.high)}
@@ -72,7 +72,7 @@ class Doubts:
         found = {"unknown_name": f"no document mentions “{self._unknown}”"} if self._unknown else {}
         if code := self._mistaken_code(draft, shown, has_band=bool(signs.get("has_band"))):
             found["other_number"] = f"the closest text is about another number than {code.upper()}"
-        elif other := _other_letter(self._asked.text, shown):
+        elif other := _other_letter(self._lettered, shown):
             found["other_number"] = f"the closest text is about {other}"
         elif (
             (wanted := self._asked.divisions)
@@ -168,9 +168,9 @@ class Doubts:
         return None
 
 
-def _other_letter(question: str, shown: str) -> str | None:
+def _other_letter(asked: list[tuple[str, str]], shown: str) -> str | None:
     """The "Class A" of a text that does not have the question's "class B"."""
-    for kind, letter in _LETTERED.findall(question):
+    for kind, letter in asked:
         others = [" ".join(each) for each in _LETTERED.findall(shown) if each[0].lower() == kind.lower()]
         if others and not re.search(rf"[\w,(] ?\b{letter}\b", shown):  # an "A" may open a sentence
             return others[0]

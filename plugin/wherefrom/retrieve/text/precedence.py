@@ -1,6 +1,7 @@
 """Which of the chunks that were found may change what another says."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 from wherefrom.language.closed_classes import PAST, is_amending, months_in
 from wherefrom.language.layout import QUOTED
@@ -14,9 +15,9 @@ class Precedence:
     def __init__(self, asked: ParsedQuestion, places: Mapping[int, tuple[str, str]]) -> None:
         """`places` has the title and the section of each chunk."""
         self._asked, self._index, self._places = asked, asked.index, places
-        self._is_of_now = all(
-            each.isalpha() and each not in PAST for each in tokens(asked.text)
-        )  # no "edition 1"
+        # A number may choose an earlier text, as in "edition 1".
+        self._is_of_now = all(each.isalpha() and each not in PAST for each in tokens(asked.text))
+        self._said = cache(_said)
         self._dates = {title: date_in(title) for title, _ in places.values()}
         self._changing = {title for title, date in self._dates.items() if date or is_amending(title)}
         self._is_dated = bool(date_in(asked.text) or months_in(asked.text))
@@ -37,12 +38,11 @@ class Precedence:
 
     def is_restated(self, earlier: Wording, later: Iterable[Wording]) -> bool:
         """Whether a question about the present is better put to a later text that says much the same."""
-        own, asked = _said(earlier), self._asked.terms_in(earlier.text)
-        return self._is_of_now and any(
-            2 * len(own & _said(each)) > len(own | _said(each))
-            and self._asked.terms_in(each.text)[asked].all()
-            for each in later
-        )
+        if not self._is_of_now:
+            return False
+        own, asked = self._said(earlier), self._asked.terms_in(earlier.text)
+        alike = (each for each in later if 2 * len(own & self._said(each)) > len(own | self._said(each)))
+        return any(self._asked.terms_in(each.text)[asked].all() for each in alike)
 
     def _changes(self, later: str, earlier: str) -> bool:
         """By their titles. A question that gives a date has chosen among a series."""

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from pyoxigraph import NamedNode
+
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.edges import Source, edges_at, spelled_labels
 from wherefrom.errors import StoreError
@@ -17,7 +19,7 @@ from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.reasons import Reasons
 from wherefrom.retrieve.text.routes import RouteStep
-from wherefrom.retrieve.text.titles import date_in, dates_of
+from wherefrom.retrieve.text.titles import date_in
 from wherefrom.retrieve.text.units import Draft, Need, clause_of, heading_path
 from wherefrom.vocab import WF
 
@@ -28,11 +30,12 @@ class Quoting:
         collection: Collection,
         asked: ParsedQuestion,
         sources: Mapping[int, Source],
+        dates: Mapping[NamedNode, str],
         reasons: Reasons,
         proposed: Mapping[Wording | None, Proposal],
     ) -> None:
         self._collection, self._asked, self._sources = collection, asked, sources
-        self._reasons, self._proposed, self._dates = reasons, proposed, dates_of(sources)
+        self._reasons, self._proposed, self._dates = reasons, proposed, dates
         self._edges: dict[object, list[Edge]] = defaultdict(list)  # by chunk and span
 
     def __call__(self, chains: Sequence[Chain]) -> list[Chain]:

@@ -36,6 +36,10 @@ class Twins:
             self._sections[asked.index.document[row]].append(self._terms(section))
         self._names = list(filter(self._is_rare, names))
         self._definite = asked.terms_in(_last_definite(asked.written))
+        self._openings = defaultdict[tuple[str, ...], list[int]](list)  # by title
+        for row in sorted(places):
+            if asked.index.passages.number[row] <= _OPENING:
+                self._openings[undated(places[row][0])].append(row)
         self.namesake = cache(self._of_a_namesake)
         self._of_a_twin, self._in_document = cache(self._of_a_twin_of), cache(self._in_document_of)
 
@@ -97,13 +101,12 @@ class Twins:
     def _of_a_namesake(self, row: int) -> str:
         """The "flood" of "the cost of the flood", if the chunk's document lacks it, and another of the same
         title opens with it."""
-        asked, title = self._asked, undated(self._places[row][0])
-        named = self._definite & ~asked.terms_in(self._places[row][0])
-        for other, (its_title, _) in sorted(self._places.items()):
-            if asked.index.passages.number[other] <= _OPENING and undated(its_title) == title:
-                theirs = named & self._in_chunk(other)
-                if theirs.any() and not (theirs & self._in_document(row)).any():
-                    return " ".join(asked.spelled(theirs))
+        asked, title = self._asked, self._places[row][0]
+        named = self._definite & ~asked.terms_in(title)
+        for other in self._openings[undated(title)]:
+            theirs = named & self._in_chunk(other)
+            if theirs.any() and not (theirs & self._in_document(row)).any():
+                return " ".join(asked.spelled(theirs))
         return ""
 
     def _is_unasked(self, terms: Terms) -> bool:

@@ -27,6 +27,8 @@ class AnswerKinds:
     def __init__(self, measures: Measures, cues: Sequence[Cue], lexicon: Lexicon) -> None:
         self._measures, self._lexicon, self._schema = measures, lexicon, lexicon.schema
         self._wording = wording = measures.wording
+        units = (unit for before, unit in pairwise(wording.tokens) if before in ("in", "many"))
+        self._units = {each for unit in units for each in spellings_of(unit)}
         self._asks_how_many = any(
             cue.kind == COUNT and cue.start == wording.asking and wording.token(cue.start) == "how"
             for cue in cues
@@ -42,7 +44,7 @@ class AnswerKinds:
                 each.aggregate or self._measures.profile(draft, each).literal for each in draft.columns
             )
             yield "wrong kind", not any(amounts)
-        yield "another unit", self._has_another_unit(draft)
+        yield "another unit", bool(self._units) and self._has_another_unit(draft)
         if asks in ("what", "") and len(draft.columns) == 1 and not draft.columns[0].aggregate:
             shown = self._measures.profile(draft, draft.columns[0])
             look = BOOLEAN if is_truth(shown) else shown.look
@@ -78,11 +80,9 @@ class AnswerKinds:
 
     def _has_another_unit(self, draft: PlanDraft) -> bool:
         """Nothing converts what is shown to the unit of "in dollars" or "how many miles"."""
-        pairs = pairwise(self._wording.tokens)
-        asked = {each for before, unit in pairs if before in ("in", "many") for each in spellings_of(unit)}
         labels = (label for each in draft.columns for label in self._measures.labels(draft, each.thing))
         own = UNITS.intersection(" ".join(labels).split())
-        return bool(asked and own) and asked.isdisjoint(own)
+        return bool(own) and self._units.isdisjoint(own)
 
     def _is_in_words(self, draft: PlanDraft, column: Column) -> bool:
         profile = self._measures.profile(draft, column)
