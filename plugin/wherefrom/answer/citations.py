@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from wherefrom.inference.chat.jsonl import excerpt
+from wherefrom.inference.chat.errors import excerpt
 from wherefrom.language.sentences import sentences
 
 UNSUPPORTED, UNVERIFIED = "[unsupported]", "[unverified]"

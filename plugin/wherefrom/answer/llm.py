@@ -8,8 +8,7 @@ from wherefrom.answer.citations import Citations, disarmed
 from wherefrom.answer.entailment import Entailment
 from wherefrom.answer.local import answer_locally, from_evidence, slips_note
 from wherefrom.inference.chat import knowledge
-from wherefrom.inference.chat.errors import ContextError, ReplyError
-from wherefrom.inference.chat.jsonl import excerpt
+from wherefrom.inference.chat.errors import ContextError, ReplyError, excerpt
 from wherefrom.inference.chat.model import Model, WorkLog
 from wherefrom.inference.chat.prompts import Request
 from wherefrom.inference.checker import Checker

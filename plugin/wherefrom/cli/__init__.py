@@ -1,5 +1,6 @@
 """The command line, a thin skin on the API. Its modules import nothing heavy until a command runs."""
 
+import atexit
 import gc
 import io
 import logging
@@ -66,6 +67,7 @@ def main() -> None:
         status = 130
     except OSError as error:  # such as a full disk under standard output
         note(f"wherefrom: {error}")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
         status = 1
+    # All is closed and written. To free the models and indexes object by object would take a quarter second.
+    atexit.register(os._exit, status or 0)
     sys.exit(status or 0)

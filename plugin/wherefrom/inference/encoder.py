@@ -36,8 +36,10 @@ class Encoder:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
-        # The others read several texts side by side, and the checker only one.
+        # The others read several texts side by side. The checker reads only one, and to rearrange its weights
+        # would take as long as that saves in forty questions.
         options.intra_op_num_threads = _CORES if head == "reply" else 1
+        options.add_session_config_entry("session.disable_prepacking", "1" if head == "reply" else "0")
         options.add_session_config_entry("session.force_spinning_stop", "1")
         if weights.name == SAFETENSORS:  # networks/ leaves nothing to fuse, and looking takes time
             options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL

@@ -80,17 +80,19 @@ class ModelFiles:
         return Path(HF_HUB_CACHE, "--".join(["models", *self.name.split("/")]))
 
     def _from_hub(self, choices: Sequence[str]) -> Path | None:
-        from huggingface_hub import hf_hub_download, model_info, try_to_load_from_cache
-
-        def cached(revision: str | None) -> Path | None:
-            paths = (try_to_load_from_cache(self.name, choice, revision=revision) for choice in choices)
-            return next((Path(path) for path in paths if isinstance(path, str)), None)
-
         # Any other model is pinned by its first use, so that a change on the hub changes no result.
         noted = kept_file(self.name, ".json")
         pin = _PINS.get(self.name) or (json.loads(noted.read_bytes()) if noted.is_file() else None)
-        if found := cached(pin["revision"] if pin else None):
-            return found
+        main = self._cached_at / "refs" / "main"
+        if revision := pin["revision"] if pin else main.is_file() and main.read_text():
+            snapshot = self._cached_at / "snapshots" / revision
+            if found := next((snapshot / each for each in choices if (snapshot / each).is_file()), None):
+                return found
+        if pin and set(choices).isdisjoint(pin["files"]):
+            return None
+
+        from huggingface_hub import hf_hub_download, model_info  # which takes longer than most questions
+
         if pin is None:
             info = model_info(self.name)
             pin = {"revision": info.sha, "files": [each.rfilename for each in info.siblings or ()]}

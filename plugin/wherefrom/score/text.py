@@ -94,7 +94,8 @@ class TextScorer:
     @cached_property
     def models(self) -> list[Ranker | Reader]:
         """Loaded side by side."""
-        return list(filter(None, on_all_cores(partial(getattr, self), ("ranker", "judge", "reader"))))
+        slowest_first = on_all_cores(partial(getattr, self), ("reader", "judge", "ranker"))
+        return list(filter(None, reversed(slowest_first)))
 
     def __call__(self, retrieval: Retrieval, most: int) -> tuple[list[Chain], tuple[Method, ...]]:
         """The `most` best chains with their scores and units, and the models that gave the scores."""

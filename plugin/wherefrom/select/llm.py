@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from wherefrom.inference.chat import knowledge
-from wherefrom.inference.chat.errors import ContextError, ReplyError
-from wherefrom.inference.chat.jsonl import Record, excerpt
+from wherefrom.inference.chat.errors import ContextError, ReplyError, excerpt
+from wherefrom.inference.chat.jsonl import Record
 from wherefrom.inference.chat.model import Model, WorkLog
 from wherefrom.inference.chat.prompts import Request
 from wherefrom.model.edges import Question, Retrieval, Selection

@@ -9,8 +9,8 @@ from wherefrom import iris
 from wherefrom.errors import UsageError
 from wherefrom.extract.llm.grounding import Passage, Ungrounded
 from wherefrom.extract.llm.records import Records, Rejected
-from wherefrom.inference.chat.errors import STALLED, ContextError, ReplyError
-from wherefrom.inference.chat.jsonl import Record, excerpt
+from wherefrom.inference.chat.errors import STALLED, ContextError, ReplyError, excerpt
+from wherefrom.inference.chat.jsonl import Record
 from wherefrom.inference.chat.model import Model, PromptResult, WorkLog
 from wherefrom.inference.chat.prompts import Prompt, Request
 from wherefrom.model.text import Chunk, Extraction, Fact

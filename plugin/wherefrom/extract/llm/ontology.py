@@ -15,7 +15,7 @@ from rdflib.term import Node
 from wherefrom import iris
 from wherefrom.errors import InputError
 from wherefrom.extract.llm.matching import Searchable
-from wherefrom.inference.chat.jsonl import excerpt
+from wherefrom.inference.chat.errors import excerpt
 from wherefrom.language.rdf import rdf_text
 from wherefrom.language.text import read_bytes
 

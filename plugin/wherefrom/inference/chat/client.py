@@ -15,8 +15,7 @@ from wherefrom.errors import UsageError
 from wherefrom.hosts import LONGEST_PAUSE
 from wherefrom.inference.chat import frames, tokens
 from wherefrom.inference.chat.endpoint import ChatEndpoint, json_object
-from wherefrom.inference.chat.errors import ContextError, ReplyError, ServerError
-from wherefrom.inference.chat.jsonl import excerpt
+from wherefrom.inference.chat.errors import ContextError, ReplyError, ServerError, excerpt
 from wherefrom.inference.chat.prompts import Request
 from wherefrom.inference.chat.refusals import LENGTH_FIELDS, OVERFLOW, Refusal
 from wherefrom.inference.chat.window import Window, told_window, window_of

@@ -6,12 +6,12 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from wherefrom.inference.chat.errors import excerpt
 from wherefrom.inference.chat.schema import Schema
 
 Record = dict[str, Any]
 
 _DEEPEST = 64
-_EXCERPT = 160
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _OUTSIDE = re.compile(r'\{(?=\s*+(?:["}]|$))|</think>|^\s*+<think>')
 _INSIDE = re.compile(r'"(?:[^"\\]++|\\.)*+(?P<closed>")?|[{}\[\]]|</think>')
@@ -38,13 +38,6 @@ def decode(text: str) -> Any:
     except UnicodeEncodeError:
         raise ValueError("half of a surrogate pair") from None
     return value
-
-
-def excerpt(text: str) -> str:
-    """One printable line, to name a piece of a reply in a message."""
-    short = " ".join(text[: _EXCERPT * 4].split())
-    short = short if len(short) <= _EXCERPT else short[:_EXCERPT] + "…"
-    return short if short.isprintable() else "".join(c if c.isprintable() else "\ufffd" for c in short)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from wherefrom.inference.chat import jsonl
 from wherefrom.inference.chat.client import Client
-from wherefrom.inference.chat.errors import ReplyError
+from wherefrom.inference.chat.errors import ReplyError, excerpt
 from wherefrom.inference.chat.prompts import Prompts, Request
 from wherefrom.model.calls import ModelCall, ModelError, Work
 from wherefrom.settings import Settings
@@ -117,7 +117,7 @@ def _records(parser: jsonl.RecordParser, call: ModelCall, advice: str) -> Prompt
     elif call.finish_reason == "length":
         cause = f"it reached the token limit before its first record; {advice}"
     else:
-        cause = f"it holds no JSON record: {jsonl.excerpt(call.reply)}"
+        cause = f"it holds no JSON record: {excerpt(call.reply)}"
     raise _unusable(cause, call, noise)
 
 
@@ -151,7 +151,7 @@ def _json(request: Request, call: ModelCall) -> PromptResult:
             "it was cut at the token limit" if cut else f"it is not JSON: {error}", call
         ) from None
     if fault:
-        raise _unusable(f"it breaks the schema: {jsonl.excerpt(fault)}", call)
+        raise _unusable(f"it breaks the schema: {excerpt(fault)}", call)
     return PromptResult(value, call)
 
 

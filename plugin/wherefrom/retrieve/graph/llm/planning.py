@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import replace
 
 from wherefrom.inference.chat.errors import ReplyError
-from wherefrom.inference.chat.jsonl import excerpt as shortened
+from wherefrom.inference.chat.errors import excerpt as shortened
 from wherefrom.inference.chat.model import Model, WorkLog
 from wherefrom.inference.chat.prompts import Request
 from wherefrom.model.calls import Work
