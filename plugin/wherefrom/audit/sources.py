@@ -13,6 +13,7 @@ from wherefrom.audit.shapes import Shapes
 from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.holdings import asserted_facts, fact_drift
 from wherefrom.catalog.source_chains import SourceChains
+from wherefrom.ingest.contents import Contents
 from wherefrom.ingest.provenance import chunk_key
 from wherefrom.model.text import Chunk
 from wherefrom.trace.read import DAMAGE
@@ -24,8 +25,8 @@ _UNSETTLED = WF.erasing, WF.pendingFor
 class StoredVersions:
     """Some versions of one collection, as they are stored just now."""
 
-    def __init__(self, collection: Collection, found: SourceChains) -> None:
-        self._collection, self._found = collection, found
+    def __init__(self, collection: Collection, found: SourceChains, contents: Contents) -> None:
+        self._collection, self._found, self._contents = collection, found, contents
 
     def problems(self, versions: Iterable[NamedNode], shapes: Shapes) -> Iterator[Problem]:
         found = self._found
@@ -57,7 +58,27 @@ class StoredVersions:
             yield from self._chunk(version, chunk)
         for subgraph in found.below(version):
             if facts := found.one(subgraph, WF.factGraph):
-                yield from _loaded(self._collection, subgraph, facts, current)
+                yield from self._loaded(subgraph, facts, current)
+
+    def _loaded(self, subgraph: NamedNode, facts: NamedNode, current: bool) -> Iterator[Problem]:
+        def counted(*, compare: bool) -> Counter[str]:
+            rows = self._collection.select(
+                "verify/loaded.rq", subgraph=subgraph, facts=facts, compare=compare
+            )
+            return Counter({what.value: int(count.value) for what, count in rows})
+
+        count = counted(compare=False)
+        if current and count["edges"] == count["evidence"] and self._contents.is_asserted(subgraph, facts):
+            return
+        count = counted(compare=True)  # which looks each triple up
+        if count["asserted"] + count["unasserted"] != count["evidence"]:
+            yield Problem(subgraph.value, "a piece of evidence lost its edge")
+        if current and count["unasserted"]:
+            yield Problem(
+                facts.value, f"{count['unasserted']:,} of the file's triples were removed or altered"
+            )
+        elif count["edges"] > (count["evidence"] if current else 0):
+            yield Problem(facts.value, "the graph has triples that the current file does not")
 
     def _chunk(self, version: NamedNode, chunk: NamedNode) -> Iterator[Problem]:
         found = self._found
@@ -97,19 +118,6 @@ def _has_one_spelling(triple: Triple) -> bool:
     """Evidence is named by a hash of its edge and span, which respelling a literal would change."""
     value = triple.object
     return not isinstance(value, Literal) or (value.datatype == XSD.string and value.value.isprintable())
-
-
-def _loaded(
-    collection: Collection, subgraph: NamedNode, facts: NamedNode, current: bool
-) -> Iterator[Problem]:
-    rows = collection.select("verify/loaded.rq", subgraph=subgraph, facts=facts)
-    count = Counter({row["what"].value: int(row["count"].value) for row in rows})
-    if count["asserted"] + count["unasserted"] != count["evidence"]:
-        yield Problem(subgraph.value, "a piece of evidence lost its edge")
-    if current and count["unasserted"]:
-        yield Problem(facts.value, f"{count['unasserted']:,} of the file's triples were removed or altered")
-    elif count["edges"] > (count["evidence"] if current else 0):
-        yield Problem(facts.value, "the graph has triples that the current file does not")
 
 
 def fact_problems(collection: Collection, seen: set[Triple]) -> Iterator[Problem]:

@@ -104,4 +104,4 @@ class _Sources:
         self.edges.update(*(contents.edges[version] for version in found.current))
         yield from seal_problems(self.collection, versions, contents)
         settled = self._settled.intersection(versions)
-        yield from StoredVersions(self.collection, found).problems(settled, self._shapes)
+        yield from StoredVersions(self.collection, found, contents).problems(settled, self._shapes)

@@ -38,7 +38,7 @@ class Contents:
         self._collection = collection
         self._leaves: dict[NamedNode, set[bytes]] = defaultdict(set)
         self._subgraphs: dict[NamedNode, set[NamedNode]] = defaultdict(set)  # of chunks, with their versions
-        self._graphs: list[tuple[NamedNode, NamedNode, NamedNode, str]] = []  # of loaded files
+        self._graphs: dict[tuple[NamedNode, NamedNode], tuple[NamedNode, str]] = {}  # by subgraph and facts
         self.edges: dict[NamedNode, set[Triple]] = defaultdict(set)  # extracted, by version
         self.extractions: dict[NamedNode, set[NamedNode]] = defaultdict(set)  # by version
         self.evidence: dict[NamedNode, set[NamedNode]] = defaultdict(set)  # by extraction
@@ -68,9 +68,9 @@ class Contents:
             for subgraph in found.members(version, WF.inVersion, WF.factGraph):
                 names = found.all(subgraph, WF.sourceGraph) or [None]
                 for facts, name in product(found.all(subgraph, WF.factGraph), names):
-                    digest = self._graph_digest(subgraph, None)
+                    digest = self._evidence_digest(subgraph)
                     self.add_graph(version, subgraph, name, facts, digest)
-                    self._graphs.append((version, subgraph, facts, digest))
+                    self._graphs[subgraph, facts] = version, digest
         return self
 
     def _take_subgraph(
@@ -96,10 +96,15 @@ class Contents:
         """The versions whose facts are not their edges."""
         rows = self._collection.select_each("seal/unasserted.rq", self._subgraphs)
         return {version for (subgraph,) in rows for version in self._subgraphs[subgraph]} | {
-            version
-            for version, subgraph, facts, digest in self._graphs
-            if digest != self._graph_digest(subgraph, facts)
+            version for graph, (version, _) in self._graphs.items() if not self.is_asserted(*graph)
         }
+
+    def is_asserted(self, subgraph: NamedNode, facts: NamedNode) -> bool:
+        """Whether a loaded graph holds just the triples that its evidence states."""
+        if (subgraph, facts) not in self._graphs:
+            return False
+        digest = self._collection.store.fold("seal/loaded-triples.rq", _graph_digest, facts=facts)
+        return digest == self._graphs[subgraph, facts][1]
 
     def add_quads(self, version: NamedNode, quads: Iterable[Quad]) -> None:
         self._leaves[version].update(_leaf(quad.subject, quad.predicate, quad.object) for quad in quads)
@@ -135,11 +140,10 @@ class Contents:
         wrong = {node for node in nodes if {is_label_of(node, label) for label in labels[node]} != {True}}
         return {version: found for version, own in terms.items() if (found := own & wrong)}
 
-    def _graph_digest(self, subgraph: NamedNode, facts: NamedNode | None) -> str:
-        collection = self._collection
-        return collection.store.fold(
-            "seal/loaded-triples.rq", _graph_digest, g=collection.graphs, subgraph=subgraph, facts=facts
-        )
+    def _evidence_digest(self, subgraph: NamedNode) -> str:
+        store, graphs = self._collection.store, self._collection.graphs
+        digest = _whole_triples_digest if store.templates.triple_terms else _graph_digest
+        return store.fold("seal/loaded-evidence.rq", digest, g=graphs, subgraph=subgraph)
 
 
 def is_label_of(node: NamedNode, label: str) -> bool:
@@ -153,6 +157,10 @@ def triple_leaves(triples: Iterable[Iterable[Any]]) -> Iterator[bytes]:
 
 def _graph_digest(triples: Iterable[Iterable[Any]]) -> str:
     return root(triple_leaves(triples))
+
+
+def _whole_triples_digest(rows: Iterable[Iterable[Any]]) -> str:
+    return _graph_digest(each if isinstance(each, Triple) else (None, None, each) for (each,) in rows)
 
 
 def extraction_digest(subgraph: NamedNode, key: str, evidence: Iterable[SpanEvidence]) -> str:
