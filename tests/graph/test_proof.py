@@ -78,6 +78,35 @@ def test_a_no_rests_on_the_query_alone_and_goes_stale_when_a_new_file_makes_it_y
     assert app.sessions(stale=True)
 
 
+@pytest.mark.parametrize(
+    ("question", "instead"),
+    [
+        ("Is the tonnage of Juno over 250?", ("Juno", "tonnage", "200")),
+        ("Is the port of Vesta Bergen?", ("Vesta", "port", "Qzjxvk")),
+    ],
+)
+def test_a_no_cites_what_the_graph_has_instead(app, question, instead):
+    trace = app.ask(question)
+    assert (trace.status, trace.values) == ("answered", ("no",))
+    assert [each.edge.labels for each in trace.edges] == [instead]
+    assert trace.answer.startswith("No: the graph holds no such match [1].")
+    assert not app.verify().problems
+
+
+def test_a_missing_value_is_no_ground_for_a_no_but_a_missing_flag_is(app, write):
+    more = ':s9 a :Ship ; rdfs:label "Zephyr" ; :port "Bergen" . :s1 :insured true . :s2 :insured true .'
+    app.load(write("more.ttl", PREFIXES + more))
+    trace = app.ask("Is the tonnage of Zephyr over 250?")
+    assert trace.status != "answered" and "no “tonnage”" in trace.why
+    assert app.ask("Is Zephyr insured?").values == ("no",)
+
+
+def test_a_class_that_is_named_in_the_plural_is_read_as_one(app, write):
+    app.load(write("cranes.csv", "Name,Reach\nGoliath,40\nSamson,55\n"))
+    reading = app.ask("Which cranes have a reach over 50?").computation.reading
+    assert reading == "each one of the cranes whose Reach is over 50"
+
+
 def test_the_report_and_the_owl_export_have_the_query_and_the_table(app, tmp_path):
     trace = app.ask(TABLE)
     report = app.report(trace.session)

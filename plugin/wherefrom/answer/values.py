@@ -12,7 +12,6 @@ from wherefrom.model.chains import Chain
 from wherefrom.model.edges import Answer, Question, Value
 
 _LONGEST_LABEL = 60  # words
-_NO = "No: the graph holds no such match, though what it lacks may still be true."
 
 
 def values_answer(question: Question, chain: Chain, numbers: Mapping[Triple, int], room: int) -> Answer:
@@ -52,7 +51,12 @@ class _Writer:
             among = ", among other things" * (is_cut or count < len(table.rows if table else triples))
             return [f"The graph states{among}: {' '.join(self.facts(triples[:count]))}"]
         if self._columns == ("answer",):
-            return [f"Yes {self._cite(values[0].path)}".strip() + "." if values[0].label == "yes" else _NO]
+            cited = f" {self._cite(values[0].path)}".rstrip()
+            if values[0].label == "yes":
+                return [f"Yes{cited}."]
+            return [
+                f"No: the graph holds no such match{cited or ', though what it lacks may still be true'}."
+            ]
         items = [self._item(value) for value in values[:count]]
         notice = (
             "Partial list, cut at a limit: "

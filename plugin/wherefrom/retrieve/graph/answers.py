@@ -13,11 +13,13 @@ from wherefrom.model.chains import Chain
 from wherefrom.model.edges import Limits, Selected, Value
 from wherefrom.model.plan import AVERAGE, COUNT, SUM, Cell, Computation, Node, Plan, ResultTable
 from wherefrom.retrieve.graph.checking import anchors
+from wherefrom.retrieve.graph.denials import denial, is_no
 from wherefrom.retrieve.graph.describing import PlanWords
 from wherefrom.retrieve.graph.running import ResultRow, Run, Witness
 from wherefrom.retrieve.graph.view import View
 from wherefrom.vocab import RDF, XSD
 
+_INSTEAD = "What the graph has in place of what was asked."
 _MOST_STATED = 3  # rows
 _DIGITS = 8  # of an average in a value; the table has them all
 
@@ -33,10 +35,11 @@ def chain_of(
     """`words` are those of the question that stand for each predicate or class, some of them `guessed`.
     Those `aside` were taken for no part of it."""
     plan = run.plan
-    found = run.witnesses() if run.rows else []
+    denied = denial(run, view) if is_no(run) else None
+    found = denied.witnesses if denied else run.witnesses() if run.rows else []
     view.look_at(named_by(plan))
     rows = in_order(run, view)
-    cited = _cited(plan, rows, found, limits)
+    cited = _cited(plan, rows, found, limits, every=bool(denied))
     homes = {
         triple: graphs
         for each in cited.values()
@@ -49,7 +52,7 @@ def chain_of(
         for end in (triple.subject, triple.object)
         if isinstance(end, NamedNode | Literal)
     )
-    edges = view.edges({run.source: homes})
+    edges = view.edges({(denied.run if denied else run).source: homes})
     described = PlanWords(plan, view)
     reading = described.reading()
     taken = [f"“{word}” is taken for “{view.label(term)}”" for word, term in guessed]
@@ -58,16 +61,19 @@ def chain_of(
     is_a_sample = shown < len(found) and any(each.aggregate in (COUNT, SUM, AVERAGE) for each in plan.columns)
     taken += [f"computed from all matches, of which {shown} are cited"] * is_a_sample
     values: dict[str, list[Triple]] = defaultdict(list)
-    for row in rows:
+    unknown = denied and denied.unknown
+    for row in () if unknown else rows:
         path = (triple for witness in cited.get(row, ()) for triple in _needed(witness) if triple in edges)
         values[_value(plan, row, view)] += path
     return Chain(
         facts=tuple(
-            Selected(edges[each], _reason(each, homes[each], words, view)) for each in homes if each in edges
+            Selected(edges[each], _INSTEAD if denied else _reason(each, homes[each], words, view))
+            for each in homes
+            if each in edges
         ),
         values=tuple(Value(label, tuple(dict.fromkeys(path))) for label, path in values.items()),
         complete=not (run.is_cut or any(each.is_deepest for each in found)),
-        doubt=_doubt(rows, reading, view),
+        doubt=f"the graph gives it no “{unknown}”" if unknown else _doubt(rows, reading, view),
         computation=Computation(
             "; ".join([reading, *dict.fromkeys(taken), *_namesakes(plan, found, view)]),
             run.query(),
@@ -167,7 +173,7 @@ def _needed(witness: Witness) -> dict[Triple, set[NamedNode | None]]:
 
 
 def _cited(
-    plan: Plan, rows: Sequence[ResultRow], found: Sequence[Witness], limits: Limits
+    plan: Plan, rows: Sequence[ResultRow], found: Sequence[Witness], limits: Limits, *, every: bool
 ) -> dict[ResultRow, list[Witness]]:
     """Whole matches, within the limits: one for a row, but for an aggregate or namesakes all that fit."""
     is_outward = 0 in anchors(plan) or not anchors(plan)
@@ -184,7 +190,7 @@ def _cited(
         )
         for row in rows
     }
-    is_many = any(each.aggregate not in (None, "minimum", "maximum") for each in plan.all_columns())
+    is_many = every or any(each.aggregate not in (None, "minimum", "maximum") for each in plan.all_columns())
     is_many |= any(
         isinstance(each.operand, tuple) and len(each.operand) > 1 for each in anchors(plan).values()
     )

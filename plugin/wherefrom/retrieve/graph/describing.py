@@ -35,6 +35,7 @@ _OPERATORS = {
 }
 _OF_DATES = {"<": "is before", "<=": "is not after", ">": "is after", ">=": "is not before"}
 _MOST_NAMES = 4
+_ONE_OF = "one of the "
 _NUMBER = re.compile(r"-?\d[\d.-]*")
 
 
@@ -146,9 +147,11 @@ class PlanWords:
             and len(clauses) == 1
             and clauses[0].startswith("that is the ")
             and (not kind or clauses[0].startswith(f"that is the {head} of "))
-            and " of no " not in clauses[0]
+            and not re.search(" of (no|none) ", clauses[0])
         ):
             return clauses[0].removeprefix("that is the ")
+        if not self._names(thing) and _ends_in_s(head):  # as the name of a table does
+            head = _ONE_OF + head
         return f"{head} {' and '.join(clauses)}".strip()
 
     def _clause(self, thing: int, step: Step, far: int) -> str | None:
@@ -163,7 +166,7 @@ class PlanWords:
         other = self._phrase(far, thing)
         if other in ("thing", label) and step.forward and not _is_verb(label):
             return f"that has no {label}" if presence == ABSENT else f"that has {_a(label)}"
-        other = other if self._names(far) else f"no {other}" if presence == ABSENT else _a(other)
+        other = other if self._names(far) else _no(other) if presence == ABSENT else _a(other)
         other = f"({other})" if " and " in other and len(self._edges(far)) > 2 else other
         lacks = "not " * (presence == ABSENT and bool(self._names(far)))
         if not _is_verb(label):
@@ -235,13 +238,22 @@ class PlanWords:
 
 def _is_verb(label: str) -> bool:
     words = label.lower().split() or [""]
-    return words[-1] in PREPOSITIONS or (
-        len(words) == 1 and words[0].endswith("s") and not words[0].endswith(("ss", "us"))
-    )
+    return words[-1] in PREPOSITIONS or (len(words) == 1 and _ends_in_s(words[0]))
+
+
+def _ends_in_s(text: str) -> bool:
+    """As a plural does, or a verb."""
+    return text.endswith("s") and not text.endswith(("ss", "us"))
 
 
 def _a(phrase: str) -> str:
-    return f"{'an' if phrase[:1].lower() in 'aeiou' else 'a'} {phrase}"
+    return (
+        phrase if phrase.startswith(_ONE_OF) else f"{'an' if phrase[:1].lower() in 'aeiou' else 'a'} {phrase}"
+    )
+
+
+def _no(phrase: str) -> str:
+    return f"n{phrase}" if phrase.startswith(_ONE_OF) else f"no {phrase}"
 
 
 def _listed(items: list[str], joiner: str) -> str:
