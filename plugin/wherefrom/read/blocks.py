@@ -12,6 +12,8 @@ BULLET_MARKER = "•"
 _PLACEHOLDER = re.compile("\ufdd1(\\d+)\ufdd2")
 _COUNT = re.compile(r"(.*?)([0-9]{1,9})([.)]?)")
 _NO_HEADING = re.compile(r"^(#+) ")  # as in "# of units", where a no-break space keeps it from being one
+_TYPED_NOTE = re.compile(r"\n\n(\*{1,3}|[†‡]) ?([^*\s][^*\n]*)(?=\n|$)")
+_MOST_TYPED = 20  # notes in a section; more such paragraphs are a list
 _FENCE = re.compile(r"`{3,}")
 
 
@@ -100,6 +102,16 @@ class Notes:
             return f"[^{self._notes[position][0]}]"
 
         return _PLACEHOLDER.sub(mark, text) if "\ufdd1" in text else text
+
+
+def with_typed_notes(text: str) -> str:
+    """Makes a footnote of a paragraph that opens with the stars or daggers that an earlier word ends in."""
+    for note in [*_TYPED_NOTE.finditer(text)][:_MOST_TYPED] if "```" not in text else ():
+        before, _, after = text.partition(note[0])
+        noted, count = re.subn(rf"(?<=[\w%).]){re.escape(note[1])}(?![\w*†‡(\]])", f"[^{note[1]}]", before)
+        if count and not re.search(r"(?<!\S)\*+\w", before):  # which would be *emphasis*
+            text = f"{noted}\n\n[^{note[1]}]: {note[2]}{after}"
+    return text
 
 
 def without_marks(text: str) -> str:

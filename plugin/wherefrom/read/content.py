@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from wherefrom.language.text import clean
 from wherefrom.model.text import Part
-from wherefrom.read.blocks import Block, Heading, Writer, without_marks
+from wherefrom.read.blocks import Block, Heading, Writer, with_typed_notes, without_marks
 from wherefrom.read.cells import YEAR
 from wherefrom.read.data_tables import DataTable
 
@@ -69,7 +69,7 @@ def sections(blocks: Iterable[Block], title: str | None = None) -> tuple[Part, .
     found = _split(blocks)
     parts = []
     for section, following in zip(found, [*found[1:], None], strict=True):
-        text = Writer().text(section.blocks)
+        text = with_typed_notes(Writer().text(section.blocks))
         if section.heading is None:
             parts.append(Part(text))
         elif text:

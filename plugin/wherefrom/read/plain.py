@@ -7,7 +7,7 @@ from wherefrom.language.clauses import Number, number_in, outruns
 from wherefrom.language.text import clean
 from wherefrom.read.blocks import Block, Code, Heading, line_of
 from wherefrom.read.content import Content, sections, title_of
-from wherefrom.read.typed import around_code, indented
+from wherefrom.read.typed import indented, typed_blocks
 from wherefrom.read.wrapping import SENTENCE_END, blocks_of
 
 _UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))[ \t]*(\S[^\n]{0,99})\n[ \t]*(={3,}|-{3,})[ \t]*$", re.MULTILINE)
@@ -26,8 +26,7 @@ _PART, _CHAPTER, _SECTION, _CAPITALS = range(2, 6)  # levels; numbered headings 
 
 
 def read_plain(text: str) -> Content:
-    pieces = around_code(text)
-    blocks = [block for piece in pieces for block in (_blocks(piece) if isinstance(piece, str) else [piece])]
+    blocks = typed_blocks(text, _blocks)
     title = title_of(blocks, None)
     return Content(sections(blocks, title), title)
 

@@ -1,9 +1,10 @@
 """Lists and code that an author typed, where the format has no mark for them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from wherefrom.language.text import clean
+from wherefrom.read.aligned import around_tables
 from wherefrom.read.blocks import BULLET_MARKER, Block, Code, Item
 from wherefrom.read.wrapping import BULLET, NUMBERED, paragraphs
 
@@ -28,16 +29,19 @@ def with_breaks(text: str) -> list[str]:
     return [clean(paragraph) for paragraph in paragraphs(text)]
 
 
-def typed_blocks(text: str) -> list[Block]:
-    """Plain text that has no headings."""
-    return [
-        block
-        for piece in around_code(text)
-        for block in (map(indented, paragraphs(piece)) if isinstance(piece, str) else [piece])
-    ]
+def typed_blocks(text: str, prose: Callable[[str], Iterable[Block]] | None = None) -> list[Block]:
+    """Of plain text. `prose` reads what is neither code nor a table, by default as having no headings."""
+    blocks: list[Block] = []
+    for piece in _around_code(text):
+        for each in around_tables(piece) if isinstance(piece, str) else [[piece]]:
+            if isinstance(each, str):
+                blocks += prose(each) if prose else map(indented, paragraphs(each))
+            else:
+                blocks += each
+    return blocks
 
 
-def around_code(text: str) -> Iterator[str | Code]:
+def _around_code(text: str) -> Iterator[str | Code]:
     position = 0
     for fenced in _FENCED.finditer(text) if "```" in text else ():
         yield text[position : fenced.start()]
