@@ -70,3 +70,62 @@ def test_a_file_that_is_stored_as_text_is_not_silently_left_so(app, write):
 def test_a_file_with_no_rows_is_reported(app, write):
     (failure,) = app.load(write("empty.csv", "Name,Town\n")).failures
     assert "no table" in str(failure)
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ("03/04/2025", "22/01/2025", "05/11/2024"),
+        ("4/3/2025", "1/22/2025", "11/5/2024"),
+        ("03.04.2025", "02.01.2025", "05.11.2024"),
+        ("03-Apr-2025", "22-Jan-2025", "05-Nov-2024"),
+        ('"April 3, 2025"', '"Jan 22, 2025"', '"November 5, 2024"'),
+        ("03/04/2025 09:30", "22/01/2025 17:00", "05/11/2024 00:00"),
+        ("4/3/2025 9:30 AM", "1/22/2025 5:00 PM", "11/5/2024 1:00 AM"),
+    ],
+)
+def test_dates_are_dates_however_they_were_exported(app, write, dates):
+    rows = "".join(f"{name},{date}\n" for name, date in zip(("Ash", "Elm", "Oak"), dates, strict=True))
+    app.load(write("trees.csv", f"Name,Planted\n{rows}Yew,n/a\n"), collection="trees")
+    assert retrieved(app, "Which trees were planted in April 2025?", "trees") == ["Ash"]
+    assert retrieved(app, "Which trees were planted before 2025?", "trees") == ["Oak"]
+    assert retrieved(app, "Which trees were planted after 30/01/2025?", "trees") == ["Ash"]
+
+
+def test_one_column_tells_the_order_of_day_and_month_for_the_others(app, write):
+    app.load(write("trees.csv", "Name,Planted,Felled\nAsh,03/04/2025,22/05/2025\n"), collection="trees")
+    assert retrieved(app, "When was Ash planted?", "trees") == ["2025-04-03"]
+
+
+@pytest.mark.parametrize("other", ["05/11/2024", "04/22/2024\nYew,22/04/2024"])
+def test_the_order_of_day_and_month_is_not_guessed(app, write, caplog, other):
+    app.load(write("trees.csv", f"Name,Planted\nAsh,03/04/2025\nOak,{other}\n"), collection="trees")
+    assert "whether 03/04/2025 has the day first" in caplog.text
+    assert retrieved(app, "When was Ash planted?", "trees") == ["03/04/2025"]
+    assert retrieved(app, "Which trees were planted in April 2025?", "trees") == []
+
+
+@pytest.mark.parametrize("amounts", [("1.200,50", "-200,25"), ("1,200.50", "(200.25)")])
+def test_a_decimal_comma_and_an_accountants_brackets_are_read(app, write, amounts):
+    app.load(write("bills.csv", "Name;Amount\nRent;{}\nRefund;{}\n".format(*amounts)), collection="bills")
+    assert retrieved(app, "What is the total amount of the bills?", "bills") == ["1000.25"]
+
+
+def test_amounts_whose_currency_is_another_column_are_totalled_apart_and_not_ranked(app, write):
+    table = "Name,Town,Amount,Qty,Currency\nA1,Leeds,100,1,GBP\nA2,Leeds,50,2,GBP\nA3,Cork,120,4,EUR\n"
+    app.load(write("bills.csv", table), collection="bills")
+    expected = {
+        "What is the total amount of the bills?": ["EUR, 120", "GBP, 150"],
+        "What is the total amount of the bills in Leeds?": ["150"],
+        "What is the total qty of the bills?": ["7"],
+        "Which bill has the highest amount?": [],
+        "Which bill in GBP has the highest amount?": ["A1"],
+    }
+    assert {question: retrieved(app, question, "bills") for question in expected} == expected
+
+
+def test_a_heading_may_be_shortened_and_have_its_unit(app, write):
+    table = "Claim No,Claimed Amt (GBP),Paid Amt (GBP)\nC-1,100,80\nC-2,300,20\n"
+    app.load(write("claims.csv", table), collection="claims")
+    assert retrieved(app, "What is the total claimed amount?", "claims") == ["400"]
+    assert retrieved(app, "Which claim has the highest paid amount?", "claims") == ["C-1"]

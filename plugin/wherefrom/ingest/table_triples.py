@@ -12,19 +12,15 @@ from urllib.parse import quote
 from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom.errors import InputError
+from wherefrom.ingest.cell_values import AMOUNT, values_of, with_iso_dates
 from wherefrom.language.words import terms
 from wherefrom.read.data_tables import DataTable
 from wherefrom.read.files import MEDIA_TYPES
 from wherefrom.read.formats import content_of_file
-from wherefrom.vocab import RDF, RDFS, SKOS, XSD
+from wherefrom.vocab import RDF, RDFS, SKOS
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
-# No leading zero, which a code has. A comma parts thousands.
-_AMOUNT = re.compile(
-    r"(-?)([$€£¥₹]?) ?((?:0|[1-9]\d{0,2}(?:,\d{3}){1,4}|[1-9]\d{0,14})(?:\.\d{1,15})?)"
-    r"( [^\W\d]{1,4}| ?[%$€£])?"
-)
 _KEY = re.compile(r"(?i)(?P<noun>\w.*?)[\s_]+(?:id|no\.?|number|ref\.?|reference|code|#)")  # "Claim No."
 _NAME = re.compile(r"(?i)(?:(?P<noun>\w.*?)[\s_]+)?(?:name|title|description)")
 
@@ -50,7 +46,8 @@ def table_triples(path: Path, data: bytes, location: str) -> Iterator[Triple]:
 def _triples(table: DataTable, base: str, file: str) -> Iterator[Triple]:
     kind = NamedNode(f"{base}rows")
     nodes = [NamedNode(f"{base}row={number}") for number, _ in table.rows]
-    columns = list(zip_longest(*(cells for _, cells in table.rows), fillvalue=""))
+    written = list(zip_longest(*(cells for _, cells in table.rows), fillvalue=""))
+    columns = with_iso_dates(written, table.sheet or file)
     key = _KEY.fullmatch("".join(table.header[:1])) if columns and _are_distinct(columns[0]) else None
     nouns = [*dict.fromkeys(filter(None, [key and key["noun"].lower(), table.sheet, file]))]
     yield from _names(kind, [*nouns, "row"])
@@ -68,7 +65,7 @@ def _triples(table: DataTable, base: str, file: str) -> Iterator[Triple]:
         yield from _names(node, own)
     for number, cells in enumerate(columns, 1):
         heading = "".join(table.header[number - 1 : number]) or f"column {number}"
-        predicate, (values, unit) = NamedNode(f"{base}col={number}"), _values(cells)
+        predicate, (values, unit) = NamedNode(f"{base}col={number}"), values_of(cells)
         yield from _names(predicate, [f"{heading} ({unit})" if unit else heading, heading])
         yield from (Triple(node, predicate, each) for node, each in zip(nodes, values, strict=True) if each)
 
@@ -86,24 +83,9 @@ def _is_naming(heading: str, nouns: Sequence[str]) -> bool:
 
 
 def _are_names(cells: Sequence[str]) -> bool:
-    is_text = all(any(map(str.isalpha, cell)) and not _AMOUNT.fullmatch(cell) for cell in cells)
+    is_text = all(any(map(str.isalpha, cell)) and not AMOUNT.fullmatch(cell) for cell in cells)
     return is_text and _are_distinct(cells)
 
 
 def _are_distinct(cells: Sequence[str]) -> bool:
     return len(set(cells)) == len(cells)
-
-
-def _values(cells: Sequence[str]) -> tuple[list[Literal | None], str]:
-    """Numbers and their unit, if every cell that has a digit is an amount in one unit. Otherwise text."""
-    amounts = {cell: _AMOUNT.fullmatch(cell) for cell in cells if any(map(str.isdigit, cell))}
-    units = {found and found[2] + (found[4] or "").strip() for found in amounts.values()}
-    numbers = {
-        cell: Literal(
-            found[1] + found[3].replace(",", ""), datatype=XSD.decimal if "." in cell else XSD.integer
-        )
-        for cell, found in amounts.items()
-        if found and len(units) == 1
-    }
-    values = [numbers.get(cell) or (Literal(cell) if cell else None) for cell in cells]
-    return values, (units.pop() or "") if numbers else ""

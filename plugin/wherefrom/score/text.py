@@ -251,7 +251,8 @@ def leading_signs(entries: list[Contender]) -> dict[str, float]:
 
 def _with_value(entry: Contender) -> Chain:
     """A span that is most of its sentence would only repeat it, and none answers by yes or no. Asked for
-    something that no document has a word for, the reader gives the nearest thing of another kind."""
+    something that no document has a word for, the reader gives the nearest thing of another kind. A
+    neighbour with an amount and more of the question's words may have the true value."""
     chain, size = entry.chain, len(entry.span.split())
     pieces = [each for each in chain.units[-1].pieces if entry.span in " ".join(each.edge.quotes[0].split())]
     is_short = size <= _LONGEST_VALUE and 3 * size <= 2 * len(
@@ -262,8 +263,17 @@ def _with_value(entry: Contender) -> Chain:
     core = chain.units[-1].pieces[chain.units[-1].core]
     if entry.signs.get("row") and not _is_asked_cell(entry.span, core.edge.quotes[0], entry.wording.question):
         return chain
+    if _only_spells_out(entry.span, entry.wording) or chain.features.get("amount_beside"):
+        return chain
     source = core if core in pieces else pieces[0]
     return replace(chain, values=(Value(re.sub(r"(?<=[%)”])[.,;]$", "", entry.span), (source.edge.triple,)),))
+
+
+def _only_spells_out(span: str, wording: Wording) -> bool:
+    """The "recovery time objective (RTO)" is not the RTO of anything."""
+    short, asked = re.search(rf"{re.escape(span)} \(([A-Z]+)\)", wording.text), terms(wording.question)
+    said = {*terms(wording.core.of(wording.text))}
+    return bool(short and {*terms(short[1])} < said.intersection(asked))
 
 
 def _is_asked_cell(span: str, row: str, question: str) -> bool:

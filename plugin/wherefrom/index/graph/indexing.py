@@ -4,12 +4,12 @@ import json
 import re
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 
 from pyoxigraph import Literal, NamedNode
 
-from wherefrom.catalog.labels import BLANK, local_name
+from wherefrom.catalog.labels import BLANK, CAMEL_HUMP, local_name
 from wherefrom.index.graph.axioms import CHARACTERISTICS, RELATING
 from wherefrom.index.graph.summary import Role, Summary
 from wherefrom.index.graph.terms import (
@@ -191,6 +191,7 @@ class IndexBuilder:
         }
 
     def _spellings(self, keys: list[str], names: dict[str, list[Name]]) -> Iterator[tuple[str, str, str]]:
+        kinds = set(map(_end, set(self._classes).union(*self._parents.values())))
         for key in keys:
             if key[0] == '"':
                 texts = {key[1:].rpartition('"')[0]} if key in self._known else set()
@@ -199,10 +200,16 @@ class IndexBuilder:
             elif key in names:
                 texts = {name.text for name in names[key]}
             else:
-                texts = set() if key.startswith(BLANK) else {local_name(NamedNode(key))}
+                texts = set() if key.startswith(BLANK) else _spelt_by(local_name(NamedNode(key)), kinds)
             for text in texts:
                 if len(text) <= 2 * LONGEST_NAME and (words := name_tokens(text)):
                     yield " ".join(map(stem, words)), text, key
+
+
+def _spelt_by(end: str, kinds: Container[str]) -> set[str]:
+    """The end of an IRI. "EventSoldOut" is also "Event Sold Out", and "Sold Out" if Event is a class."""
+    first, *rest = CAMEL_HUMP.split(end)
+    return {end, " ".join([first, *rest]), " ".join(rest) if first in kinds else end}
 
 
 def is_nameable(node: object) -> bool:

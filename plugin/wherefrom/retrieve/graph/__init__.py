@@ -8,7 +8,6 @@ from pyoxigraph import NamedNode
 
 from wherefrom.catalog.collection import Collection, State
 from wherefrom.inference.embedder import Embedder
-from wherefrom.language.closed_classes import ENGLISH, language_of
 from wherefrom.model.calls import Work
 from wherefrom.model.chains import Chain
 from wherefrom.model.edges import Limits, Question, Retrieval
@@ -21,7 +20,7 @@ from wherefrom.retrieve.graph.current import Current
 from wherefrom.retrieve.graph.fresh import FreshGraphs
 from wherefrom.retrieve.graph.graphs import IndexedGraphs
 from wherefrom.retrieve.graph.links import TextChange, linked_names, write_links
-from wherefrom.retrieve.graph.overviews import asks_what_is_there, contents, facts_of
+from wherefrom.retrieve.graph.overviews import contents, facts_of
 from wherefrom.retrieve.graph.planner.planning import Planned, choose
 from wherefrom.retrieve.graph.running import Run
 from wherefrom.retrieve.graph.view import View
@@ -49,10 +48,9 @@ class GraphRetriever:
             return Retrieval()
         view, limits = graphs.view(), question.limits
         try:
-            if asks_what_is_there(question.text):
+            search = graphs.planner(embedder).search(question.text, view, limits)
+            if search.asks_what_is_there:
                 return Retrieval(chains=(contents(view, limits),))
-            planner = graphs.planner(embedder)
-            search = planner.search(question.text, view, limits)
             if named := search.only_named():
                 return Retrieval(chains=(facts_of(named, view, limits),))
             # Beside text, a question that has nothing of the graph is not worth a call.
@@ -64,7 +62,7 @@ class GraphRetriever:
                 planned, work = choose(search, search.proposals(), view, limits), Work()
             chain = replace(_chain(planned, view, limits), work=work)
             if planned.run:
-                is_readable = embedder and language_of(question.text) == ENGLISH  # by the checker
+                is_readable = embedder and search.wording.is_english  # by the checker
                 if is_readable and planned.features and planned.run.rows:
                     chain = replace(chain, stated=(question.text, statement(planned.run, view)))
                 chain = with_aliases(chain, question, named_by(planned.run.plan), view)

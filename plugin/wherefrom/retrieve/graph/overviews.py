@@ -11,7 +11,6 @@ from wherefrom.model.chains import Chain
 from wherefrom.model.edges import Limits, Selected, Value
 from wherefrom.model.plan import COUNT, NOT_AMONG, Column, Computation, Condition, Plan, Step, Thing
 from wherefrom.retrieve.graph.answers import chain_of, table_of
-from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, QuestionWords
 from wherefrom.retrieve.graph.running import Run, shown
 from wherefrom.retrieve.graph.source import GraphSource
 from wherefrom.retrieve.graph.view import View
@@ -61,20 +60,6 @@ def _stated(
         if isinstance(row["value"], NamedNode | Literal):
             homes[Triple(row["thing"], row["property"], canonical(row["value"]))].add(row["g"])
     return homes
-
-
-def asks_what_is_there(question: str) -> bool:
-    wording = QuestionWords(question)
-    about = ENGLISH_WORDS["the_graph"]
-    is_general = all(
-        word.is_function or word.is_light or word.token.removesuffix("s") in about for word in wording.words
-    )
-    return (
-        is_general
-        and wording.asks in ("what", "")
-        and "many" not in wording.tokens
-        and any(token in about for token in wording.tokens)
-    )
 
 
 def contents(view: View, limits: Limits) -> Chain:

@@ -39,7 +39,9 @@ class ChainMaker:
         self._signs = Signs(asked, found, outline, is_respelt)
         self._titles = {row: title_of(each, dates) for row, each in sources.items()}
         places = {row: (self._titles[row], own.origin.section or "") for row, own in sources.items()}
-        self._doubts, self._precedence = Doubts(asked, places), Precedence(asked, places)
+        firsts = (row for row, own in sources.items() if own.origin.chunk_index == 1)
+        openings = {int(asked.index.document[row]): sources[row].text for row in firsts}
+        self._doubts, self._precedence = Doubts(asked, places, openings), Precedence(asked, places)
         self._later = cache(self._precedence.later_than)
         self._head = cache(self._head_of)
 

@@ -24,6 +24,7 @@ from wherefrom.language.names import mentions
 from wherefrom.language.sentences import plainly_spaced
 from wherefrom.retrieve.text.outline import Sentence
 from wherefrom.retrieve.text.parsed import ParsedQuestion
+from wherefrom.retrieve.text.parties import other_party
 from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.twins import Twins
 from wherefrom.retrieve.text.units import Draft, Need
@@ -50,10 +51,13 @@ def codes_in(text: str) -> frozenset[str]:
 
 
 class Doubts:
-    def __init__(self, asked: ParsedQuestion, places: Mapping[int, tuple[str, str]]) -> None:
-        """`places` has the title and the section of each chunk that was found."""
+    def __init__(
+        self, asked: ParsedQuestion, places: Mapping[int, tuple[str, str]], openings: Mapping[int, str]
+    ) -> None:
+        """`places` has the title and the section of each chunk that was found, and `openings` the first chunk
+        of each document."""
         titles = {int(asked.index.document[row]): title for row, (title, _) in places.items()}
-        self._places = places
+        self._places, self._openings = places, openings
         self._months, self._quarters = {*months_in(asked.text)}, {*quarters_in(asked.text)}
         self._lettered = _LETTERED.findall(asked.text)
         self._asks_of_a_proposal = any(each.search(asked.text) for each in (PROPOSING, REFUSING, _WHY))
@@ -61,14 +65,14 @@ class Doubts:
         self._amounts = {f"{end:.12g}" for each in amounts_in(asked.text) for end in (each.low, each.high)}
         names = _names_in(asked)
         self._unknown = next((name for name in names if not _is_known(asked, name, titles)), None)
-        self._twins = Twins(asked, places, names)
+        self._twins, self._names = Twins(asked, places, names), " ".join(names)
 
     def about(
         self, proposal: Proposal, head: str, shown: str, numbers: set[str | None], signs: Mapping[str, float]
     ) -> dict[str, str]:
         """Each cause, by its name as a sign. `head` is its title and headings, `shown` all of its chain,
         and `numbers` those of the sections and clauses that it is in."""
-        draft = proposal.draft
+        draft, opening = proposal.draft, self._openings.get(self._asked.index.document[proposal.row], "")
         found = {"unknown_name": f"no document mentions “{self._unknown}”"} if self._unknown else {}
         if code := self._mistaken_code(draft, shown, has_band=bool(signs.get("has_band"))):
             found["other_number"] = f"the closest text is about another number than {code.upper()}"
@@ -92,6 +96,8 @@ class Doubts:
             found["other_row"] = f"the closest text is a row that is not about “{name}”"
         if cause := self._twins.doubt(proposal):
             found["other_subject"] = cause
+        elif party := other_party(self._asked.text, draft.core.text, opening):
+            found["other_subject"] = f"the closest clause is about what the {party} may or must do"
         if not proposal.bridges and (word := self._twins.namesake(proposal.row)):
             found["namesake"] = f"another document of the same title is the one about “{word}”"
         if (mark := status_mark(head.removesuffix(":"))) and not self._asks_for(mark, head):
@@ -131,13 +137,16 @@ class Doubts:
         )
 
     def _name_of_no_row(self, core: Sentence, shown: str) -> str | None:
-        """One of the question's, where nothing in the question tells a row from the others of its table."""
+        """One of the question's that a row lacks, since a row has no pronoun to stand for it. Where capitals
+        do not mark the names, only if nothing in the question tells the row from the others of its table."""
         paragraph, asked = core.paragraph, self._asked
-        if paragraph.kind != Kind.ROW or not paragraph.parent:
+        if paragraph.kind != Kind.ROW or not paragraph.parent or asked.side_of(shown) is not None:
             return None
         rows = [asked.terms_in(each.text) for each in paragraph.parent.children if each.kind == Kind.ROW]
         is_any = len(rows) > 1 and not (asked.terms_in(paragraph.text) & ~np.all(rows, axis=0)).any()
-        return " ".join(asked.spelled(asked.is_proper & ~asked.terms_in(shown))) if is_any else None
+        goes_without_saying = asked.pervading[:, asked.index.document[core.row]] == 1
+        names = asked.is_proper if is_any else asked.terms_in(self._names) & ~goes_without_saying
+        return " ".join(asked.spelled(names & asked.is_proper & ~asked.terms_in(shown)))
 
     def _cites(self, wanted: set[str], shown: str) -> bool:
         """Text about a statute's "section 341" is not itself in a section 341."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from wherefrom.catalog.edges import Source
 from wherefrom.language.layout import Kind
-from wherefrom.model.edges import Limits
 from wherefrom.retrieve.text.outline import Outline, Sentence, descendants
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.routes import Routes, RouteStep
@@ -29,7 +28,7 @@ def proposals(
     paths: Mapping[int, list[RouteStep]],
     outline: Outline,
     sources: Mapping[int, Source],
-    limits: Limits,
+    drafter: Drafter,
 ) -> Iterator[Proposal]:
     share = asked.weight / max(asked.weight.sum(), 1e-9)
     promise: dict[Sentence, tuple[float, int]] = {}
@@ -37,7 +36,7 @@ def proposals(
         of_chunk = asked.nearness[row] + found.ends.get(row, 0)
         for sentence in filter(can_answer, (each.head or each for each in outline.sentences[row])):
             promise.setdefault(sentence, (of_chunk + _WORDS * share @ asked.terms_in(sentence.text), row))
-    drafter, ways = Drafter(outline, limits), dict[int, list[Draft]]()
+    ways: dict[int, list[Draft]] = {}
     for sentence in sorted(promise, key=lambda each: -promise[each][0])[:_MOST]:
         row = promise[sentence][1]
         if row not in ways:

@@ -10,6 +10,7 @@ from wherefrom.catalog.collection import Collection
 from wherefrom.catalog.edges import Source, edges_at, spelled_labels
 from wherefrom.errors import StoreError
 from wherefrom.index.text.names import keys_of
+from wherefrom.language.bands import amounts_in
 from wherefrom.language.layout import BODY, Kind
 from wherefrom.model.chains import Chain, Piece, Unit, Wording
 from wherefrom.model.edges import Edge
@@ -20,7 +21,7 @@ from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.reasons import Reasons
 from wherefrom.retrieve.text.routes import RouteStep
 from wherefrom.retrieve.text.titles import date_in
-from wherefrom.retrieve.text.units import Draft, Need, clause_of, heading_path
+from wherefrom.retrieve.text.units import Draft, Drafter, Need, clause_of, heading_path
 from wherefrom.vocab import WF
 
 
@@ -32,16 +33,28 @@ class Quoting:
         sources: Mapping[int, Source],
         dates: Mapping[NamedNode, str],
         reasons: Reasons,
+        drafter: Drafter,
         proposed: Mapping[Wording | None, Proposal],
     ) -> None:
         self._collection, self._asked, self._sources = collection, asked, sources
-        self._reasons, self._proposed, self._dates = reasons, proposed, dates
+        self._reasons, self._drafter, self._proposed, self._dates = reasons, drafter, proposed, dates
         self._edges: dict[object, list[Edge]] = defaultdict(list)  # by chunk and span
 
     def __call__(self, chains: Sequence[Chain]) -> list[Chain]:
-        proposed = [self._proposed[chain.wording] for chain in chains]
+        proposed = list(map(self._in_context, chains))
         self._fetch(proposed)
         return list(map(self._quoted, chains, proposed))
+
+    def _in_context(self, chain: Chain) -> Proposal:
+        assert chain.wording
+        proposal, asked = self._proposed[chain.wording], self._asked
+        core, lacks = proposal.draft.core, ~asked.terms_in(chain.wording.text)
+        heading = heading_path(core, self._sources[core.row].origin.section)[-1]
+
+        def bears(text: str) -> bool:
+            return bool(asked.terms_in(text)[lacks].any()) and not proposal.bridges
+
+        return replace(proposal, draft=self._drafter.in_context(proposal.draft, bears, heading))
 
     def _quoted(self, chain: Chain, proposal: Proposal) -> Chain:
         draft, path = proposal.draft, proposal.path
@@ -49,7 +62,15 @@ class Quoting:
         own = self._edges[draft.core.row, draft.core.span.start]
         others = (each for each in own if each.triple != unit.edge.triple)
         beside = tuple(each for each in others if each.triple.predicate != WF.mentions)
-        return replace(chain, units=(*bridges, unit), beside=beside)
+        near = " ".join(each.text for each, need in draft.needs.items() if need == Need.BESIDE)
+        met = self._asked.spelled(self._asked.terms_in(near))
+        return replace(
+            chain,
+            units=(*bridges, unit),
+            beside=beside,
+            unmatched=tuple(word for word in chain.unmatched if word not in met),
+            features={**chain.features, "amount_beside": any(each.unit for each in amounts_in(near))},
+        )
 
     def _unit(self, draft: Draft, step: RouteStep, onward: RouteStep | None = None) -> Unit:
         sentences, core = draft.sentences, draft.core

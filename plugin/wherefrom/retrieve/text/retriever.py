@@ -23,6 +23,7 @@ from wherefrom.retrieve.text.reasons import Reasons
 from wherefrom.retrieve.text.routes import Routes, RouteSearch
 from wherefrom.retrieve.text.spelling import respelt
 from wherefrom.retrieve.text.titles import dates_of
+from wherefrom.retrieve.text.units import Drafter
 
 _BY_ROUTE, _NEAREST = 8, 18  # chunks: the likeliest to be on the route, and the nearest in one step
 _FAINTEST = 0.12  # the cosine of unrelated texts is seldom above it
@@ -61,14 +62,21 @@ class TextRetriever:
             return self._again(question, state, embedder)
 
         outline = Outline(index, {row: sources[row] for row in around})
-        proposed = proposals(asked, found, paths, outline, sources, question.limits)
+        drafter = Drafter(outline, question.limits)
+        proposed = proposals(asked, found, paths, outline, sources, drafter)
         dates = dates_of(sources)
         made = ChainMaker(asked, found, outline, sources, dates, bool(slips)).of(proposed)
         by_wording = {chain.wording: proposal for chain, proposal in made}
         return Retrieval(
             chains=tuple(chain for chain, _ in made),
             quoted=Quoting(
-                self.collection, asked, sources, dates, Reasons(asked, found, outline, sources), by_wording
+                self.collection,
+                asked,
+                sources,
+                dates,
+                Reasons(asked, found, outline, sources),
+                drafter,
+                by_wording,
             ),
             ranking=tuple(sources[row].origin.document for row in leaders),
             slips=tuple(slips.items()),

@@ -1,8 +1,8 @@
 """Gives a sentence what a reader needs to trust it alone: its lead-in, list, footnote and condition."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from itertools import pairwise, takewhile
 
@@ -23,6 +23,7 @@ from wherefrom.model.edges import Limits
 from wherefrom.retrieve.text.outline import Outline, Paragraph, Sentence, ancestors, descendants
 
 _SHORT_LIST = 45  # words; an item of a list this short comes with the others, which may be its conditions
+_FARTHEST = 2  # sentences after the one that was found, which are shown if they bear on the question
 _LONGEST_LABEL = 6  # words, as in "12.1 Late fees."
 _LONG_CLAUSE = 30  # words; a numbered paragraph of this length is a clause of its own, and not an item
 _ANOTHER = re.compile(rf"(?:An?|Another) (?:\w+ )?{any_of('proposing')}")
@@ -40,6 +41,8 @@ class Need(Enum):
     ITEM = "Is in the list that a selected sentence introduces, or is an item of."
     LEAD_IN = "Introduces the list, table or clause that a selected sentence is in."
     ANTECEDENT = "Shows what a selected sentence refers to."
+    BESIDE = "Stands beside a selected sentence, and has a word of the question that that lacks."
+    REPLY = "Is the rest of the answer that the document gives to its own question."
     NOTE = "Is a footnote to a selected sentence."
     NOTED = "Is the sentence that a selected footnote belongs to."
 
@@ -137,6 +140,20 @@ class Drafter:
         self._add_notes(draft)
         return draft
 
+    def in_context(self, draft: Draft, bears: Callable[[str], bool], heading: str) -> Draft:
+        """With what a reader needs of its paragraph, though it should not count towards its score: the
+        neighbours that `bears` picks, and the rest of the answer under a `heading` that is a question."""
+        core, wider = draft.core, replace(draft, needs=dict(draft.needs))
+        own = core.paragraph.sentences
+        if core.paragraph.kind in (Kind.TEXT, Kind.ITEM) and not draft.is_list:
+            place = own.index(core)
+            for each in own[max(place - 1, 0) : place + 1 + _FARTHEST]:
+                if bears(each.text):
+                    self.add_if_room(wider, [each], Need.BESIDE)
+            if heading.endswith("?") and not place:
+                self.add_if_room(wider, own[1 : 1 + _FARTHEST], Need.REPLY)
+        return wider
+
     def add_if_room(self, draft: Draft, sentences: list[Sentence], need: Need) -> bool:
         pieces = [piece for each in sentences for piece in each.whole if piece not in draft.needs]
         fits = draft.words + sum(length(each.text) for each in pieces) <= self._limits.max_words
@@ -184,11 +201,20 @@ def _decides(sentence: Sentence) -> bool:
 
 
 def _outcome(sentence: Sentence) -> list[Sentence]:
-    """The last sentence of its paragraph that decides, before any other proposal is put."""
+    """The last sentence of its paragraph that decides, before any other proposal is put. Failing that, the
+    bare verdict with which the next paragraph opens, such as "Response: Not agreed."."""
     if not PROPOSING.search(sentence.text) or _decides(sentence):
         return []
     before_another = takewhile(lambda each: not _ANOTHER.match(each.text), _after(sentence))
-    return [*filter(_decides, before_another)][-1:]
+    verdicts = (each.sentences[0] for each in _later(sentence.paragraph)[:1])
+    bare = [each for each in verdicts if _decides(each) and len(each.text.split()) <= _LONGEST_LABEL]
+    return [*filter(_decides, before_another)][-1:] or bare
+
+
+def _later(paragraph: Paragraph) -> list[Paragraph]:
+    """Those that follow it under the same parent."""
+    family = paragraph.parent.children if paragraph.parent else [paragraph]
+    return family[family.index(paragraph) + 1 :]
 
 
 def _is_label(sentence: Sentence) -> bool:
@@ -259,11 +285,7 @@ def _enumerated(sentence: Sentence) -> list[Sentence]:
     """After "There are three conditions.", the sentences that open with "First", "Second" and so on."""
     if not _COUNT.search(sentence.text):
         return []
-    paragraph = sentence.paragraph
-    family = paragraph.parent.children if paragraph.parent else [paragraph]
-    later = [
-        each for other in family[family.index(paragraph) + 1 :][: len(ORDINALS)] for each in other.sentences
-    ]
+    later = [each for other in _later(sentence.paragraph)[: len(ORDINALS)] for each in other.sentences]
     following = [*_after(sentence), *later]
     counted = [each for each in following if not set(ORDINALS).isdisjoint(tokens(each.text[:30])[:2])]
     opens = counted and counted[0] is following[0] and ORDINALS[0] in tokens(counted[0].text[:30])

@@ -19,6 +19,10 @@ def date_at(wording: QuestionWords, place: int) -> tuple[str, int] | None:
     gaps = [word.gap for word in wording.words[place + 1 : place + 3]]
     if A_YEAR.fullmatch(tokens[0]) and gaps in (["-", "-"], ["/", "/"]) and "".join(tokens).isdigit():
         return "{}-{:0>2}-{:0>2}".format(*tokens), place + 3
+    if A_YEAR.fullmatch(tokens[2]) and gaps in (["/", "/"], [".", "."]) and "".join(tokens).isdecimal():
+        month, day = sorted(map(int, tokens[:2]))
+        if 0 < month <= len(MONTHS) < day or month == day:  # or either could be the day
+            return f"{tokens[2]}-{month:02}-{day:02}", place + 3
     return next(((date, place + length) for length in (2, 3) if (date := _written(tokens[:length]))), None)
 
 

@@ -46,7 +46,11 @@ class Outputs:
         if self._wording.asks == "whether":
             return
         ends = [(ref.column, ref.sort)]
-        if ref.kind in (ATTRIBUTE, RELATION) and ref.other is not None and not self._is_what_is_asked(ref):
+        if (
+            ref.kind in (ATTRIBUTE, RELATION)
+            and ref.other is not None
+            and not self._is_what_is_asked(draft, ref)
+        ):
             ends.append((Column(ref.other), f"subject of {ref.sort}"))
         if not draft.columns and ref.kind in (VALUE, CLASS) and draft.is_a_choice(ref.thing):
             yield [("show:the choice", 1)], partial(draft._replace, columns=(ref.column,))
@@ -64,12 +68,12 @@ class Outputs:
                 )
                 yield features, partial(draft._replace, columns=(*draft.columns, column))
 
-    def _is_what_is_asked(self, ref: Ref) -> bool:
+    def _is_what_is_asked(self, draft: PlanDraft, ref: Ref) -> bool:
         """What the lowest cost is, is a cost, and not the thing that has it."""
-        asking, sense = self._wording.asking or 0, ref.sense
-        is_spelt = bool(sense and not sense.is_meant) and ref.spent == EXTREME
-        opening = self._wording.tokens[asking : ref.start - 1]
-        is_a_noun = not self._wording.token(ref.start).endswith("ed")  # "what is the highest rated"
+        own = [each for each in draft.refs if each.thing == ref.thing]
+        is_spelt = any(each.sense and not each.sense.is_meant and each.spent == EXTREME for each in own)
+        opening = self._wording.tokens[self._wording.asking or 0 : own[0].start - 1]
+        is_a_noun = not self._wording.token(own[-1].end - 1).endswith("ed")  # "what is the highest rated"
         return is_spelt and is_a_noun and opening in [("what", verb, "the") for verb in ("is", "was", "s")]
 
     def _showing(self, draft: PlanDraft, number: int, what: str) -> Features:

@@ -14,6 +14,7 @@ from wherefrom.retrieve.graph.checking import anchors
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.planner.doubts import doubts, left_apart, names_nobody
 from wherefrom.retrieve.graph.planner.fit import guesses, signs_of_fit
+from wherefrom.retrieve.graph.planner.mixed_units import in_one_unit
 from wherefrom.retrieve.graph.planner.paths import Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
 from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search, Weights, fitted_weights
@@ -122,6 +123,8 @@ def choose(search: Search, proposals: Sequence[ProposedPlan], view: View, limits
         for word in wording.words
         if word.is_aside and not word.is_function and word.place not in taken
     )
+    if not doubt:
+        run, doubt = in_one_unit(run, search.lexicon, view, limits.max_rows)
     is_cut = any(sense.mention and sense.mention.cut for sense in senses)
     return Planned(run, features, doubt, unmatched, named, words, is_cut, guessed, aside)
 

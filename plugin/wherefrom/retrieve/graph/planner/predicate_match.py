@@ -16,11 +16,12 @@ from wherefrom.inference.embedder import Embedder, Vectors
 from wherefrom.language.english import PREPOSITIONS
 from wherefrom.language.words import STOP_WORDS, stem, tokens
 from wherefrom.retrieve.graph.planner.value_kinds import kind_of
-from wherefrom.retrieve.graph.planner.words import DENYING, ENGLISH_WORDS
+from wherefrom.retrieve.graph.planner.words import CURRENCIES, DENYING, ENGLISH_WORDS, UNITS
 from wherefrom.vocab import RDF
 
 _DOER = re.compile(r"(?<=\w{3})(?:er|or|ress|e)$")
 _DIGITS = re.compile(r"(?<=[a-z]{3})\d+(?=[A-Za-z]{3})")  # "open24Hours"
+_SHORTENED = re.compile("[a-z][b-df-hj-np-tv-z]{1,3}[b-df-hj-np-tv-zi]")
 _PARTICIPLE = re.compile(r"ed$")
 _VERB = re.compile(r"(?:[^su]s|ed)$")
 _MOST_EMBEDDED = 600  # terms, the commonest first; the others are matched by spelling alone
@@ -62,6 +63,7 @@ class Lexicon:
         for term in self.terms:
             for each in {each for name in term.names for each in name}:
                 self._by_root[each].add(term.role)
+        self._shortened = {each for each in self._by_root if _SHORTENED.fullmatch(each)} - UNITS
         self._whole = {name[0] for term in self.terms for name in term.names if len(name) == 1}
         self._has_classes = any(role < 0 for role in roles)
         leads_on = any(
@@ -165,6 +167,8 @@ class Lexicon:
         """The roots of the graph's words that are this word, or a longer or shorter form of it."""
         own = root(token)
         found = {other: 0.85 for other in self._by_root if _overlap(own, other)}
+        if own not in self._by_root:
+            found |= {short: 0.85 for short in self._shortened if _shortens(short, token)}
         rests = (root(token.removeprefix(prefix)) for prefix in DENYING if token.startswith(prefix))
         found |= {rest: 0.85 for rest in rests if rest in self._by_root}
         return found | ({own: 1.0} if own in self._by_root else {})
@@ -215,6 +219,7 @@ class Lexicon:
 
     def _term(self, role: Role) -> GraphTerm:
         spellings = [*map(tokens, self._names(role))]
+        spellings += filter(None, map(_without_unit, self._names(role)))
         words = spellings[0] or [""]
         subject_acts = words[-1] in PREPOSITIONS - {"by"} or bool(
             (_PARTICIPLE if words[1:] else _VERB).search(words[-1])
@@ -239,6 +244,19 @@ def _vector(embedder: Embedder, text: str) -> Vectors:
 def root(token: str) -> str:
     """One form for a deed and its doer: "directed" and "director"."""
     return _DOER.sub("", stem(token))
+
+
+def _without_unit(name: str) -> list[str]:
+    """The words of "Fare (EUR)" or "fare eur" that a question needs, if those are not all."""
+    rest, _, unit = name.rpartition("(" if name.endswith(")") else " ")
+    words = {*tokens(unit)}
+    return tokens(rest) if words and words <= (UNITS if name.endswith(")") else CURRENCIES) else []
+
+
+def _shortens(short: str, word: str) -> bool:
+    """As "amt" does "amount". A stem has "i" for a last "y"."""
+    letters = ".*".join(short.replace("i", "y") if short[0] != "i" else short)
+    return bool(re.fullmatch(f"{letters}(?:s|e|es)?", re.sub("ies$", "y", word)))
 
 
 def _overlap(word: str, label: str) -> bool:

@@ -87,6 +87,20 @@ class Search:
         words = (word.token for word in self.wording.words if not word.is_function)
         return any(each.is_sure for each in self.mentions) or any(map(self.lexicon.like, words))
 
+    @property
+    def asks_what_is_there(self) -> bool:
+        """As "what is in this dataset" does, but not "which datasets" of a graph that has such a class."""
+        wording, about = self.wording, ENGLISH_WORDS["the_graph"]
+        content = [word for word in wording.words if not word.is_function]
+        is_general = all(word.is_light or word.token.removesuffix("s") in about for word in content)
+        has_a_term = any(
+            self.lexicon.is_whole_name(word.token) and wording.token(word.place - 1) not in ("this", "the")
+            for word in content
+            if word.token.removesuffix("s") in about
+        )
+        is_open = wording.asks in ("what", "") and "many" not in wording.tokens
+        return is_general and is_open and not has_a_term and any(each in about for each in wording.tokens)
+
     def only_named(self) -> tuple[NamedNode, ...]:
         """The nodes of a question that asks for nothing in particular: "tell me about the firm Acme"."""
         wording = self.wording

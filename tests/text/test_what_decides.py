@@ -1,0 +1,100 @@
+"""The sentence that is most like the question is not always the one that settles it."""
+
+import pytest
+from passages import answer, shown
+
+from wherefrom import Wherefrom
+
+DOCUMENTS = {
+    "review.md": """# Review of the stores
+
+## Stock counts
+
+Recommendation: Stock should be counted weekly.
+
+Response: Not agreed. The cost would be too high.
+
+## Keys
+
+Recommendation: The key safe should be moved to the gatehouse.
+
+Response: Agreed.
+""",
+    "faq.md": """# Questions from staff
+
+## Can I borrow a van?
+
+Yes, for one night at a time. Apprentices may not drive any vehicle of ours.
+
+## Complaints
+
+Pass any complaint from a tenant to the warden within one day. We must reply within three weeks.
+
+## Pumps
+
+The north pump has a safe working load (SWL) of 400 kg.
+""",
+    "lease.md": """# Lease of Unit 9
+
+This lease is made between Ashgrove Estates Limited (the "Landlord") and Pellam Foods Limited (the "Tenant").
+
+## Ending the lease
+
+The Tenant may end this lease early on four months' written notice.
+""",
+    "rates.md": """# Day rates
+
+| Trade | Leeds | York |
+| --- | --- | --- |
+| Joiner | £210 | £230 |
+| Roofer | £190 | £205 |
+
+Rates for Hull are agreed job by job.
+""",
+}
+
+
+@pytest.fixture(scope="module")
+def papers(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("papers")
+    for name, text in DOCUMENTS.items():
+        (folder / name).write_text(text, "utf-8")
+    with Wherefrom(tmp_path_factory.mktemp("store")) as app:
+        app.ingest(folder)
+        yield app
+
+
+def test_a_recommendation_comes_with_its_response_and_is_no_fact_if_refused(papers):
+    trace = papers.ask("How often is stock counted?")
+    assert trace.status != "answered" and "“Not agreed”" in trace.why
+    assert "Response: Agreed." in answer(papers, "Where should the key safe be moved?")
+
+
+def test_an_answer_of_the_documents_own_is_given_whole(papers):
+    assert "at a time. [1] Apprentices may not drive" in shown(papers, "Can I borrow a van?")
+
+
+def test_a_neighbour_with_a_word_of_the_question_is_shown_and_no_short_value(papers):
+    trace = papers.ask("How long do we have to reply to a complaint from a tenant?")
+    assert "three weeks" in trace.answer and "one day" not in trace.values
+
+
+def test_what_initials_stand_for_is_not_their_value(papers):
+    trace = papers.ask("What's the SWL for the north pump?")
+    assert "400 kg" in trace.answer and "safe working load" not in trace.values
+
+
+def test_one_partys_right_is_not_the_others(papers):
+    trace = papers.ask("How much notice must the Landlord give to end the lease early?")
+    assert trace.status != "answered" and "what the Tenant may" in trace.why
+
+
+@pytest.mark.parametrize("party", ["the Tenant", "Pellam"])
+def test_a_partys_own_right_is_not_doubted(papers, party):
+    trace = papers.ask(f"How much notice must {party} give to end the lease early?")
+    assert "four months" in trace.answer and "may or must" not in (trace.why or "")
+
+
+def test_a_row_is_no_answer_for_a_name_that_it_lacks(papers):
+    assert papers.ask("What is the day rate for a joiner in Hull?").status != "answered"
+    assert "£230" in answer(papers, "What is the day rate for a joiner in York?")
