@@ -26,7 +26,7 @@ def stated_by(collection: Collection, versions: Iterable[NamedNode]) -> Iterator
 
 def asserted_facts(collection: Collection) -> set[Triple]:
     return collection.store.fold(
-        "verify/facts.rq", lambda rows: set(starmap(Triple, rows)), g=collection.graphs
+        "verify/facts.rq", lambda rows: set(starmap(Triple, rows)), facts=collection.graphs.facts
     )
 
 

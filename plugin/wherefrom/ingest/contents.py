@@ -103,7 +103,7 @@ class Contents:
         """Whether a loaded graph holds just the triples that its evidence states."""
         if (subgraph, facts) not in self._graphs:
             return False
-        digest = self._collection.store.fold("seal/loaded-triples.rq", _graph_digest, facts=facts)
+        digest = self._collection.store.fold("verify/facts.rq", _graph_digest, facts=facts)
         return digest == self._graphs[subgraph, facts][1]
 
     def add_quads(self, version: NamedNode, quads: Iterable[Quad]) -> None:

@@ -20,6 +20,7 @@ from wherefrom.vocab import WF
 Edges = Iterable[Iterable[Any]]
 
 EVIDENCE_LAYER, SUBGRAPH_LAYER = 1, 4  # in forget/nodes.rq
+_ALL = {"subjects": None}
 
 
 @dataclass
@@ -55,8 +56,12 @@ def _share(target: Target) -> Share:
     for row in collection.select_each("forget/nodes.rq", target.versions):
         share.layers[int(row["layer"].value)].add(row["node"])
     # Every label, and not only the documents' own: a killed `ingest` leaves some that nothing leads to.
+    is_withdrawn = target.versions.isdisjoint(text_versions(collection))
     share.labels = collection.store.fold(
-        "forget/labels.rq", lambda rows: {node: label.value for node, label in rows}, g=collection.graphs
+        "forget/labels.rq",
+        lambda rows: {node: label.value for node, label in rows},
+        g=collection.graphs,
+        unused=is_withdrawn,
     )
     for triple, loaded in stated_by(collection, target.versions):
         share.edges.add(triple)
@@ -78,20 +83,28 @@ def _spare(share: Share) -> None:
                 if subject in share.names and isinstance(value, Literal):
                     share.names[subject].discard(value.value)
 
-    collection = share.target.collection
-    _show_edges(collection, held_versions(collection) - share.target.versions, spare)
+    collection, subjects = share.target.collection, {triple.subject for triple in share.edges}
+    are_few = 0 < len(subjects) + len(share.labels) <= collection.store.most_values
+    about = {"subjects": subjects, "terms": set(share.labels)} if are_few else _ALL
+    _show_edges(collection, held_versions(collection) - share.target.versions, spare, about)
 
 
-def _show_edges(collection: Collection, versions: set[NamedNode], take: Callable[[Edges], None]) -> None:
-    """From the graphs of facts where those serve, which is quicker and keeps them out of memory."""
+def _show_edges(
+    collection: Collection,
+    versions: set[NamedNode],
+    take: Callable[[Edges], None],
+    about: Mapping[str, object],
+) -> None:
+    """From the graphs of facts where those serve, which is quicker and keeps them out of memory. Of those,
+    only the edges that are `about` some terms may be wanted: see forget/edges.rq."""
     fold, current = collection.store.fold, set(text_versions(collection))
     read: set[NamedNode] = set()
     if current <= versions:
-        fold("verify/facts.rq", take, g=collection.graphs)
+        fold("forget/edges.rq", take, facts=collection.graphs.facts, **about)
         read = current
     for row in collection.select("graph/sources.rq", current=True):
         if row["facts"] and row["version"] in versions:
-            fold("seal/loaded-triples.rq", take, facts=row["facts"])
+            fold("forget/edges.rq", take, facts=row["facts"], **about)
             read.add(row["version"])
     take(triple for triple, _ in stated_by(collection, versions - read))
 
@@ -101,7 +114,7 @@ def _others(collections: Sequence[Collection], shares: Mapping[str, Share]) -> I
         share, terms = shares.get(collection.name), set[Any]()
         versions = held_versions(collection) - (share.target.versions if share else set())
         yield from _texts(collection, versions)
-        _show_edges(collection, versions, partial(_add_terms, terms))
+        _show_edges(collection, versions, partial(_add_terms, terms), _ALL)
         yield from map(_wording, terms)
 
 

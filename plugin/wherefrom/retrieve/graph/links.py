@@ -48,7 +48,7 @@ def write_links(collection: Collection, index: Index | None, state: State, chang
         if change and linked_at and change.since == linked_at:  # so nothing else has changed
             among = _entities_of(collection, change.documents)
         if among is None:
-            labels = collection.store.fold("forget/labels.rq", _by_entity, g=collection.graphs)
+            labels = collection.store.fold("forget/labels.rq", _by_entity, g=collection.graphs, unused=False)
             among = {*_matches(labels, index), *(entity for entity, _ in collection.select("graph/links.rq"))}
         named = _by_entity(collection.select_each("graph/entities.rq", among))
         wanted, held = (
