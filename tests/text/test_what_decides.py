@@ -18,7 +18,7 @@ Response: Not agreed. The cost would be too high.
 
 Recommendation: The key safe should be moved to the gatehouse.
 
-Response: Agreed.
+Response: Partly agreed. It will go to the porch.
 """,
     "faq.md": """# Questions from staff
 
@@ -40,7 +40,11 @@ This lease is made between Ashgrove Estates Limited (the "Landlord") and Pellam 
 
 ## Ending the lease
 
-The Tenant may end this lease early on four months' written notice.
+The Tenant may end this lease early by giving the Landlord four months' written notice.
+
+## Use
+
+2.3 The Tenant shall not store more than 50 litres of solvent.
 """,
     "rates.md": """# Day rates
 
@@ -67,7 +71,17 @@ def papers(tmp_path_factory):
 def test_a_recommendation_comes_with_its_response_and_is_no_fact_if_refused(papers):
     trace = papers.ask("How often is stock counted?")
     assert trace.status != "answered" and "“Not agreed”" in trace.why
-    assert "Response: Agreed." in answer(papers, "Where should the key safe be moved?")
+    trace = papers.ask("Where will the key safe be moved?")
+    assert (
+        "Partly agreed." in trace.answer
+        and "the porch" in trace.answer
+        and "gatehouse" not in str(trace.values)
+    )
+
+
+def test_what_is_forbidden_is_not_the_value_of_what_is_allowed(papers):
+    trace = papers.ask("How much solvent can the Tenant store?")
+    assert "50 litres" in trace.answer and trace.values in ((), ("50 litres",))
 
 
 def test_an_answer_of_the_documents_own_is_given_whole(papers):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, zip_longest
 
 from wherefrom.language.text import clean
-from wherefrom.read.cells import Row, TableCell
+from wherefrom.read.cells import YEAR, Row, TableCell
 from wherefrom.read.tables import table_paragraphs
 from wherefrom.read.wrapping import BULLET, NUMBERED
 
@@ -32,18 +32,19 @@ def around_tables(text: str) -> Iterator[str | list[str]]:
 
 
 def _rows(lines: list[str]) -> list[Row]:
-    """None for a list with a wide indent, or for prose that has two spaces after each sentence."""
+    """None for a list, or for prose that has two spaces after each sentence."""
     said = [line.rstrip() for line in lines if not _RULE.fullmatch(line)]
     if len(said) < _FEWEST_ROWS or max(map(len, said)) > _WIDEST:
         return []
     texts = _parted(said) or _lined_up([line.expandtabs() for line in said])
     firsts = [f"{row[0].strip()} " for row in texts]
-    is_a_list = all(BULLET.fullmatch(each) or NUMBERED.fullmatch(each) for each in firsts)
-    if max(map(len, texts)) - is_a_list < 2:
+    if max(map(len, texts)) < 2 or all(BULLET.match(each) or NUMBERED.match(each) for each in firsts):
         return []
-    has_header = bool(_RULE.fullmatch(lines[1 + bool(_RULE.fullmatch(lines[0]))]))
+    is_ruled = bool(_RULE.fullmatch(lines[1 + bool(_RULE.fullmatch(lines[0]))]))
+    if not is_ruled and re.search(r"\d", YEAR.sub("", said[0])):
+        texts, is_ruled = [[""], *texts], True  # an empty header says that it has none
     return [
-        [TableCell(clean(text), header=has_header and not place) for text in row]
+        [TableCell(clean(text), header=is_ruled and not place) for text in row]
         for place, row in enumerate(texts)
     ]
 

@@ -13,6 +13,7 @@ _PLACEHOLDER = re.compile("\ufdd1(\\d+)\ufdd2")
 _COUNT = re.compile(r"(.*?)([0-9]{1,9})([.)]?)")
 _NO_HEADING = re.compile(r"^(#+) ")  # as in "# of units", where a no-break space keeps it from being one
 _TYPED_NOTE = re.compile(r"\n\n(\*{1,3}|[†‡]) ?([^*\s][^*\n]*)(?=\n|$)")
+_RUN_OF_NOTES = re.compile(r"\n\n[*†] ?[^*\s][^*†‡\n]*\. [*†‡].*")  # whose lines were joined
 _MOST_TYPED = 20  # notes in a section; more such paragraphs are a list
 _FENCE = re.compile(r"`{3,}")
 
@@ -106,6 +107,7 @@ class Notes:
 
 def with_typed_notes(text: str) -> str:
     """Makes a footnote of a paragraph that opens with the stars or daggers that an earlier word ends in."""
+    text = _RUN_OF_NOTES.sub(lambda run: re.sub(r" (?=(?:\*{2,3}|[†‡]) ?[A-Z])", "\n\n", run[0]), text)
     for note in [*_TYPED_NOTE.finditer(text)][:_MOST_TYPED] if "```" not in text else ():
         before, _, after = text.partition(note[0])
         noted, count = re.subn(rf"(?<=[\w%).]){re.escape(note[1])}(?![\w*†‡(\]])", f"[^{note[1]}]", before)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -13,12 +12,12 @@ from wherefrom.inference.checker import Checker
 from wherefrom.inference.cross_encoders import CrossEncoder, Judge, Ranker, Reader
 from wherefrom.inference.encoder import on_all_cores
 from wherefrom.inference.model_files import NONE
-from wherefrom.language.layout import cells
 from wherefrom.language.words import terms
 from wherefrom.model.calls import Method
 from wherefrom.model.chains import RIVAL, Chain, Wording
-from wherefrom.model.edges import Retrieval, Value
+from wherefrom.model.edges import Retrieval
 from wherefrom.score.overtaking import overtaking
+from wherefrom.score.values import VALUE_FROM, with_value
 from wherefrom.score.verdicts import is_open, with_verdict
 from wherefrom.score.weights import TEXT_FILE, Table, odds, probability, read_tables
 from wherefrom.settings import Settings
@@ -33,22 +32,12 @@ _SET = {
     "in_numbered": 3.0,
     "other_band": -4.0,
     "namesake": -4.0,
+    "other_party": -4.0,
     "restated": -4.0,
     "quoted": -3.0,
     "tentative": -2.0,
 }
 _MOST_WHEN_DOUBTED = 0.2
-_VALUE_FROM = 0.7  # the probability from which the reader's span is given as the value
-_LONGEST_VALUE = 12  # words
-_NO_VALUE = (
-    "asks_polar",
-    "branches",
-    "list",
-    "any_absent",
-    "tentative",
-    "span_only_asked",
-    "no_clock",
-)  # signs
 
 
 @dataclass(eq=False)
@@ -94,8 +83,7 @@ class TextScorer:
     @cached_property
     def models(self) -> list[Ranker | Reader]:
         """Loaded side by side."""
-        slowest_first = on_all_cores(partial(getattr, self), ("reader", "judge", "ranker"))
-        return list(filter(None, reversed(slowest_first)))
+        return list(filter(None, on_all_cores(partial(getattr, self), ("ranker", "judge", "reader"))))
 
     def __call__(self, retrieval: Retrieval, most: int) -> tuple[list[Chain], tuple[Method, ...]]:
         """The `most` best chains with their scores and units, and the models that gave the scores."""
@@ -123,8 +111,8 @@ class TextScorer:
             confidence = probability(with_verdict(signs, verdict, KINDS), checked)
             top.said.append(f"The checker gave log odds of {verdict:.1f} that it answers this very question.")
             models.append(checker)
-        if top.span and confidence * probability(signs, self.tables[f"{turn.name}: value"]) >= _VALUE_FROM:
-            top.chain = _with_value(top)
+        if top.span and confidence * probability(signs, self.tables[f"{turn.name}: value"]) >= VALUE_FROM:
+            top.chain = with_value(top.chain, top.span, {**top.chain.features, **top.signs})
         is_calibrated = wording.is_english and all(each.is_default for each in models)
         for each in dropped:
             each.share = 0.0
@@ -247,40 +235,6 @@ def leading_signs(entries: list[Contender]) -> dict[str, float]:
     answer = set(terms(top.span))
     agreeing = sum(each.share for each in others if answer and answer == set(terms(each.span)))
     return with_far(top.signs | {"bias": 1.0, "share": log(top.share), "agreeing": agreeing})
-
-
-def _with_value(entry: Contender) -> Chain:
-    """A span that is most of its sentence would only repeat it, and none answers by yes or no. Asked for
-    something that no document has a word for, the reader gives the nearest thing of another kind. A
-    neighbour with an amount and more of the question's words may have the true value."""
-    chain, size = entry.chain, len(entry.span.split())
-    pieces = [each for each in chain.units[-1].pieces if entry.span in " ".join(each.edge.quotes[0].split())]
-    is_short = size <= _LONGEST_VALUE and 3 * size <= 2 * len(
-        entry.wording.core.of(entry.wording.text).split()
-    )
-    if not (pieces and is_short) or any(entry.signs.get(name) for name in _NO_VALUE):
-        return chain
-    core = chain.units[-1].pieces[chain.units[-1].core]
-    if entry.signs.get("row") and not _is_asked_cell(entry.span, core.edge.quotes[0], entry.wording.question):
-        return chain
-    if _only_spells_out(entry.span, entry.wording) or chain.features.get("amount_beside"):
-        return chain
-    source = core if core in pieces else pieces[0]
-    return replace(chain, values=(Value(re.sub(r"(?<=[%)”])[.,;]$", "", entry.span), (source.edge.triple,)),))
-
-
-def _only_spells_out(span: str, wording: Wording) -> bool:
-    """The "recovery time objective (RTO)" is not the RTO of anything."""
-    short, asked = re.search(rf"{re.escape(span)} \(([A-Z]+)\)", wording.text), terms(wording.question)
-    said = {*terms(wording.core.of(wording.text))}
-    return bool(short and {*terms(short[1])} < said.intersection(asked))
-
-
-def _is_asked_cell(span: str, row: str, question: str) -> bool:
-    """The reader never learnt tables, so its cell must be the one whose heading is most like the question."""
-    asked = set(terms(question))
-    fits = sorted((len(asked.intersection(terms(heading))), span in value) for heading, value in cells(row))
-    return bool(fits) and fits[-1][1] and (len(fits) == 1 or fits[-2][0] < fits[-1][0])
 
 
 def _scored(entry: Contender, confidence: float, is_calibrated: bool) -> Chain:

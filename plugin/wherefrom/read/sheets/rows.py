@@ -1,7 +1,8 @@
 """Finds the tables on a sheet, and makes a part of each row, so that a citation can name it."""
 
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 from wherefrom.language.text import clean
@@ -14,6 +15,8 @@ from wherefrom.read.data_tables import DataTable, data_tables
 from wherefrom.read.headers import rows_above_header, with_whole_header
 from wherefrom.read.tables import numbered_paragraphs
 
+_NOTE = re.compile(r"(?:(\*{1,3}|[†‡]) ?|(\d\d?)[.)] )([^*\s].*)")
+_MARK = re.compile(r"(?<=[\w%).])(?:\*{1,3}|[†‡])(?![\w*(])|(?:(?<=[Nn]ote: )|(?<=[Nn]otes: ))\d\d?(?=;|$)")
 _BLANK = TableCell("")
 _Rows = dict[int, dict[int, TableCell]]
 
@@ -45,13 +48,26 @@ def workbook_content(sheets: Iterable[Worksheet], title: str | None) -> Content:
             omitted.append(f'the hidden rows and columns of the sheet "{name}" were not read')
         if sheet.uncomputed:
             omitted.append(f'formulas of the sheet "{name}" have no results; open it and save it again')
+        own: list[Part] = []
         for side in (side for rows in _tables(_shown(sheet)) for side in _sides(rows)):
             grid, above = _grid(side)
-            parts += _parts(name, list(side), grid, above)
+            own += _parts(name, list(side), grid, above)
             tables += data_tables(name, grid[above:], [number + 1 for number in side][above:])
+        parts += _with_their_notes(own)
         if notes := Writer().text(sheet.notes):
             parts.append(Part(notes, heading=name))
     return Content(tuple(parts), real_title(title), omitted=tuple(omitted), tables=tuple(tables))
+
+
+def _with_their_notes(rows: list[Part]) -> Iterator[Part]:
+    """A row repeats the notes under its table that it refers to, by a star or in a column of notes."""
+    notes = {found[1] or found[2]: found[3] for row in rows if (found := _NOTE.fullmatch(row.text))}
+    for row in rows:
+        cited = [mark for mark in dict.fromkeys(_MARK.findall(row.text)) if mark in notes] if notes else []
+        if cited:
+            text = _MARK.sub(lambda found: f"[^{found[0]}]" if found[0] in notes else found[0], row.text)
+            row = replace(row, text="\n\n".join([text, *(f"[^{mark}]: {notes[mark]}" for mark in cited)]))
+        yield row
 
 
 def _shown(sheet: Worksheet) -> _Rows:

@@ -97,7 +97,7 @@ class Doubts:
         if cause := self._twins.doubt(proposal):
             found["other_subject"] = cause
         elif party := other_party(self._asked.text, draft.core.text, opening):
-            found["other_subject"] = f"the closest clause is about what the {party} may or must do"
+            found["other_party"] = f"the closest clause is about what the {party} may or must do"
         if not proposal.bridges and (word := self._twins.namesake(proposal.row)):
             found["namesake"] = f"another document of the same title is the one about “{word}”"
         if (mark := status_mark(head.removesuffix(":"))) and not self._asks_for(mark, head):

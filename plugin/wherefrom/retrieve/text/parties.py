@@ -4,10 +4,11 @@ import re
 from functools import lru_cache
 
 from wherefrom.language.closed_classes import any_of
+from wherefrom.language.words import terms
 
 _DEFINED = re.compile(r"\((?:[\w ]* )?[\"“‘']([A-Z][a-z]+)[\"”’']\)")  # (the "Supplier")
 _NAME = re.compile(r"\b(?:between|and|\(\d\)) ([A-Z]\w+)")
-_ASKED_OF = re.compile(rf"(?i){any_of('auxiliaries')} (?:the )?(\w+) (?-i:[a-z])")
+_ASKED_OF = re.compile(rf"(?i){any_of('auxiliaries')} (?:the )?(\w+) (?:(?:have|need) to )?((?-i:[a-z]+))")
 _BOUND = re.compile(r"(?:[\d.]+ )?(?:The )?([A-Z][a-z]+) (?:may|shall|must|will|can)\b")
 
 
@@ -22,9 +23,13 @@ def other_party(question: str, clause: str, opening: str) -> str | None:
     if not (bound := _BOUND.match(clause)):
         return None
     roles = _roles(opening)
-    asked = {roles.get(word.lower()) for word in _ASKED_OF.findall(question)} - {None}
-    is_absent = asked and not any(re.search(rf"(?i)\b{role}\b|\bother party\b", clause) for role in asked)
-    return bound[1] if is_absent and bound[1] in roles.values() else None
+    for party, verb in _ASKED_OF.findall(question):
+        if bound[1] in roles.values() and (role := roles.get(party.lower(), bound[1])) != bound[1]:
+            # The clause may name it as the one to whom that very thing is done.
+            before, *after = re.split(rf"(?i)\b{role}\b|\bother party\b", clause)
+            if not after or {*terms(verb)} & {*terms(before)}:
+                return bound[1]
+    return None
 
 
 @lru_cache(maxsize=64)

@@ -11,6 +11,7 @@ from wherefrom.retrieve.text.routes import Routes, RouteStep
 from wherefrom.retrieve.text.units import Draft, Drafter, Need, can_answer
 
 _MOST = 60
+_BEFORE = 2  # sentences, whose topic a sentence may take for granted
 _WORDS = 0.3  # what all of the question's words add to a sentence's promise, beside its chunk's cosine
 
 
@@ -92,9 +93,9 @@ def _bridge(asked: ParsedQuestion, outline: Outline, step: RouteStep) -> Sentenc
 
 
 def _link_in_paragraph(asked: ParsedQuestion, draft: Draft, head: str) -> Sentence | None:
-    """The sentence of its paragraph that shares a name with it, and has words of the question that it lacks:
-    "Lena Maro is the treasurer", for "Lena Maro was born in Tarnby". Each must have a word that the other
-    lacks, or any sentence about her could pass for an answer on the strength of its neighbour."""
+    """The sentence of its paragraph that shares a name with it or comes just before, and has words of the
+    question that it lacks: "Lena Maro is the treasurer", for "Lena Maro was born in Tarnby". Each must have a
+    word that the other lacks, or any sentence could pass for an answer on the strength of its neighbour."""
     core = draft.core
     if len(core.paragraph.sentences) < 2 or core.paragraph.kind == Kind.ROW:
         return None
@@ -103,6 +104,8 @@ def _link_in_paragraph(asked: ParsedQuestion, draft: Draft, head: str) -> Senten
     for sentence in draft.needs:
         missing = missing * ~asked.terms_in(sentence.text)
     linked = [each for each in core.paragraph.sentences if names & asked.other_names_in(each.text)]
+    own = core.paragraph.sentences
+    linked += own[: own.index(core)][::-1][:_BEFORE]
     link = max(linked, key=lambda each: missing @ asked.terms_in(each.text), default=None)
     if link and missing @ asked.terms_in(link.text) > 0:
         return link if (asked.terms_in(core.text) & ~asked.terms_in(f"{head} {link.text}")).any() else None

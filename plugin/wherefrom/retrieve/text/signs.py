@@ -18,7 +18,7 @@ from wherefrom.retrieve.text.parsed import SURE, ParsedQuestion
 from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.routes import Routes
 from wherefrom.retrieve.text.thresholds import Thresholds
-from wherefrom.retrieve.text.units import can_answer, refers_back
+from wherefrom.retrieve.text.units import Need, can_answer, refers_back
 
 _YEAR = re.compile(r"\b(?:1\d|20)\d\d")
 _NUMBER = re.compile(rf"(?i)\d|\b(?:{'|'.join(CARDINALS[1:])})\b")
@@ -77,6 +77,7 @@ class Signs:
         role, arrival = self._found.arrival(asked.index, proposal.path)
         linked = core.row == proposal.row and arrival == core.number
         is_named = asked.named > SURE
+        leaned_on = " ".join(each.text for each, need in draft.needs.items() if need == Need.ANTECEDENT)
         codes = codes_in(shown) if self._codes else self._codes
         shapes = {
             "number": bool(_NUMBER.search(core.text)),
@@ -87,6 +88,7 @@ class Signs:
             "in_sentence": share @ own,
             "in_heading": share @ above,
             "in_chain": share @ anywhere,
+            "borrowed": share @ (asked.terms_in(leaned_on) & ~own & ~above),
             "all_in_chain": anywhere.all(),
             "unfollowed": asked.clauses * (len(proposal.path) == 1) * (not anywhere.all()),
             "rarest_missing": (asked.rarity * ~anywhere * (asked.counts > 0)).max(initial=0),

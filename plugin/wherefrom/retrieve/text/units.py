@@ -142,7 +142,8 @@ class Drafter:
 
     def in_context(self, draft: Draft, bears: Callable[[str], bool], heading: str) -> Draft:
         """With what a reader needs of its paragraph, though it should not count towards its score: the
-        neighbours that `bears` picks, and the rest of the answer under a `heading` that is a question."""
+        neighbours that `bears` picks, the terms of a bare verdict, and the rest of the answer under a
+        `heading` that is a question."""
         core, wider = draft.core, replace(draft, needs=dict(draft.needs))
         own = core.paragraph.sentences
         if core.paragraph.kind in (Kind.TEXT, Kind.ITEM) and not draft.is_list:
@@ -150,6 +151,8 @@ class Drafter:
             for each in own[max(place - 1, 0) : place + 1 + _FARTHEST]:
                 if bears(each.text):
                     self.add_if_room(wider, [each], Need.BESIDE)
+            for verdict in (each for each in _outcome(core) if each.paragraph is not core.paragraph):
+                self.add_if_room(wider, _after(verdict)[:1], Need.OUTCOME)
             if heading.endswith("?") and not place:
                 self.add_if_room(wider, own[1 : 1 + _FARTHEST], Need.REPLY)
         return wider

@@ -21,7 +21,7 @@ from wherefrom.vocab import RDF
 
 _DOER = re.compile(r"(?<=\w{3})(?:er|or|ress|e)$")
 _DIGITS = re.compile(r"(?<=[a-z]{3})\d+(?=[A-Za-z]{3})")  # "open24Hours"
-_SHORTENED = re.compile("[a-z][b-df-hj-np-tv-z]{1,3}[b-df-hj-np-tv-zi]")
+_SHORTENED = re.compile("[a-z][b-df-hj-np-tv-z]{2,4}")  # no vowel after its first letter
 _PARTICIPLE = re.compile(r"ed$")
 _VERB = re.compile(r"(?:[^su]s|ed)$")
 _MOST_EMBEDDED = 600  # terms, the commonest first; the others are matched by spelling alone
@@ -63,7 +63,9 @@ class Lexicon:
         for term in self.terms:
             for each in {each for name in term.names for each in name}:
                 self._by_root[each].add(term.role)
-        self._shortened = {each for each in self._by_root if _SHORTENED.fullmatch(each)} - UNITS
+        self._shortened = {
+            *filter(_SHORTENED.fullmatch, " ".join(each.label for each in self.terms).split())
+        } - UNITS
         self._whole = {name[0] for term in self.terms for name in term.names if len(name) == 1}
         self._has_classes = any(role < 0 for role in roles)
         leads_on = any(
@@ -168,7 +170,7 @@ class Lexicon:
         own = root(token)
         found = {other: 0.85 for other in self._by_root if _overlap(own, other)}
         if own not in self._by_root:
-            found |= {short: 0.85 for short in self._shortened if _shortens(short, token)}
+            found |= {root(short): 0.85 for short in self._shortened if _shortens(short, token)}
         rests = (root(token.removeprefix(prefix)) for prefix in DENYING if token.startswith(prefix))
         found |= {rest: 0.85 for rest in rests if rest in self._by_root}
         return found | ({own: 1.0} if own in self._by_root else {})
@@ -254,9 +256,10 @@ def _without_unit(name: str) -> list[str]:
 
 
 def _shortens(short: str, word: str) -> bool:
-    """As "amt" does "amount". A stem has "i" for a last "y"."""
-    letters = ".*".join(short.replace("i", "y") if short[0] != "i" else short)
-    return bool(re.fullmatch(f"{letters}(?:s|e|es)?", re.sub("ies$", "y", word)))
+    """As "amt" does "amount": by its vowels, and no more than two other letters."""
+    singular = word if short[-1] == "s" else re.sub("ies$", "y", word).removesuffix("s")
+    left_out = len(re.sub(r"\B[aeiou]", "", singular)) - len(short)
+    return left_out <= 2 and bool(re.fullmatch(".*".join(short) + "e?", singular))
 
 
 def _overlap(word: str, label: str) -> bool:
