@@ -13,6 +13,11 @@ GRAPH = """
     :offers [ :price 12 ; :availability :InStock ] .
 :b a :Concert ; rdfs:label "Red Dawn" ; :location :loft ; :eventStatus :EventScheduled ; :seatsSold 15 ;
     :offers [ :price 30 ; :availability :SoldOut ] .
+:harp a :Instrument ; rdfs:label "Harp" ; :weight [ :numericValue 35 ; :unit :KiloGM ] ; :maker :orrin .
+:fife a :Instrument ; rdfs:label "Fife" ; :weight [ :numericValue 90 ; :unit :GM ] ; :maker :orrin .
+:orrin a :Corporation ; rdfs:label "Orrin" ; :numberOfEmployees [ :value 85 ] ; :parentOrganization :maro .
+:maro a :Corporation ; rdfs:label "Maro" ; :numberOfEmployees [ :value 12 ] .
+:o1 a :Order ; :orderedItem [ a :OrderItem ; :orderedItem :harp ] .
 :c a :Dataset ; rdfs:label "Bookings" ; :personalData true ; :byteSize 900 .
 :d a :Dataset ; rdfs:label "Set Lists" ; :personalData false ; :byteSize 100 .
 """
@@ -35,6 +40,7 @@ def app(tmp_path_factory):
         ("Which datasets have personal data?", ["Bookings"]),
         ("How many jazz clubs are there?", ["1"]),
         ("How many clubs are there?", []),
+        ("Which instruments have a weight over 50?", []),
         ("Which dataset is the most popular?", []),
     ],
 )
@@ -44,9 +50,16 @@ def test_what_is_answered(app, question, values):
 
 @pytest.mark.parametrize(
     ("question", "value"),
-    [("How much is a seat for Blue Hour?", "12"), ("Which event has the most expensive seat?", "Red Dawn")],
+    [
+        ("How much is a seat for Blue Hour?", "12"),
+        ("Which event has the most expensive seat?", "Red Dawn"),
+        ("Which is the heaviest instrument?", "Harp"),
+        ("How many employees does Orrin have?", "85"),
+        ("Who owns the maker of the Harp?", "Maro"),
+        ("Which instruments have never been ordered?", "Fife"),
+    ],
 )
-def test_a_number_sold_is_not_given_for_a_price(app, question, value):
+def test_a_plan_that_is_only_like_the_question_is_no_answer(app, question, value):
     assert retrieved(app, question) in ([], [value])
 
 

@@ -80,13 +80,16 @@ def test_a_file_with_no_rows_is_reported(app, write):
         ("03.04.2025", "02.01.2025", "05.11.2024"),
         ("03-Apr-2025", "22-Jan-2025", "05-Nov-2024"),
         ('"April 3, 2025"', '"Jan 22, 2025"', '"November 5, 2024"'),
+        ("2025/04/03", "2025/01/22", "2024/11/05"),
+        ("4/3/25", "1/22/25", "11/5/24"),
+        ("03-Apr-25", "22-Jan-25", "05-Nov-98"),
         ("03/04/2025 09:30", "22/01/2025 17:00", "05/11/2024 00:00"),
         ("4/3/2025 9:30 AM", "1/22/2025 5:00 PM", "11/5/2024 1:00 AM"),
     ],
 )
 def test_dates_are_dates_however_they_were_exported(app, write, dates):
     rows = "".join(f"{name},{date}\n" for name, date in zip(("Ash", "Elm", "Oak"), dates, strict=True))
-    app.load(write("trees.csv", f"Name,Planted\n{rows}Yew,n/a\n"), collection="trees")
+    app.load(write("trees.csv", f"Name,Planted\n{rows}Yew,n/a\nFir,00.00.0000\n"), collection="trees")
     assert retrieved(app, "Which trees were planted in April 2025?", "trees") == ["Ash"]
     assert retrieved(app, "Which trees were planted before 2025?", "trees") == ["Oak"]
     assert retrieved(app, "Which trees were planted after 30/01/2025?", "trees") == ["Ash"]
@@ -105,7 +108,10 @@ def test_the_order_of_day_and_month_is_not_guessed(app, write, caplog, other):
     assert retrieved(app, "Which trees were planted in April 2025?", "trees") == []
 
 
-@pytest.mark.parametrize("amounts", [("1.200,50", "-200,25"), ("1,200.50", "(200.25)")])
+@pytest.mark.parametrize(
+    "amounts",
+    [("1.200,50", "-200,25"), ("1,200.50", "(200.25)"), ("1.200,50", "200,25-"), ("1 200,50", "−200,25")],
+)
 def test_a_decimal_comma_and_an_accountants_brackets_are_read(app, write, amounts):
     app.load(write("bills.csv", "Name;Amount\nRent;{}\nRefund;{}\n".format(*amounts)), collection="bills")
     assert retrieved(app, "What is the total amount of the bills?", "bills") == ["1000.25"]
@@ -129,3 +135,30 @@ def test_a_heading_may_be_shortened_and_have_its_unit(app, write):
     app.load(write("claims.csv", table), collection="claims")
     assert retrieved(app, "What is the total claimed amount?", "claims") == ["400"]
     assert retrieved(app, "Which claim has the highest paid amount?", "claims") == ["C-1"]
+
+
+def test_a_continental_export_is_read_as_a_whole(app, tmp_path, caplog):
+    table = "Order;Vendor;Qty;Price\n450001;Rüegg AG;2.000;4,80\n450002;Dubois Frères;250;1.240,00\n"
+    (tmp_path / "parts.csv").write_bytes(table.encode("cp1252"))
+    app.load(tmp_path / "parts.csv", collection="parts")
+    assert "read parts.csv as cp1252" in caplog.text
+    assert retrieved(app, "What is the total quantity?", "parts") == ["2250"]
+    assert retrieved(app, "Which parts have the vendor Rüegg AG?", "parts") == ["450001"]
+
+
+def test_a_column_with_an_unclear_amount_is_named_and_no_other_is_added_up_for_it(app, write, caplog):
+    table = "Name,Net Price,Net Value\nAsh,1.250,about 40\nElm,2,250\nOak,3,30\n"
+    app.load(write("trees.csv", table), collection="trees")
+    assert "Net Value stays text, and cannot be added up, since about 40 is" in caplog.text
+    assert "the point of 1.250 is taken for a decimal one" in caplog.text
+    assert retrieved(app, "What is the total net value?", "trees") == []
+
+
+def test_a_column_of_ticks_is_true_or_not(app, write):
+    app.load(write("trees.csv", "Name,Felled\nAsh,X\nElm,\n"), collection="trees")
+    assert [retrieved(app, f"Is {name} felled?", "trees") for name in ("Ash", "Elm")] == [["yes"], ["no"]]
+
+
+def test_a_number_that_names_a_thing_is_no_measure_of_it(app, write):
+    app.load(write("bills.csv", "Name,PO #,Sum\nRent,4835,900\nFuel,5772,20\n"), collection="bills")
+    assert retrieved(app, "How many bills are over 100?", "bills") in ([], ["1"])

@@ -12,9 +12,10 @@ from urllib.parse import quote
 from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom.errors import InputError
-from wherefrom.ingest.cell_values import AMOUNT, values_of, with_iso_dates
+from wherefrom.ingest.cell_values import AMOUNT, has_decimal_commas, values_of, with_iso_dates
 from wherefrom.language.words import terms
 from wherefrom.read.data_tables import DataTable
+from wherefrom.read.encodings import is_unicode
 from wherefrom.read.files import MEDIA_TYPES
 from wherefrom.read.formats import content_of_file
 from wherefrom.vocab import RDF, RDFS, SKOS
@@ -22,6 +23,7 @@ from wherefrom.vocab import RDF, RDFS, SKOS
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 _KEY = re.compile(r"(?i)(?P<noun>\w.*?)[\s_]+(?:id|no\.?|number|ref\.?|reference|code|#)")  # "Claim No."
+_SERIAL = re.compile(r"\d{5,}")
 _NAME = re.compile(r"(?i)(?:(?P<noun>\w.*?)[\s_]+)?(?:name|title|description)")
 
 log = logging.getLogger(__name__)
@@ -34,6 +36,10 @@ def table_triples(path: Path, data: bytes, location: str) -> Iterator[Triple]:
         raise InputError("it has no table with a header and rows")
     for omission in content.omitted:
         log.warning("%s: %s", path.name, omission)
+    if content.encoding and not is_unicode(content.encoding):
+        log.warning(
+            "read %s as %s; if its letters come out wrong, save it as UTF-8", path.name, content.encoding
+        )
     seen: Counter[str] = Counter()
     for table in content.tables:
         seen[table.sheet] += 1
@@ -57,16 +63,19 @@ def _triples(table: DataTable, base: str, file: str) -> Iterator[Triple]:
         if cells and _are_names(cells)
     ]
     naming = [cells for heading, cells in keys if _is_naming(heading or "", nouns)]
-    names = [*naming[:1], *(cells for _, cells in keys[:1])] or [
-        tuple(f"row {number}" for number, _ in table.rows)
-    ]
+    codes = [*filter(_are_serials, columns[:1]), *(cells for _, cells in keys)]
+    names = [*naming[:1], *codes[:1]] or [tuple(f"row {number}" for number, _ in table.rows)]
     for node, *own in zip(nodes, *names, strict=True):
         yield Triple(node, RDF.type, kind)
         yield from _names(node, own)
+    decimal_commas = has_decimal_commas(columns)
     for number, cells in enumerate(columns, 1):
         heading = "".join(table.header[number - 1 : number]) or f"column {number}"
-        predicate, (values, unit) = NamedNode(f"{base}col={number}"), values_of(cells)
-        yield from _names(predicate, [f"{heading} ({unit})" if unit else heading, heading])
+        predicate, (values, unit) = (
+            NamedNode(f"{base}col={number}"),
+            values_of(cells, heading, decimal_commas=decimal_commas),
+        )
+        yield from _names(predicate, [f"{heading} ({unit})" if unit not in heading else heading, heading])
         yield from (Triple(node, predicate, each) for node, each in zip(nodes, values, strict=True) if each)
 
 
@@ -85,6 +94,12 @@ def _is_naming(heading: str, nouns: Sequence[str]) -> bool:
 def _are_names(cells: Sequence[str]) -> bool:
     is_text = all(any(map(str.isalpha, cell)) and not AMOUNT.fullmatch(cell) for cell in cells)
     return is_text and _are_distinct(cells)
+
+
+def _are_serials(cells: Sequence[str]) -> bool:
+    """Such as the numbers of orders."""
+    is_even = len(set(map(len, cells))) == 1
+    return is_even and all(map(_SERIAL.fullmatch, cells)) and _are_distinct(cells)
 
 
 def _are_distinct(cells: Sequence[str]) -> bool:

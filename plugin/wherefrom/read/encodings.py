@@ -1,6 +1,7 @@
 """Which encoding a document's bytes are in."""
 
 import codecs
+import re
 
 from wherefrom.errors import InputError, UsageError
 from wherefrom.language.text import check_not_binary, clean, decode, without_colours
@@ -40,4 +41,6 @@ def _detected(data: bytes) -> str:
         return "utf-8"
     import chardet
 
+    if "\0" not in text:  # in a table, the few cells that tell are lost among codes and figures
+        data = b" ".join(dict.fromkeys(each for each in re.split(rb"[;\t\r\n]", data) if not each.isascii()))
     return chardet.detect(data, include_encodings=_USUAL.split(), max_bytes=len(data))["encoding"] or "utf-8"

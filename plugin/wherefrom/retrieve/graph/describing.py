@@ -35,7 +35,7 @@ _OPERATORS = {
 }
 _OF_DATES = {"<": "is before", "<=": "is not after", ">": "is after", ">=": "is not before"}
 _MOST_NAMES = 4
-_ONE_OF = "one of the "
+ONE_OF = "one of the "
 _NUMBER = re.compile(r"-?\d[\d.-]*")
 
 
@@ -151,7 +151,7 @@ class PlanWords:
         ):
             return clauses[0].removeprefix("that is the ")
         if not self._names(thing) and _ends_in_s(head):  # as the name of a table does
-            head = _ONE_OF + head
+            head = ONE_OF + head
         return f"{head} {' and '.join(clauses)}".strip()
 
     def _clause(self, thing: int, step: Step, far: int) -> str | None:
@@ -248,12 +248,12 @@ def _ends_in_s(text: str) -> bool:
 
 def _a(phrase: str) -> str:
     return (
-        phrase if phrase.startswith(_ONE_OF) else f"{'an' if phrase[:1].lower() in 'aeiou' else 'a'} {phrase}"
+        phrase if phrase.startswith(ONE_OF) else f"{'an' if phrase[:1].lower() in 'aeiou' else 'a'} {phrase}"
     )
 
 
 def _no(phrase: str) -> str:
-    return f"n{phrase}" if phrase.startswith(_ONE_OF) else f"no {phrase}"
+    return f"n{phrase}" if phrase.startswith(ONE_OF) else f"no {phrase}"
 
 
 def _listed(items: list[str], joiner: str) -> str:

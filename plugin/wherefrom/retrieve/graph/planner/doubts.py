@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from wherefrom.index.graph.summary import NUMBER
 from wherefrom.language.english import PREPOSITIONS
 from wherefrom.model.plan import AVERAGE, COUNT, MAXIMUM, MINIMUM, SUM
 from wherefrom.retrieve.graph.planner.answer_kinds import CLASSLESS
-from wherefrom.retrieve.graph.planner.cues import BEYOND, COMPARISON, DIMENSIONS, EXTREME, NOT, TEXT
+from wherefrom.retrieve.graph.planner.cues import BEYOND, COMPARISON, EXTREME, NOT, TEXT
 from wherefrom.retrieve.graph.planner.fit import guesses
+from wherefrom.retrieve.graph.planner.misreadings import misreadings
 from wherefrom.retrieve.graph.planner.paths import PLAIN, TELLING, THROUGH, TO_NAME, TO_VALUE
 from wherefrom.retrieve.graph.planner.periods import relative_day, unkept_period
 from wherefrom.retrieve.graph.planner.quantifiers import is_an_alternative, said_of_all
@@ -18,20 +18,17 @@ from wherefrom.retrieve.graph.planner.senses import (
     ATTRIBUTE,
     CATEGORY,
     CLASS,
-    FAIR_GUESS,
+    POOR_GUESS,
+    RELATED_VERB,
     RELATION,
     VALUE,
     Sense,
 )
 from wherefrom.retrieve.graph.planner.subjects import LEFT_OUT
-from wherefrom.retrieve.graph.planner.value_kinds import MONEY
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, MOST_WORDS, Word
 
-_POOR_GUESS = 0.38  # the cosine between a word and a term
 _SYNONYM = 0.62
 _RELATED = 0.4  # the cosine from which a word may be about one of a plan's terms
-_RELATED_VERB = 0.3  # where other words name every step
-_PRICES = DIMENSIONS["cheap"].of or ()
 _NEVER_IGNORED = (COMPARISON, EXTREME, NOT, TEXT, BEYOND)
 _FLAWS = {
     "wrong kind": "the closest query gives the wrong kind of value",
@@ -75,8 +72,7 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
         yield "the closest query has a relation the other way round"
     yield from (flaw for name, flaw in _FLAWS.items() if features.get(name))
     yield from _of_what_is_shown(search, best)
-    yield from _of_another_measure(search, best)
-    yield from _of_a_narrower_class(search, best)
+    yield from misreadings(search, best)
     yield from _of_other_sentences(search, best)
     yield from _of_what_no_plan_says(search, best)
 
@@ -101,7 +97,7 @@ def _of_words(search: Search, best: ProposedPlan) -> Iterator[str]:
         if search.names_a_relation(word):
             return search.nearness(word.place, best.draft) < 1
         if wording.is_verb(word.place) and not features.get("unsaid:beside an unmatched word"):
-            return not has_step and search.nearness(word.place, best.draft) < _RELATED_VERB
+            return not has_step and search.nearness(word.place, best.draft) < RELATED_VERB
         return search.nearness(word.place, best.draft) < _RELATED
 
     if lacking := [word.written for word in (*filter(is_lacking, words), *_unmet_deed(search, best))]:
@@ -137,7 +133,7 @@ def _least_fit(search: Search, best: ProposedPlan, guess: Sense) -> float:
     """In a table, a word that is taken for its rows changes nothing, so it is as good as passed over."""
     is_focus = search.wording.token(guess.start - 1) in ("which", "what", "many")
     is_idle = guess.kind == CLASS and search.lexicon.is_one_table and not is_focus
-    return _SYNONYM if is_idle else _POOR_GUESS
+    return _SYNONYM if is_idle else POOR_GUESS
 
 
 def _of_other_sentences(search: Search, best: ProposedPlan) -> Iterator[str]:
@@ -188,47 +184,6 @@ def _of_what_is_shown(search: Search, best: ProposedPlan) -> Iterator[str]:
         yield "the closest query gives the time or place of something else"
     if word := _contradicted(search, best):
         yield f"the closest query takes {_quoted([word])} of a property that is called the opposite"
-
-
-def _of_another_measure(search: Search, best: ProposedPlan) -> Iterator[str]:
-    """The "tickets sold" are not what a ticket costs, nor does a "record count" say what is popular."""
-    wording, draft, lexicon = search.wording, best.draft, search.lexicon
-    column = draft.order or next(iter(draft.columns), None)
-    roles = [role - 1 for role in draft.slots[column.thing].roles if role > 0 and role % 2] if column else []
-    if not (column and roles and lexicon.knows_meanings) or column.aggregate == COUNT:
-        return
-    senses = [ref.sense for ref in draft.refs if ref.thing == column.thing and ref.sense]
-    if lexicon.schema.profile(roles[0] + 1).look != NUMBER or any(each.has_head for each in senses):
-        return
-    start = wording.asking or 0
-    graded = [(wording.token(cue.end - 1), cue.dimension.of) for cue in search.cues if cue.kind == EXTREME]
-    is_priced = wording.tokens[start : start + 3] in (("how", "much", "is"), ("how", "much", "are"))
-    is_money = lexicon.kind_of(roles[0]) == MONEY or lexicon.nearness(_PRICES, roles[0]) >= FAIR_GUESS
-    if not is_money and (is_priced or any(of == _PRICES for _, of in graded)):
-        yield f"the closest query takes “{lexicon.term(roles[0]).label}” for a price"
-    for word, of in graded:
-        if of == () and not senses and lexicon.nearness([word], roles[0]) < _POOR_GUESS:
-            yield f"nothing in the graph's closest query matches {_quoted([word])}"
-
-
-def _of_a_narrower_class(search: Search, best: ProposedPlan) -> Iterator[str]:
-    """The "venues" are not just the music venues, where others are stated only to be places."""
-    schema, draft = search.lexicon.schema, best.draft
-    for ref in draft.refs:
-        if (
-            ref.kind == CLASS
-            and ref.sense
-            and not ref.sense.is_meant
-            and draft.slots[ref.thing].named is None
-        ):
-            role, term = ref.sense.role, search.lexicon.term(ref.sense.role)
-            is_part = dict(ref.sense.features).get("term:missing")
-            wider = (each for each in schema.beside(role) if each < 0 and role in schema.stated_as(each))
-            if is_part and any(
-                each in schema.stated_as(each) and schema.share(each, role) < 1 for each in wider
-            ):
-                said = search.wording.written(ref.start, ref.end)
-                yield f"{_quoted([said])} may take in more than the class “{term.label}”"
 
 
 def names_nobody(search: Search, best: ProposedPlan, labels: Sequence[str]) -> str | None:

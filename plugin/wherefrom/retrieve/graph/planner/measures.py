@@ -257,7 +257,7 @@ class Measures:
             if step < 0 or step % 2 or self._paths.fit(roles, named, step)[0] < 0.1:
                 continue
             if self.is_a_measure(step):
-                found.append((step,))
+                found += [(step,)] * (not self._lexicon.is_an_identifier(step))
             elif (
                 not schema.is_literal(step + 1)
                 and schema.fan_out(step) < 1.5

@@ -14,6 +14,7 @@ from wherefrom.retrieve.graph.checking import anchors
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.planner.doubts import doubts, left_apart, names_nobody
 from wherefrom.retrieve.graph.planner.fit import guesses, signs_of_fit
+from wherefrom.retrieve.graph.planner.misreadings import rules_nothing_out
 from wherefrom.retrieve.graph.planner.mixed_units import in_one_unit
 from wherefrom.retrieve.graph.planner.paths import Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
@@ -77,7 +78,7 @@ def choose(search: Search, proposals: Sequence[ProposedPlan], view: View, limits
         run = Run(best.plan, view, limits.max_rows, _FEW_MATCHES if doubt else MOST_MATCHES)
     except StoppedError as cause:
         return Planned(None, doubt=doubt or f"the query was stopped: {cause}", named=named)
-    doubt = doubt or left_apart(search, best, len(run.rows))
+    doubt = doubt or left_apart(search, best, len(run.rows)) or rules_nothing_out(best.plan, view)
     asks_who = not doubt and wording.asks == "who" and len(best.plan.columns) == 1
     if asks_who and (cells := [cell for (cell,) in run.rows[:_MOST_COMPARED] if cell]):
         view.look_at(cells)

@@ -91,6 +91,11 @@ class Lexicon:
         """Whether its label says that it names a thing, as "branch name" does."""
         return self.term(role).label.endswith(("name", "title"))
 
+    def is_an_identifier(self, role: Role) -> bool:
+        return (
+            re.split(r"[\s_.]+", self._names(role)[0].lower().strip("."))[-1] in ENGLISH_WORDS["identifiers"]
+        )
+
     def kind_of(self, role: Role) -> str | None:
         """Of the values of a predicate, by the role of either end: see value_kinds.py."""
         return self._kinds.get(role & ~1) if role >= 0 else None

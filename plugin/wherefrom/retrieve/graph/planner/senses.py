@@ -21,7 +21,8 @@ Features = list[tuple[str, float]]
 
 CLASS, ATTRIBUTE, RELATION, VALUE, CATEGORY = "class", "attribute", "relation", "value", "category"
 KEY = "key"  # a relation that says only which classes it joins. Questions word those otherwise
-FAIR_GUESS = 0.55  # the cosine between a word and a term
+POOR_GUESS, FAIR_GUESS = 0.38, 0.55  # the cosine between a word and a term
+RELATED_VERB = 0.3  # that from which a verb may be about a predicate
 _LEAST_COSINE = 0.3
 _GENERAL_FIT = 0.6
 _WHO = 0.85  # how near people and firms are to it

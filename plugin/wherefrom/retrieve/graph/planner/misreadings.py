@@ -1,0 +1,134 @@
+"""Plans that have a term for every word, and yet take one of the words for something else than it says."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from wherefrom.index.graph.summary import DATE, NUMBER
+from wherefrom.model.plan import ABSENT, COUNT, REQUIRED, Plan
+from wherefrom.retrieve.graph.denials import is_no
+from wherefrom.retrieve.graph.planner.cues import DIMENSIONS, EXTREME
+from wherefrom.retrieve.graph.planner.predicate_match import root
+from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search
+from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CLASS, FAIR_GUESS, POOR_GUESS, RELATED_VERB
+from wherefrom.retrieve.graph.planner.value_kinds import MONEY
+from wherefrom.retrieve.graph.running import Run
+from wherefrom.retrieve.graph.view import View
+
+_PRICES, _SIZES = DIMENSIONS["cheap"].of or (), DIMENSIONS["large"].of
+
+
+def misreadings(search: Search, best: ProposedPlan) -> Iterator[str]:
+    for find in (_another_measure, _a_narrower_class, _another_label, _another_count, _an_idle_verb):
+        yield from find(search, best)
+
+
+def rules_nothing_out(plan: Plan, view: View) -> str | None:
+    """Every product is "the item of no order" if orders reach products only by way of their lines."""
+    tested = {plan.ruled_out_by(each.column.thing) for each in plan.all_conditions()}
+    for number, thing in enumerate(plan.things):
+        is_a_path = thing.kind or any(each.parent == number for each in plan.things)
+        if thing.presence == ABSENT and is_a_path and number not in tested:
+            things = (*plan.things[:number], thing._replace(presence=REQUIRED), *plan.things[number + 1 :])
+            if is_no(Run(Plan(things), view, 1)):
+                return "the closest query rules out what the graph never states of anything"
+    return None
+
+
+def _another_measure(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """The "tickets sold" are not what a ticket costs, nor does a "record count" say what is popular."""
+    wording, draft, lexicon = search.wording, best.draft, search.lexicon
+    column = draft.order or next(iter(draft.columns), None)
+    roles = [role - 1 for role in draft.slots[column.thing].roles if role > 0 and role % 2] if column else []
+    if not (column and roles and lexicon.knows_meanings) or column.aggregate == COUNT:
+        return
+    senses = [ref.sense for ref in draft.refs if ref.thing == column.thing and ref.sense]
+    look = lexicon.schema.profile(roles[0] + 1).look
+    if look not in (NUMBER, DATE) or any(each.has_head for each in senses):
+        return
+    start = wording.asking or 0
+    graded = [(wording.token(cue.end - 1), cue.dimension.of) for cue in search.cues if cue.kind == EXTREME]
+    is_priced = wording.tokens[start : start + 3] in (("how", "much", "is"), ("how", "much", "are"))
+    is_money = lexicon.kind_of(roles[0]) == MONEY or lexicon.nearness(_PRICES, roles[0]) >= FAIR_GUESS
+    if not is_money and (is_priced or any(of == _PRICES for _, of in graded)):
+        yield f"the closest query takes “{lexicon.term(roles[0]).label}” for a price"
+    for word, of in graded:
+        if of == _SIZES and look == DATE:
+            yield f"the closest query takes “{word}” of a date"
+        if of == () and not senses and lexicon.nearness([word], roles[0]) < POOR_GUESS:
+            yield f"nothing in the graph's closest query matches “{word}”"
+
+
+def _a_narrower_class(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """The "venues" are not just the music venues, where others are stated only to be places."""
+    schema, draft = search.lexicon.schema, best.draft
+    for ref in draft.refs:
+        if (
+            ref.kind == CLASS
+            and ref.sense
+            and not ref.sense.is_meant
+            and draft.slots[ref.thing].named is None
+        ):
+            role, term = ref.sense.role, search.lexicon.term(ref.sense.role)
+            is_part = dict(ref.sense.features).get("term:missing")
+            wider = (each for each in schema.beside(role) if each < 0 and role in schema.stated_as(each))
+            if is_part and any(
+                each in schema.stated_as(each) and schema.share(each, role) < 1 for each in wider
+            ):
+                said = search.wording.written(ref.start, ref.end)
+                yield f"“{said}” may take in more than the class “{term.label}”"
+
+
+def _another_label(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """The "net value" is not the "Net Price" beside a "Net Value", nor is "unpaid" whether it is paid."""
+    wording, lexicon = search.wording, search.lexicon
+    for ref in best.draft.refs:
+        if (
+            ref.kind == ATTRIBUTE
+            and ref.sense
+            and not ref.sense.has_head
+            and ref.end not in best.draft.taken()
+        ):
+            said, own = " ".join(wording.tokens[ref.start : ref.end + 1]), lexicon.term(ref.sense.role).label
+            others = lexicon.with_root(root(wording.token(ref.end)))
+            if said != own and any(each.role >= 0 and each.label == said for each in others):
+                yield f"the closest query has “{own}” for “{said}”"
+        if not ref.truth and ref.thing not in best.draft.tested():
+            yield f"the closest query makes no condition of “{wording.written(ref.start, ref.end)}”"
+
+
+def _another_count(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """How many orders were created is not by how many people, and a "number of employees" is not one."""
+    draft, schema, wording = best.draft, search.lexicon.schema, search.wording
+    if [each.aggregate for each in draft.columns] != [COUNT] or not draft.slots[draft.columns[0].thing].roles:
+        return
+    counted = draft.columns[0].thing
+    role = draft.slots[counted].roles[0]
+    for noun, after in pairwise(each for each in draft.refs if each.sense):
+        is_asked = noun.kind == CLASS and wording.token(noun.start - 1) == "many" and after.start > noun.end
+        if is_asked and after.thing == counted and schema.is_literal(role) and schema.widest(role) > 1:
+            yield "the closest query counts other things than those that are asked about"
+    numbers = (each for each in schema.beside(role) if each >= 0 and schema.profile(each + 1).look == NUMBER)
+    if (
+        best.features.get("count:of one")
+        and not schema.is_named(role)
+        and any(each % 2 == 0 for each in numbers)
+    ):
+        yield "the closest query counts the node that holds a number, and does not give that number"
+
+
+def _an_idle_verb(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """Who owns the maker is not the maker, and who approved an invoice is not just anyone on it."""
+    wording, draft = search.wording, best.draft
+    if wording.asks != "who" or wording.asking is None or len(draft.columns) != 1:
+        return
+    place, shown = wording.asking + 1, draft.columns[0].thing
+    verb = next(
+        (each for each in draft.refs if each.start == place and each.sense and each.sense.is_meant), None
+    )
+    if verb and wording.token(wording.asking) == "who":
+        is_its_object = wording.token(place + 1) == "the" and any(
+            each.start == place + 2 and each.thing == shown for each in draft.refs
+        )
+        is_unmet = verb.kind == CLASS and verb.thing != shown and search.nearness(place, draft) < RELATED_VERB
+        if is_its_object or is_unmet:
+            yield f"nothing in the graph's closest query matches “{wording.written(place, place + 1)}”"
