@@ -20,6 +20,13 @@ GRAPH = """
 :o1 a :Order ; :orderedItem [ a :OrderItem ; :orderedItem :harp ] .
 :c a :Dataset ; rdfs:label "Bookings" ; :personalData true ; :byteSize 900 .
 :d a :Dataset ; rdfs:label "Set Lists" ; :personalData false ; :byteSize 100 .
+:ann a :Person ; rdfs:label "Ann Reyes" ; :worksFor :orrin .
+:bo a :Person ; rdfs:label "Bo Lind" ; :worksFor :orrin .
+:ramGB rdfs:label "memory (GB)" . :VirtualMachine skos:altLabel "VM" .
+:v1 a :VirtualMachine ; rdfs:label "Alder" ; :ramGB 8 ; :cores 16 .
+:v2 a :VirtualMachine ; rdfs:label "Birch" ; :ramGB 64 ; :cores 2 .
+:i1 a :Incident ; rdfs:label "Blackout" ; :openedOn "2026-02-20" ; :resolvedBy :ann .
+:r1 a :Review ; :rating 4 . :r2 a :CriticReview ; :rating 2 .
 """
 
 
@@ -42,6 +49,15 @@ def app(tmp_path_factory):
         ("How many clubs are there?", []),
         ("Which instruments have a weight over 50?", []),
         ("Which dataset is the most popular?", []),
+        ("Who works for Orrin?", ["Ann Reyes", "Bo Lind"]),
+        ("Who does Ann Reyes work for?", ["Orrin"]),
+        ("Who works for Ann Reyes?", []),
+        ("How many VMs are there?", ["2"]),
+        ("Which VM has the most RAM?", ["Birch"]),
+        ("When was Blackout opened?", ["2026-02-20"]),
+        ("When was Blackout resolved?", []),
+        ("How many critic reviews are there?", ["1"]),
+        ("How many reviews are there?", []),
     ],
 )
 def test_what_is_answered(app, question, values):
@@ -57,6 +73,7 @@ def test_what_is_answered(app, question, values):
         ("How many employees does Orrin have?", "85"),
         ("Who owns the maker of the Harp?", "Maro"),
         ("Which instruments have never been ordered?", "Fife"),
+        ("Who works with Ann Reyes?", "Bo Lind"),
     ],
 )
 def test_a_plan_that_is_only_like_the_question_is_no_answer(app, question, value):

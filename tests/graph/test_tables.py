@@ -162,3 +162,41 @@ def test_a_column_of_ticks_is_true_or_not(app, write):
 def test_a_number_that_names_a_thing_is_no_measure_of_it(app, write):
     app.load(write("bills.csv", "Name,PO #,Sum\nRent,4835,900\nFuel,5772,20\n"), collection="bills")
     assert retrieved(app, "How many bills are over 100?", "bills") in ([], ["1"])
+
+
+INVOICES = """Invoice No,Customer,Balance,Method,Status
+A-1,Ash Foods,$900,Check,Paid
+A-2,Elm Hotels,$600,Card,Paid
+A-3,Elm Hotels,$500,,Open
+A-4,Oak Farms,$10,Card,Paid
+A-5,Oak Farms,$20,Check,Paid
+A-6,Oak Farms,$30,Card,Open
+A-7,Yew Tools,$0,Card,Paid
+"""
+
+
+@pytest.fixture(scope="module")
+def invoices(tmp_path_factory):
+    file = tmp_path_factory.mktemp("table") / "invoices.csv"
+    file.write_text(INVOICES, "utf-8")
+    with Wherefrom(file.with_name("store")) as opened:
+        opened.load(file)
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("question", "values"),
+    [
+        ("How many invoices were paid by check?", ["2"]),
+        ("top 2 customers by balance", ["Ash Foods", "Elm Hotels"]),
+        ("Which customer has the highest total balance?", ["Elm Hotels"]),
+        ("Which customer has the invoice with the highest balance?", ["Ash Foods"]),
+        ("Which customer has the highest balance?", []),
+    ],
+)
+def test_a_light_verb_as_a_value_and_a_ranking_by_an_amount(invoices, question, values):
+    assert retrieved(invoices, question) == values
+
+
+def test_a_missing_cell_keeps_its_place_under_the_headings(invoices):
+    assert "A-3, (none), Open" in invoices.ask("List each invoice with its method and its status.").answer

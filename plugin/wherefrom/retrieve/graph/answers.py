@@ -152,10 +152,10 @@ def _value(plan: Plan, row: ResultRow, view: View) -> str:
         return view.label(node)
 
     aggregates = [each.aggregate for each in plan.columns] or [None]
-    cells = zip(row, aggregates, strict=True)
-    # A count must not stand alone for the group that lacks the value.
-    kept = ((cell, aggregate) for cell, aggregate in cells if cell or (any(aggregates) and not aggregate))
-    return ", ".join(text(cell, aggregate) if cell else "(none)" for cell, aggregate in kept)
+    # A gap is marked, or the cells after it would stand under the wrong headings.
+    end = max(place for place, cell in enumerate(row, 1) if cell)
+    cells = zip(row[:end], aggregates, strict=False)
+    return ", ".join(text(cell, aggregate) if cell else "(none)" for cell, aggregate in cells)
 
 
 def _needed(witness: Witness) -> dict[Triple, set[NamedNode | None]]:

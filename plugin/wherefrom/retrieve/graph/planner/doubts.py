@@ -175,7 +175,8 @@ def _of_what_is_shown(search: Search, best: ProposedPlan) -> Iterator[str]:
         opening = wording.tokens[wording.asking or 0 : first.start]
         if opening[:1] == ("what",) and opening[-1] == "the" and first.thing in best.draft.tested():
             yield f"the closest query does not give {_quoted([wording.written(first.start, first.end)])}"
-    is_unsaid = features.get("when:of something unsaid") and features.get("skip:light term")
+    is_another_deed = features.get("skip:light term") or features.get("loose:relation verb")
+    is_unsaid = features.get("when:of something unsaid") and is_another_deed
     if is_unsaid or (
         wording.asks == "where"
         and features.get("meant:is a term")

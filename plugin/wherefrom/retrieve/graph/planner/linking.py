@@ -10,6 +10,7 @@ from pyoxigraph import Literal
 
 from wherefrom.index.graph.index import Index, Spelling
 from wherefrom.index.graph.indexing import name_tokens, spelt_out
+from wherefrom.language.english import PREPOSITIONS
 from wherefrom.language.words import written_words
 from wherefrom.model.plan import Node
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
@@ -180,7 +181,8 @@ class _Linker:
         nodes = list(
             dict.fromkeys(each.node for score, each in scored if score >= best - (0.11 if whole else 0.2))
         )
-        if (quality := best * self._plausibility(span)) > 0.1:
+        is_a_value = whole and all(isinstance(each, Literal) for each in nodes) and self._is_no_verb(span)
+        if (quality := best * (1.0 if is_a_value else self._plausibility(span))) > 0.1:
             yield Mention(span, tuple(nodes[: self._most]), quality, whole, len(nodes) > self._most)
 
     def _likeness(self, span: tuple[Word, ...], name: Spelling) -> float:
@@ -225,6 +227,13 @@ class _Linker:
             return 0.4 if len(span) == 1 else 0.7
         opens = span[0].opens and span[0].written[0].isupper()
         return 0.6 if self._has_capitals and not opens and not any(w.stands_out for w in span) else 1.0
+
+    def _is_no_verb(self, span: tuple[Word, ...]) -> bool:
+        """A light verb is a noun after a preposition: "paid by check", "on hold"."""
+        word, *others = span
+        is_governed = word.place > 0 and self._words[word.place - 1].token in PREPOSITIONS - {"to"}
+        is_light = word.is_light and not (others or word.is_aside or self._lexicon.is_vocabulary(word.token))
+        return is_governed and is_light
 
     def _is_rare(self, word: Word) -> bool:
         if word.is_function or word.is_light or self._lexicon.is_vocabulary(word.token):

@@ -166,6 +166,7 @@ class Measures:
                     features = [*near, *features, (f"measure:count for {cue.word}", 1), ("measure:count", 1)]
                     features += (
                         ("measure:how often", cue.dimension.of == ()),
+                        ("counts:amounts", thing == ref.other and self._is_the_key(draft, ref)),
                         (f"measure:count of earlier words for {cue.word}", ref.end <= cue.start),
                     )
                     yield Measure(features, draft, Column(thing, COUNT), _COUNTED, ref)
@@ -175,6 +176,10 @@ class Measures:
                 if owner is not None and owner not in seen:
                     seen.add(owner)
                     yield from self._implied(draft, cue, owner, ref, near)
+
+    def _is_the_key(self, draft: PlanDraft, ref: Ref) -> bool:
+        """The top customers "by balance" are not those who have a balance most often."""
+        return self.profile(draft, ref.column).look == NUMBER and self.wording.token(ref.start - 1) == "by"
 
     def _implied(self, draft: PlanDraft, cue: Cue, owner: int, ref: Ref, near: Features) -> Iterator[Measure]:
         """A value that no word names: the price for "cheapest", a price's amount, the year for "in 2016"."""

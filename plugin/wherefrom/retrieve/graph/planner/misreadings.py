@@ -1,15 +1,25 @@
 """Plans that have a term for every word, and yet take one of the words for something else than it says."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
 from wherefrom.index.graph.summary import DATE, NUMBER
-from wherefrom.model.plan import ABSENT, COUNT, REQUIRED, Plan
+from wherefrom.language.english import PREPOSITIONS
+from wherefrom.model.plan import ABSENT, COUNT, REQUIRED, SUM, Plan
+from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.denials import is_no
 from wherefrom.retrieve.graph.planner.cues import DIMENSIONS, EXTREME
 from wherefrom.retrieve.graph.planner.predicate_match import root
 from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search
-from wherefrom.retrieve.graph.planner.senses import ATTRIBUTE, CLASS, FAIR_GUESS, POOR_GUESS, RELATED_VERB
+from wherefrom.retrieve.graph.planner.senses import (
+    ATTRIBUTE,
+    CLASS,
+    FAIR_GUESS,
+    POOR_GUESS,
+    RELATED_VERB,
+    RELATION,
+)
 from wherefrom.retrieve.graph.planner.value_kinds import MONEY
 from wherefrom.retrieve.graph.running import Run
 from wherefrom.retrieve.graph.view import View
@@ -18,7 +28,15 @@ _PRICES, _SIZES = DIMENSIONS["cheap"].of or (), DIMENSIONS["large"].of
 
 
 def misreadings(search: Search, best: ProposedPlan) -> Iterator[str]:
-    for find in (_another_measure, _a_narrower_class, _another_label, _another_count, _an_idle_verb):
+    for find in (
+        _another_measure,
+        _a_narrower_class,
+        _an_unstated_subclass,
+        _another_label,
+        _another_count,
+        _an_idle_verb,
+        _a_verb_reversed,
+    ):
         yield from find(search, best)
 
 
@@ -29,9 +47,21 @@ def rules_nothing_out(plan: Plan, view: View) -> str | None:
         is_a_path = thing.kind or any(each.parent == number for each in plan.things)
         if thing.presence == ABSENT and is_a_path and number not in tested:
             things = (*plan.things[:number], thing._replace(presence=REQUIRED), *plan.things[number + 1 :])
-            if is_no(Run(Plan(things), view, 1)):
-                return "the closest query rules out what the graph never states of anything"
+            with suppress(StoppedError):  # there are too many to go through, so there are some
+                if is_no(Run(Plan(things), view, 1)):
+                    return "the closest query rules out what the graph never states of anything"
     return None
+
+
+def one_for_all(search: Search, best: ProposedPlan, rival: ProposedPlan) -> bool:
+    """The customer with the highest balance may be the one whose invoices add up to most, unless the question
+    speaks of a single invoice."""
+    draft, order = best.draft, best.draft.order
+    if not order or order.aggregate or not rival.plan.order or rival.plan.order.aggregate != SUM:
+        return False
+    slot = draft.slots[order.thing]
+    is_one = any(ref.thing == slot.parent for ref in draft.refs)
+    return not is_one and search.lexicon.kind_of(slot.roles[0]) == MONEY
 
 
 def _another_measure(search: Search, best: ProposedPlan) -> Iterator[str]:
@@ -76,6 +106,25 @@ def _a_narrower_class(search: Search, best: ProposedPlan) -> Iterator[str]:
             ):
                 said = search.wording.written(ref.start, ref.end)
                 yield f"“{said}” may take in more than the class “{term.label}”"
+
+
+def _an_unstated_subclass(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """A graph that uses a public vocabulary seldom has its axioms, by which a music event is an event."""
+    lexicon, schema = search.lexicon, search.lexicon.schema
+    for slot in best.draft.slots:
+        if slot.kind is None or slot.kind >= 0 or slot.named:
+            continue
+        term = lexicon.term(slot.kind)
+        own = {each for each in schema.beside(slot.kind) if each >= 0 and not lexicon.is_basic(each)}
+        for other in lexicon.with_root(root(term.label.rpartition(" ")[2])):
+            if (
+                other.role < 0
+                and other.label.endswith(f" {term.label}")
+                and schema.share(other.role, slot.kind) < 1
+                and own & schema.beside(other.role).keys()
+                and all(each in schema.beside(other.role) for each in slot.roles if each >= 0)
+            ):
+                yield f"the graph does not say whether “{other.label}” is a subclass of “{term.label}”"
 
 
 def _another_label(search: Search, best: ProposedPlan) -> Iterator[str]:
@@ -132,3 +181,12 @@ def _an_idle_verb(search: Search, best: ProposedPlan) -> Iterator[str]:
         is_unmet = verb.kind == CLASS and verb.thing != shown and search.nearness(place, draft) < RELATED_VERB
         if is_its_object or is_unmet:
             yield f"nothing in the graph's closest query matches “{wording.written(place, place + 1)}”"
+
+
+def _a_verb_reversed(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """Who works for Ann, or with her, is not whom Ann works for."""
+    if best.features.get("against:plain:before") and best.features.get("against:plain:after"):
+        for ref in (each for each in best.draft.refs if each.kind == RELATION and each.start):
+            label = search.lexicon.term(ref.sense.role).label.split() if ref.sense else []
+            if label[1:] and label[-1] in PREPOSITIONS and search.wording.token(ref.start) == label[0]:
+                yield "the closest query has a relation the other way round"

@@ -50,8 +50,7 @@ class Paths:
         return max((schema.fit(each, role) for each in own), default=0.0), True
 
     def _is_universal(self, role: Role) -> bool:
-        term = self._schema.term(role)
-        return role % 2 == 0 and (term == RDF.type or naming_rank(term) is not None)
+        return role % 2 == 0 and self._lexicon.is_basic(role)
 
     def _are_alike(self, role: Role) -> bool:
         """Whether a predicate joins things of one kind, so that only the wording tells its direction."""

@@ -14,7 +14,7 @@ from wherefrom.retrieve.graph.checking import anchors
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.planner.doubts import doubts, left_apart, names_nobody
 from wherefrom.retrieve.graph.planner.fit import guesses, signs_of_fit
-from wherefrom.retrieve.graph.planner.misreadings import rules_nothing_out
+from wherefrom.retrieve.graph.planner.misreadings import one_for_all, rules_nothing_out
 from wherefrom.retrieve.graph.planner.mixed_units import in_one_unit
 from wherefrom.retrieve.graph.planner.paths import Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
@@ -87,7 +87,9 @@ def choose(search: Search, proposals: Sequence[ProposedPlan], view: View, limits
     rivals: dict[str, list[float]] = {_AGREES: [1.0], _DIFFERS: [], _EMPTY: []}
     for rival, own in list(zip(proposals, odds, strict=True))[1 : 1 + _MOST_RIVALS]:
         if own > _LIKELY and run.rows and not doubt:
-            rivals[_compared(rival.plan, run, view, limits)].append(own)
+            rivals[verdict := _compared(rival.plan, run, view, limits)].append(own)
+            if verdict == _DIFFERS and one_for_all(search, best, rival):
+                doubt = "the question may mean the total of each, or the single highest or lowest; say which"
     agreeing, nearest = sum(rivals[_AGREES]), max(rivals[_DIFFERS], default=0.0)
     if nearest > _TIED * agreeing:
         doubt = "the question can be read as several queries of the graph, with different results"

@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
+from itertools import chain
 
 import numpy as np
 
 from wherefrom.catalog.labels import CAMEL_HUMP, local_name
 from wherefrom.index.graph.index import Index
 from wherefrom.index.graph.summary import Role
-from wherefrom.index.graph.terms import is_label, naming_rank, preferred
+from wherefrom.index.graph.terms import is_label, is_telling, naming_rank, preferred
 from wherefrom.inference.embedder import Embedder, Vectors
 from wherefrom.language.english import PREPOSITIONS
 from wherefrom.language.words import STOP_WORDS, stem, tokens
@@ -26,6 +27,7 @@ _PARTICIPLE = re.compile(r"ed$")
 _VERB = re.compile(r"(?:[^su]s|ed)$")
 _MOST_EMBEDDED = 600  # terms, the commonest first; the others are matched by spelling alone
 _MOST_KINDS = 40  # properties, the commonest first, whose values are looked at
+_LONGEST_INITIALS = 4  # with an "s", which the stemmer leaves on them
 _OCCASION = 0.5
 _GENERAL = 0.4
 _PEAK = 0.15  # by which a word is nearer to one predicate than to the others, if it means that one
@@ -90,6 +92,11 @@ class Lexicon:
     def is_naming(self, role: Role) -> bool:
         """Whether its label says that it names a thing, as "branch name" does."""
         return self.term(role).label.endswith(("name", "title"))
+
+    def is_basic(self, role: Role) -> bool:
+        """Whether it only gives a class or a name, as it may to things of every kind."""
+        term = self.schema.term(role)
+        return term == RDF.type or naming_rank(term) is not None
 
     def is_an_identifier(self, role: Role) -> bool:
         return (
@@ -176,6 +183,8 @@ class Lexicon:
         found = {other: 0.85 for other in self._by_root if _overlap(own, other)}
         if own not in self._by_root:
             found |= {root(short): 0.85 for short in self._shortened if _shortens(short, token)}
+        if len(token) <= _LONGEST_INITIALS and token[-1] == "s" and token[:-1] in self._whole:  # "VMs"
+            own = token[:-1]
         rests = (root(token.removeprefix(prefix)) for prefix in DENYING if token.startswith(prefix))
         found |= {rest: 0.85 for rest in rests if rest in self._by_root}
         return found | ({own: 1.0} if own in self._by_root else {})
@@ -227,6 +236,9 @@ class Lexicon:
     def _term(self, role: Role) -> GraphTerm:
         spellings = [*map(tokens, self._names(role))]
         spellings += filter(None, map(_without_unit, self._names(role)))
+        if is_telling((node := self.schema.term(role)).value):  # the "ramGB" that is labelled "memory"
+            coded = [each for each in tokens(CAMEL_HUMP.sub(" ", local_name(node))) if each not in UNITS]
+            spellings += [coded] * {*map(root, coded)}.isdisjoint(map(root, chain(*spellings)))
         words = spellings[0] or [""]
         subject_acts = words[-1] in PREPOSITIONS - {"by"} or bool(
             (_PARTICIPLE if words[1:] else _VERB).search(words[-1])

@@ -167,7 +167,8 @@ class Senses:
         is_own = lexicon.is_vocabulary(word.token) and not word.is_aside
         if (is_own or not word.is_light) and lexicon.names_a_relation(word.token):
             return [("skip", 1), ("skip:relation", 1)]
-        if word.is_light and not (named and is_unspaced(word.token)):
+        is_a_value = any(each.is_only(place) for each in names)
+        if word.is_light and not (named and (is_unspaced(word.token) or is_a_value)):
             return [
                 ("skip:light", 1),
                 (
@@ -188,7 +189,7 @@ class Senses:
             ("skip:term", lexicon.is_whole_name(word.token)),
             ("skip:part of term", is_term),
             ("skip:value", named),
-            ("skip:a likely value", not named and any(each.is_only(place) for each in names)),
+            ("skip:a likely value", not named and is_a_value),
             ("skip:verb" if self._wording.is_verb(place) else "skip:noun", 1),
             ("skip:focus", is_focus),
             ("skip:focus, and things have no class", is_focus and lexicon.has_untyped_nodes),
