@@ -16,11 +16,13 @@ REVIEW = f"# Review\n\n{FACTORY} The contract ends in 2029.\n"
 
 
 def choosing(*texts, reasoning="It names the supplier."):
-    """A scripted model's selection: for each text, the first edge that has it."""
+    """A scripted model's selection: for each text, the first edge whose own quote has it."""
 
     def reply(prompt):
         edges = offered(prompt)
-        chosen = [next(edge for edge in edges if text in str(edge)) for text in texts]
+        chosen = [
+            next(edge for edge in edges if text in str([edge["o"], edge.get("quotes")])) for text in texts
+        ]
         return jsonl(*({"id": edge["id"], "reasoning": reasoning} for edge in chosen))
 
     return reply
