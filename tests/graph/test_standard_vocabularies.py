@@ -7,6 +7,7 @@ from graph_support import PREFIXES, retrieved
 from wherefrom import Wherefrom
 
 GRAPH = """
+@prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
 :JazzClub rdfs:subClassOf :Place . :Concert rdfs:subClassOf :Event .
 :cellar a :JazzClub ; rdfs:label "The Cellar" . :loft a :Place ; rdfs:label "The Loft" .
 :a a :Concert ; rdfs:label "Blue Hour" ; :location :cellar ; :eventStatus :EventCancelled ; :seatsSold 40 ;
@@ -26,6 +27,10 @@ GRAPH = """
 :v1 a :VirtualMachine ; rdfs:label "Alder" ; :ramGB 8 ; :cores 16 .
 :v2 a :VirtualMachine ; rdfs:label "Birch" ; :ramGB 64 ; :cores 2 .
 :i1 a :Incident ; rdfs:label "Blackout" ; :openedOn "2026-02-20" ; :resolvedBy :ann .
+:probe a :Sensor ; rdfs:label "Probe" ; :calibrated "2025-01-05"^^xsd:date .
+:m1 a :Observation ; :madeBySensor :probe ; :resultTime "2025-06-03"^^xsd:date .
+:m2 a :Observation ; :madeBySensor :probe ; :resultTime "2025-06-04"^^xsd:date .
+:c :downloadURL <https://example.org/c.csv>, <https://example.org/c.json> .
 :r1 a :Review ; :rating 4 . :r2 a :CriticReview ; :rating 2 .
 """
 
@@ -58,6 +63,8 @@ def app(tmp_path_factory):
         ("When was Blackout resolved?", []),
         ("How many critic reviews are there?", ["1"]),
         ("How many reviews are there?", []),
+        ("How many observations were made on 3 June 2025?", ["1"]),
+        ("How many downloads does Bookings have?", []),
     ],
 )
 def test_what_is_answered(app, question, values):

@@ -200,3 +200,28 @@ def test_a_light_verb_as_a_value_and_a_ranking_by_an_amount(invoices, question, 
 
 def test_a_missing_cell_keeps_its_place_under_the_headings(invoices):
     assert "A-3, (none), Open" in invoices.ask("List each invoice with its method and its status.").answer
+
+
+JOBS = """WO No,Fitter,Site,Hours,Status
+W-1,Mary Johnson,Annex,4,On Hold
+W-2,Mary Johnson,Annex,4,On Hold
+W-3,Ahmed Khan,Annex,6,On Hold
+W-4,Ahmed Khan,Annex,3,Closed
+W-5,Wei Chen,Depot,5,Closed
+W-6,Wei Chen,Depot,2,Closed
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "values"),
+    [
+        ("How many work orders are closed?", ["3"]),
+        ("What are the hours of the work orders on hold?", ["W-1, 4", "W-2, 4", "W-3, 6"]),
+        ("What are the hours of the closed work orders?", ["2", "3", "5"]),
+        ("How many people are at the Annex?", []),
+    ],
+)
+def test_initials_equal_amounts_and_people_who_have_several_rows(tmp_path, write, question, values):
+    with Wherefrom(tmp_path / "store") as app:
+        app.load(write("jobs.csv", JOBS))
+        assert retrieved(app, question) == values

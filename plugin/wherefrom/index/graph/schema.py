@@ -137,6 +137,11 @@ class GraphSchema:
     def is_literal(self, role: Role) -> bool:
         return role >= 0 and role % 2 == 1 and self.profile(role).literal
 
+    def properties(self, role: Role, look: str) -> list[Role]:
+        """Those that some node with this role has, and whose values look so."""
+        own = (each for each in self.beside(role) if each >= 0 and each % 2 == 0)
+        return [each for each in own if self.profile(each + 1).look == look]
+
     def share(self, role: Role, other: Role) -> float:
         """Of the nodes that have the one role, the part that has the other."""
         return min(1.0, self.beside(role).get(other, 0) / max(self._total(role, "seen"), 1))

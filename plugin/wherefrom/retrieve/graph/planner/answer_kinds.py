@@ -116,14 +116,7 @@ class AnswerKinds:
 
     def _has_a_number(self, draft: PlanDraft) -> bool:
         roles = draft.slots[draft.columns[0].thing].roles
-        beside = self._schema.beside(roles[0]) if roles else ()
-        return (
-            sum(
-                each >= 0 and each % 2 == 0 and self._schema.profile(each + 1).look == NUMBER
-                for each in beside
-            )
-            == 1
-        )
+        return bool(roles) and len(self._schema.properties(roles[0], NUMBER)) == 1
 
     def _like_a_place(self, draft: PlanDraft, thing: int) -> float:
         if any(label.endswith((" in", " at", " on")) for label in self._measures.labels(draft, thing)):

@@ -173,9 +173,21 @@ class Measures:
             for owner in (
                 (ref.thing, ref.other) if ref.kind != VALUE else (draft.slots[ref.thing].parent, ref.thing)
             ):
-                if owner is not None and owner not in seen:
+                if (
+                    owner is not None
+                    and owner not in seen
+                    and not self._is_passed_over(draft, cue, ref, owner)
+                ):
                     seen.add(owner)
                     yield from self._implied(draft, cue, owner, ref, near)
+
+    def _is_passed_over(self, draft: PlanDraft, cue: Cue, ref: Ref, owner: int) -> bool:
+        """What was "made on 3 June" has that date, and not whoever made it."""
+        is_dated = cue.values and A_YEAR.match(cue.values[0]) and 0 <= cue.start - ref.end <= 1
+        if not is_dated or ref.kind != RELATION or owner != max(ref.thing, ref.other or 0):
+            return False
+        is_verb = self.wording.is_verb(ref.start) or self.wording.words[ref.start].is_light
+        return is_verb and any(map(self._schema.is_named, draft.slots[owner].roles))
 
     def _is_the_key(self, draft: PlanDraft, ref: Ref) -> bool:
         """The top customers "by balance" are not those who have a balance most often."""

@@ -6,10 +6,12 @@ from itertools import pairwise
 
 from wherefrom.index.graph.summary import DATE, NUMBER
 from wherefrom.language.english import PREPOSITIONS
+from wherefrom.language.words import stem
 from wherefrom.model.plan import ABSENT, COUNT, REQUIRED, SUM, Plan
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.denials import is_no
 from wherefrom.retrieve.graph.planner.cues import DIMENSIONS, EXTREME
+from wherefrom.retrieve.graph.planner.fit import guesses
 from wherefrom.retrieve.graph.planner.predicate_match import root
 from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search
 from wherefrom.retrieve.graph.planner.senses import (
@@ -20,11 +22,12 @@ from wherefrom.retrieve.graph.planner.senses import (
     RELATED_VERB,
     RELATION,
 )
-from wherefrom.retrieve.graph.planner.value_kinds import MONEY
+from wherefrom.retrieve.graph.planner.value_kinds import MONEY, PERSON
 from wherefrom.retrieve.graph.running import Run
 from wherefrom.retrieve.graph.view import View
 
 _PRICES, _SIZES = DIMENSIONS["cheap"].of or (), DIMENSIONS["large"].of
+_REPEATED = 1.5  # rows for each name; namesakes alone give fewer
 
 
 def misreadings(search: Search, best: ProposedPlan) -> Iterator[str]:
@@ -34,6 +37,8 @@ def misreadings(search: Search, best: ProposedPlan) -> Iterator[str]:
         _an_unstated_subclass,
         _another_label,
         _another_count,
+        _rows_for_people,
+        _a_loose_guess,
         _an_idle_verb,
         _a_verb_reversed,
     ):
@@ -156,13 +161,47 @@ def _another_count(search: Search, best: ProposedPlan) -> Iterator[str]:
         is_asked = noun.kind == CLASS and wording.token(noun.start - 1) == "many" and after.start > noun.end
         if is_asked and after.thing == counted and schema.is_literal(role) and schema.widest(role) > 1:
             yield "the closest query counts other things than those that are asked about"
-    numbers = (each for each in schema.beside(role) if each >= 0 and schema.profile(each + 1).look == NUMBER)
-    if (
-        best.features.get("count:of one")
-        and not schema.is_named(role)
-        and any(each % 2 == 0 for each in numbers)
-    ):
+    own = [ref.sense for ref in draft.refs if ref.thing == counted and ref.sense]
+    for term in (search.lexicon.term(each.role) for each in own if each.kind == RELATION):
+        if (
+            not any(each.has_head or each.is_meant for each in own)
+            and wording.token(own[0].start - 1) == "many"
+        ):
+            yield f"the closest query counts each “{term.label}”"
+    if best.features.get("count:of one") and not schema.is_named(role) and schema.properties(role, NUMBER):
         yield "the closest query counts the node that holds a number, and does not give that number"
+
+
+def _rows_for_people(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """How many people is not how many rows, where each person has several."""
+    lexicon, wording, draft = search.lexicon, search.wording, best.draft
+    place = (wording.asking or 0) + 2
+    is_asked = wording.token(place - 1) == "many" and stem(wording.token(place)) == stem("person")
+    if is_asked and lexicon.is_one_table and place not in draft.taken():
+        counted = (draft.slots[each.thing].roles for each in draft.columns if each.aggregate == COUNT)
+        people = [each.role + 1 for each in lexicon.terms if lexicon.kind_of(each.role) == PERSON]
+        repeats = people and all(lexicon.schema.fan_out(each) > _REPEATED for each in people)
+        if repeats and any(not any(map(lexicon.schema.is_literal, roles)) for roles in counted):
+            yield "the closest query counts rows, of which one person may have several"
+
+
+def _a_loose_guess(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """All verbs of time are near each other, so "published" may not pick "modified" from several dates. Nor
+    is a verb guessed for a "who" that it leads to no person."""
+    schema = search.lexicon.schema
+    for guess in (each for each in guesses(search, best) if each.fit < FAIR_GUESS and each.role >= 0):
+        dates = schema.properties(guess.role, DATE)
+        is_a_date = (
+            guess.role in dates
+            and len(dates) > 1
+            and search.lexicon.is_vocabulary(search.wording.token(guess.start))
+        )
+        is_a_deed = (
+            guess.start - 1 == search.wording.asking and best.features.get("who:no agent", 0) > FAIR_GUESS
+        )
+        if is_a_date or (is_a_deed and guess.kind == RELATION):
+            said = search.wording.written(guess.start, guess.end)
+            yield f"nothing in the graph's closest query quite matches “{said}”"
 
 
 def _an_idle_verb(search: Search, best: ProposedPlan) -> Iterator[str]:
@@ -185,8 +224,8 @@ def _an_idle_verb(search: Search, best: ProposedPlan) -> Iterator[str]:
 
 def _a_verb_reversed(search: Search, best: ProposedPlan) -> Iterator[str]:
     """Who works for Ann, or with her, is not whom Ann works for."""
-    if best.features.get("against:plain:before") and best.features.get("against:plain:after"):
-        for ref in (each for each in best.draft.refs if each.kind == RELATION and each.start):
-            label = search.lexicon.term(ref.sense.role).label.split() if ref.sense else []
-            if label[1:] and label[-1] in PREPOSITIONS and search.wording.token(ref.start) == label[0]:
-                yield "the closest query has a relation the other way round"
+    senses = [each.sense for each in best.draft.refs if each.kind == RELATION and each.sense]
+    if len(senses) == 1 and all(best.features.get(f"against:plain:{side}") for side in ("before", "after")):
+        verb, *rest = search.lexicon.term(senses[0].role).label.split() or [""]
+        if rest and rest[-1] in PREPOSITIONS - {"by"} and search.wording.token(senses[0].start) == verb:
+            yield "the closest query has a relation the other way round"

@@ -72,7 +72,7 @@ def _unit_steps(plan: Plan, lexicon: Lexicon) -> Iterator[tuple[int, int, Step]]
         if own.step and own.parent is not None and profile_of(plan, thing, schema).look == NUMBER:
             number = schema.role(own.step)
             beside = [each for each in schema.beside(number) if each >= 0 and each % 2 == 0]
-            is_alone = sum(schema.profile(each + 1).look == NUMBER for each in beside) == 1
+            is_alone = len(schema.properties(number, NUMBER)) == 1
             units = (each for each in beside if _is_unit_of(each, number, lexicon, is_alone=is_alone))
             yield from ((thing, own.parent, schema.step(each)) for each in units)
 

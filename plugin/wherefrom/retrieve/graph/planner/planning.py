@@ -1,16 +1,17 @@
 """Chooses a plan for a question, and notes all that speaks for and against it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import exp, log
 
 from pyoxigraph import NamedNode
 
 from wherefrom.index.graph.index import Index
+from wherefrom.index.graph.summary import NUMBER
 from wherefrom.inference.embedder import Embedder
 from wherefrom.model.edges import Limits
-from wherefrom.model.plan import Plan
-from wherefrom.retrieve.graph.checking import anchors
+from wherefrom.model.plan import Column, Plan
+from wherefrom.retrieve.graph.checking import anchors, fault
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.planner.doubts import doubts, left_apart, names_nobody
 from wherefrom.retrieve.graph.planner.fit import guesses, signs_of_fit
@@ -127,6 +128,7 @@ def choose(search: Search, proposals: Sequence[ProposedPlan], view: View, limits
         if word.is_aside and not word.is_function and word.place not in taken
     )
     if not doubt:
+        run = _with_owners(run, search, view, limits)
         run, doubt = in_one_unit(run, search.lexicon, view, limits.max_rows)
     is_cut = any(sense.mention and sense.mention.cut for sense in senses)
     return Planned(run, features, doubt, unmatched, named, words, is_cut, guessed, aside)
@@ -136,6 +138,23 @@ def named_in(search: Search) -> tuple[NamedNode, ...]:
     return tuple(
         node for each in search.mentions if each.is_sure for node in each.nodes if isinstance(node, NamedNode)
     )
+
+
+def _with_owners(run: Run, search: Search, view: View, limits: Limits) -> Run:
+    """A list of amounts in which equal ones fall together would not add up, so it then says whose each is."""
+    plan, lexicon = run.plan, search.lexicon
+    if len(plan.columns) != 1 or plan.top or any(each.aggregate for each in plan.all_columns()):
+        return run
+    own = plan.things[plan.columns[0].thing]
+    if own.parent is None or not own.step or search.wording.places("distinct") or len(run.rows) < 2:
+        return run
+    role = lexicon.schema.role(own.step)
+    is_amount = lexicon.schema.profile(role ^ 1).look == NUMBER and not lexicon.is_an_identifier(role)
+    whole = replace(plan, columns=(Column(own.parent), *plan.columns))
+    if not (is_amount and lexicon.schema.is_named(role)) or fault(whole, lexicon.schema):
+        return run
+    other = Run(whole, view, limits.max_rows)
+    return other if len(other.rows) > len(run.rows) else run
 
 
 def _compared(plan: Plan, run: Run, view: View, limits: Limits) -> str:

@@ -204,8 +204,18 @@ class Senses:
         """With the labels that shorten it to a letter before a later word: "fname" for "first … name"."""
         later = (root(word.token[0] + other.token) for other in self._words[word.place + 1 : word.place + 4])
         short = {found: 0.85 for found in later if len(found) > 3 and any(self._lexicon.with_root(found))}
+        short |= dict.fromkeys(self._initials_with(word), 0.85)
         likes = self._lexicon.like(word.token)
         return short | {found: fit for found, fit in likes.items() if fit == 1 or word.place not in self.cued}
+
+    def _initials_with(self, word: Word) -> Iterator[str]:
+        """The "WO" of "work orders", if a class is so called."""
+        for size in (2, 3):
+            for start in range(max(word.place - size + 1, 0), min(word.place, len(self._words) - size) + 1):
+                run = self._words[start : start + size]
+                initials = "".join(each.token[:1] for each in run)
+                if self._lexicon.names_a_class(initials) and not any(each.is_function for each in run):
+                    yield root(initials)
 
     def _kind(self, term: GraphTerm) -> str:
         return (
