@@ -84,3 +84,7 @@ def test_an_answer_with_no_sentence_that_follows_is_not_confirmed(app, server):
 def test_a_number_follows_only_from_the_same_number(claim, follows):
     chance = chance_of(Checker.load(), "The office opens at 09:30, three days a week.", claim)
     assert (chance >= FOLLOWS_FROM) is follows
+
+
+def test_a_number_is_not_found_inside_another_word():
+    assert chance_of(Checker.load(), "Send a written notice by phone.", "Envíe el aviso en 10 días.") == 0

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from wherefrom.inference.chat.knowledge import source_of
 from wherefrom.inference.checker import Checker
 from wherefrom.language.closed_classes import CARDINALS, ENGLISH, language_of
+from wherefrom.language.words import tokens
 from wherefrom.model.edges import Selection
 
 FOLLOWS_FROM = 0.2  # the checker's probability; benchmarks/entailment.py measures what each value catches
@@ -39,7 +40,7 @@ def chance_of(checker: Checker, premise: str, sentence: str, question: str = "")
     apart, so one that is neither quoted nor asked does not follow."""
     premise, claim = _THOUSANDS.sub("", premise), _THOUSANDS.sub("", _VERDICT.sub("", sentence))
     given = f"{premise} {_THOUSANDS.sub('', question)}"
-    spelled = {str(place) for place, word in enumerate(CARDINALS, 1) if word in given.lower()}
+    spelled = {str(place) for place, word in enumerate(CARDINALS, 1) if word in tokens(given)}
     if _numbers(claim) - _numbers(given) - spelled:
         return 0.0
     if len(claim.split()) < 3 or not language_of(premise) == language_of(claim) == ENGLISH:
