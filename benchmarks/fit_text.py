@@ -31,7 +31,7 @@ from wherefrom.retrieve.text import route_weights
 from wherefrom.retrieve.text.route_weights import WITH_VECTORS, WORDS_ONLY, RouteWeights
 from wherefrom.score import Scorer
 from wherefrom.score.text import KINDS, Contender, entries_of, leading_signs, ranked, with_far
-from wherefrom.score.verdicts import with_verdict
+from wherefrom.score.verdicts import with_agreement, with_verdict
 from wherefrom.score.weights import TEXT_FILE, Table
 from wherefrom.select.local import answering, select_locally
 from wherefrom.select.picks import selection_of
@@ -154,21 +154,25 @@ def _probabilities(
         (signs, case.is_answered_by(entries)) for signs, (case, entries) in zip(leading, best, strict=True)
     ]
     found = {f"{name}: confidence": linear.logistic(answers, _PROBABILITY_PENALTY)}
+    for_values = {"value": leading}
     if name == _CHECKED:
-        checker = Checker.load()
-        verdicts = (checker.answers(top.wording.question, [top.wording.text])[0] for _, (top, *_) in best)
+        tops, checker = [entries[0] for _, entries in best], Checker.load()
+        verdicts = [checker.verdicts(top.wording.question, [(top.wording.text, top.span)])[0] for top in tops]
         checked = [
-            (with_verdict(signs, odds, KINDS), is_right)
-            for (signs, is_right), odds in zip(answers, verdicts, strict=True)
+            (with_verdict(signs, verdict.odds, KINDS), is_right)
+            for (signs, is_right), verdict in zip(answers, verdicts, strict=True)
         ]
         found[f"{name}: checked"] = linear.logistic(checked, _PROBABILITY_PENALTY)
-    # Only a value that would be shown is judged, and a long gold string says little about a span.
-    values = [
-        (signs, _is_value(entries[0].span, case.line["answers"]))
-        for signs, (case, entries), (_, is_right) in zip(leading, best, answers, strict=True)
-        if entries[0].span and is_right
-    ]
-    return found | ({f"{name}: value": linear.logistic(values, _PROBABILITY_PENALTY)} if values else {})
+        for_values["checked value"] = list(map(with_agreement, leading, verdicts))
+    for table, known in for_values.items():
+        # Only a value that would be shown is judged, and a long gold string says little about a span.
+        values = [
+            (signs, _is_value(entries[0].span, case.line["answers"]))
+            for signs, (case, entries), (_, is_right) in zip(known, best, answers, strict=True)
+            if entries[0].span and is_right
+        ]
+        found |= {f"{name}: {table}": linear.logistic(values, _PROBABILITY_PENALTY)} if values else {}
+    return found
 
 
 def _is_value(span: str, answers: Sequence[str]) -> bool:
@@ -246,7 +250,7 @@ def fit_and_measure(
 ) -> None:
     both, bare = Scorer(Settings()), Scorer(Settings(ranker="none", reader="none"))
     models = (both.text.ranker, "scores"), (both.text.judge, "scores"), (both.text.reader, "read")
-    models += ((Checker.load(), "answers"),)
+    models += ((Checker.load(), "verdicts"),)
     memories = [Remembered(model, method, work) for model, method in models]
     tables: Tables = {family: {} for family in families}
     fit_scorer(plain, bare, tables, ["words"])

@@ -1,5 +1,7 @@
 """The sentence that is most like the question is not always the one that settles it."""
 
+import re
+
 import pytest
 from passages import answer, shown
 
@@ -45,6 +47,18 @@ The Tenant may end this lease early by giving the Landlord four months' written 
 ## Use
 
 2.3 The Tenant shall not store more than 50 litres of solvent.
+""",
+    "trustees.md": """# Trustees, spring session
+
+## Depots
+
+Mr Abara wanted the Selby depot to close in June. The trustees turned down the idea. The depot has six staff.
+
+## Other business
+
+1. The hall is let for £40 an evening.
+2. The grant from the county was £12,000.
+3. The caretaker will have a new boiler fitted at the landlord's cost.
 """,
     "rates.md": """# Day rates
 
@@ -112,3 +126,21 @@ def test_a_partys_own_right_is_not_doubted(papers, party):
 def test_a_row_is_no_answer_for_a_name_that_it_lacks(papers):
     assert papers.ask("What is the day rate for a joiner in Hull?").status != "answered"
     assert "£230" in answer(papers, "What is the day rate for a joiner in York?")
+
+
+@pytest.mark.parametrize("question", ["Is the Selby depot closing?", "When will the Selby depot close?"])
+def test_a_refusal_shows_that_the_sentence_before_was_a_proposal(papers, question):
+    trace = papers.ask(question)
+    assert "turned down the idea" in trace.answer and not trace.values
+    assert question.startswith("Is") or trace.status != "answered"
+
+
+def test_a_list_does_not_lend_its_amounts_to_one_item(papers):
+    trace = papers.ask("How much did the new boiler cost?")
+    assert trace.status != "answered"
+
+
+def test_no_sentence_is_quoted_twice(papers):
+    for question in ("Who may drive a van at night?", "How soon is a complaint passed on or replied to?"):
+        marks = re.findall(r"\[\d+\]", papers.ask(question).answer.partition("\n")[2])
+        assert marks and len(marks) == len(set(marks))

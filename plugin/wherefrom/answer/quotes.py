@@ -42,7 +42,7 @@ def quoted(chains: Sequence[Chain], numbers: Mapping[Triple, int], *, titled: bo
 
 def _set(unit: Unit, head: str, numbers: Mapping[Triple, int], said: set[Triple]) -> str:
     """An item has its lead-in again, even if that has been shown."""
-    is_flat = all(piece.opening.strip("…").strip(" ") == "" for piece in unit.pieces)
+    is_flat = all(not piece.opening.strip("… ") for piece in unit.pieces)
     pieces = [each for each in unit.pieces if not (is_flat and each.edge.triple in said)]
     said.update(piece.edge.triple for piece in pieces)
     text = "".join(f"{piece.opening}{_quote(piece)}[{numbers[piece.edge.triple]}]" for piece in pieces)

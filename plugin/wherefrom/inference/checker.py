@@ -1,9 +1,9 @@
 """The checker: FLAN-T5, asked in the words in which it was taught. It writes nothing. Only the chances of a
-few set replies are read, so no text can make it say anything else."""
+reply's first tokens are read, so no text can make it say anything else."""
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,17 @@ from wherefrom.inference.encoder import LONGEST_QUESTION, SAFETENSORS
 from wherefrom.inference.model_files import DEFAULTS, NONE, ModelFiles
 from wherefrom.settings import Settings
 
-_MOST_TOKENS = 512
+_MOST_TOKENS = 512  # as networks/t5.py builds it
 _START, _END = 0, 1  # T5's tokens
 _OR_REFUSE = '(If the question is unanswerable, say "unanswerable")'
 _VERDICTS = "yes", "no", "it is not possible to tell"
 _FOLLOWS = "Does the premise entail the hypothesis? OPTIONS: - yes - it is not possible to tell - no"
+
+
+class Verdict(NamedTuple):
+    odds: float  # the log odds that the text answers this question, and not only one that is like it
+    in_span: float  # the chance that its own answer would begin with a token of the reader's
+    likeliest: float  # and with its likeliest token
 
 
 class Checker(CrossEncoder):
@@ -34,13 +40,21 @@ class Checker(CrossEncoder):
             _fetch(name or DEFAULTS[cls.role])
 
     def answers(self, question: str, texts: Sequence[str]) -> list[float]:
-        """The log odds that each text answers this question, and not only one that is like it."""
-        ids = self.encoder.ids
+        return [each.odds for each in self.verdicts(question, [(text, "") for text in texts])]
+
+    def verdicts(self, question: str, spanned: Sequence[tuple[str, str]]) -> list[Verdict]:
+        """On each text, which comes with the span that the reader found in it."""
+        ids, found = self.encoder.ids, []
         asked = [*ids(question)[:LONGEST_QUESTION], *ids(_OR_REFUSE)]
         first, second, *_ = ids("unanswerable")  # the first token alone begins "unpaid" too
-        chances = (self._next(ids(text), asked, [first]) for text in texts)
-        refusals = np.clip([each[0, first] * each[1, second] for each in chances], 1e-6, 1 - 1e-6)
-        return list(np.log((1 - refusals) / refusals).tolist())
+        for text, span in spanned:
+            opening, after = self._next(ids(text), asked, [first])
+            refusal = np.clip(opening[first] * after[second], 1e-6, 1 - 1e-6)
+            opening[first] = 0
+            opening /= opening.sum()
+            figures = np.log((1 - refusal) / refusal), opening[sorted({*ids(span)})].sum(), opening.max()
+            found.append(Verdict(*map(float, figures)))
+        return found
 
     def follows(self, premise: str, claim: str) -> float:
         """The chance that the claim follows from the premise."""

@@ -10,7 +10,7 @@ _FILE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _LANGUAGES = {name: frozenset(fold(listed).split()) for name, listed in _FILE["languages"].items()}
 
 ENGLISH = "en"
-MONTHS = tuple[str, ...](_FILE["months"])
+MONTHS, AMENDING, DIVISIONS = (tuple[str, ...](_FILE[name]) for name in ("months", "amending", "divisions"))
 PAST = frozenset(_FILE["past"] + _FILE["status_labels"])
 QUESTION_WORDS, DEGREES, AUXILIARIES, SUBORDINATORS, ANAPHORS, CARDINALS, ORDINALS = (
     tuple[str, ...](_FILE[name])
@@ -26,8 +26,8 @@ QUESTION_WORDS, DEGREES, AUXILIARIES, SUBORDINATORS, ANAPHORS, CARDINALS, ORDINA
 )
 
 
-def any_of(name: str) -> str:
-    return rf"\b(?:{'|'.join(_FILE[name])})\b"
+def any_of(name: str, ending: str = "") -> str:
+    return rf"\b(?:{'|'.join(_FILE[name])}){ending}\b"
 
 
 _COURTESY = re.compile(
@@ -44,6 +44,11 @@ _TENTATIVE, _AMENDING, PROPOSING, ADOPTING = (
     re.compile(f"(?i){any_of(name)}") for name in ("tentative", "amending", "proposing", "adopting")
 )
 REFUSING = re.compile(rf"(?i)(?<!\bbe )(?<!\bis )(?<!\bare ){any_of('refusing')}")  # but not in a rule
+# The "proposal" of "The board rejected the proposal" is the sentence before, however that is worded.
+THE_PROPOSAL = re.compile(
+    rf"(?i)\b(?:the|this|that|his|her|their) {any_of('proposals')}(?! (?:to|for|that|of)\b)"
+)
+FUTURE = re.compile(rf"(?i){any_of('future')}")
 QUARTER = re.compile(rf"(?i)\bq([1-4])\b|\b({'|'.join(ORDINALS[:4])})[ -]quarter\b")
 _MONTH = re.compile(rf"(?<=\w ){any_of('months')}|^{any_of('months')}(?= \d)")
 

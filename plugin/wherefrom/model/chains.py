@@ -86,6 +86,8 @@ class Chain:
     doubt: str | None = None  # a cause for which it cannot be the answer, whatever its score
     unmatched: tuple[str, ...] = ()  # the question's words that it lacks
     later: tuple[Wording, ...] = ()  # of other chains, whose texts may change what it says
+    newer: tuple[Wording, ...] = ()  # of those from any other document with a later date
+    amending: tuple[Wording, ...] = ()  # and of those in which one cites its clause
     # The scorer sets these.
     share: float = 0.0  # the chance that it is the best of its retriever's chains
     confidence: float = 0.0  # the probability that an answer which leads with it is right

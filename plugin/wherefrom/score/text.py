@@ -18,7 +18,7 @@ from wherefrom.model.chains import RIVAL, Chain, Wording
 from wherefrom.model.edges import Retrieval
 from wherefrom.score.overtaking import overtaking
 from wherefrom.score.values import VALUE_FROM, with_value
-from wherefrom.score.verdicts import is_open, with_verdict
+from wherefrom.score.verdicts import is_open, with_agreement, with_verdict
 from wherefrom.score.weights import TEXT_FILE, Table, odds, probability, read_tables
 from wherefrom.settings import Settings
 
@@ -38,6 +38,8 @@ _SET = {
     "tentative": -2.0,
 }
 _MOST_WHEN_DOUBTED = 0.2
+_DENIED = 0.5  # the checker's log odds
+_OVERTAKEN = "a later text may change what the closest one says"
 
 
 @dataclass(eq=False)
@@ -99,19 +101,22 @@ class TextScorer:
         for each, chain in zip(kept, retrieval.quoted([each.chain for each in kept]), strict=True):
             each.chain = chain
         top = left[0]
-        for each in [top, *later] if later else ():
-            each.chain = replace(each.chain, doubt="a later text may change what the closest one says")
-        signs = leading_signs(left)
+        for each in kept if later else ():  # all, or the runner-up would take the place of what is outdated
+            each.chain = replace(each.chain, doubt=_OVERTAKEN)
+        signs, value = leading_signs(left), "value"
         confidence = probability(signs, self.tables[f"{turn.name}: confidence"])
         models: list[CrossEncoder] = [*self._models(wording)]
         checked = self.tables.get(f"{turn.name}: checked")  # there is one only if all three models have read
         is_checked = wording.is_english and is_open(confidence) and not top.chain.doubt
         if checked and is_checked and (checker := Checker.chosen(self._settings)):
-            (verdict,) = checker.answers(wording.question, [top.wording.text])
-            confidence = probability(with_verdict(signs, verdict, KINDS), checked)
-            top.said.append(f"The checker gave log odds of {verdict:.1f} that it answers this very question.")
+            (verdict,) = checker.verdicts(wording.question, [(top.wording.text, top.span)])
+            confidence = probability(with_verdict(signs, verdict.odds, KINDS), checked)
+            signs, value = with_agreement(signs, verdict), "checked value"
+            top.said.append(
+                f"The checker gave log odds of {verdict.odds:.1f} that it answers this very question."
+            )
             models.append(checker)
-        if top.span and confidence * probability(signs, self.tables[f"{turn.name}: value"]) >= VALUE_FROM:
+        if top.span and confidence * probability(signs, self.tables[f"{turn.name}: {value}"]) >= VALUE_FROM:
             top.chain = with_value(top.chain, top.span, {**top.chain.features, **top.signs})
         is_calibrated = wording.is_english and all(each.is_default for each in models)
         for each in dropped:
@@ -130,15 +135,34 @@ class TextScorer:
             yield Round(", ".join(each.role for each in models), self._read)
 
     def _overtaking(self, read: list[Contender], entries: list[Contender]) -> list[Contender]:
-        """The chain, if any, in which a later text gives another answer than the best one does."""
+        """The chain, if any, in which a later text amends the best one's clause, or gives another answer."""
         top, *others = read
-        later = [] if top.chain.doubt else [each for each in entries if each.wording in top.chain.later]
-        if rivals := [each for each in others[:1] if each in later and each.share >= RIVAL * top.share]:
-            return rivals if terms(rivals[0].span) != terms(top.span) else []
-        if not (later and top.span and self.ranker and self.reader):
+        if top.chain.doubt:
             return []
-        place = overtaking(top.wording, top.span, [each.wording for each in later], self.ranker, self.reader)
-        return [] if place is None else [later[place]]
+        if amending := [each for each in (*others, *entries) if each.wording in top.chain.amending]:
+            return amending[:1]
+        later, newer = (
+            [each for each in entries if each.wording in own] for own in (top.chain.later, top.chain.newer)
+        )
+        for rival in (each for each in others[:1] if each in (*later, *newer)):
+            if rival.share >= RIVAL * top.share and terms(rival.span) != terms(top.span):
+                return [rival]
+        ranker, reader = self.ranker, self.reader
+        for some in filter(None, (later, newer)):
+            if top.span and ranker and reader:
+                texts = [each.wording for each in some]
+                place = overtaking(top.wording, top.span, texts, ranker, reader, in_series=some is later)
+                if place is not None and (some is later or self._may_answer(texts[place])):
+                    return [some[place]]
+        return []
+
+    def _may_answer(self, wording: Wording) -> bool:
+        """Unless both the judge and the checker deny it."""
+        question, texts = wording.question, [wording.text]
+        if not self.judge or self.judge.scores(question, texts)[0] > 0:
+            return True
+        checker = Checker.chosen(self._settings)
+        return not checker or checker.answers(question, texts)[0] > _DENIED
 
     def _models(self, wording: Wording) -> list[Ranker | Reader]:
         """The default ones know only English."""

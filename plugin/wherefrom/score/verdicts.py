@@ -1,6 +1,9 @@
 """The last word on the leading chain, of text or of a graph: the checker's, where that could matter."""
 
 from collections.abc import Iterable, Mapping
+from math import log
+
+from wherefrom.inference.checker import Verdict
 
 _OPEN = 0.25, 0.95  # outside these, it hardly ever changes whether a question is answered
 
@@ -13,3 +16,13 @@ def with_verdict(signs: Mapping[str, float], odds: float, kinds: Iterable[str]) 
     """`kinds` are the signs on which it depends how far the checker can be trusted."""
     depending = {f"checker: {name}": signs.get(name, 0) * odds / 4 for name in kinds}
     return {**signs, "checker": odds / 4, **depending}
+
+
+def with_agreement(signs: Mapping[str, float], verdict: Verdict) -> dict[str, float]:
+    """For the reader's span, which is likelier right if the checker would give the same."""
+    own = {
+        "agrees": verdict.in_span,
+        "agrees at all": log(verdict.in_span + 0.01) / 2,
+        "sure": verdict.likeliest,
+    }
+    return {**signs, **{f"checker {name}": value for name, value in own.items()}}

@@ -1,10 +1,8 @@
 """Turns proposals into chains that can be scored: their signs, and their wording for the models."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-
-from pyoxigraph import NamedNode
 
 from wherefrom.catalog.edges import Source
 from wherefrom.index.arrays import Array
@@ -12,6 +10,7 @@ from wherefrom.language.closed_classes import ENGLISH, is_tentative, number_of, 
 from wherefrom.language.layout import NOTE_MARK, QUOTED
 from wherefrom.model.chains import Chain, Wording
 from wherefrom.model.text import Span
+from wherefrom.retrieve.text.amendments import clauses_cited
 from wherefrom.retrieve.text.doubts import Doubts
 from wherefrom.retrieve.text.outline import Outline, Sentence, ancestors
 from wherefrom.retrieve.text.parsed import ParsedQuestion
@@ -19,10 +18,11 @@ from wherefrom.retrieve.text.precedence import Precedence
 from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.routes import Routes
 from wherefrom.retrieve.text.signs import Signs
-from wherefrom.retrieve.text.titles import title_of
 from wherefrom.retrieve.text.units import Draft, Need, heading_path
 
 _LONGEST_HEAD = 200  # characters of a title, and of the headings under it
+
+Made = Sequence[tuple[Chain, Proposal]]
 
 
 class ChainMaker:
@@ -32,20 +32,20 @@ class ChainMaker:
         found: Routes,
         outline: Outline,
         sources: Mapping[int, Source],
-        dates: Mapping[NamedNode, str],
+        titles: Mapping[int, str],
+        precedence: Precedence,
         is_respelt: bool,
     ) -> None:
         self._asked, self._found, self._sources = asked, found, sources
         self._signs = Signs(asked, found, outline, is_respelt)
-        self._titles = {row: title_of(each, dates) for row, each in sources.items()}
+        self._titles, self._precedence = titles, precedence
         places = {row: (self._titles[row], own.origin.section or "") for row, own in sources.items()}
         firsts = (row for row, own in sources.items() if own.origin.chunk_index == 1)
         openings = {int(asked.index.document[row]): sources[row].text for row in firsts}
-        self._doubts, self._precedence = Doubts(asked, places, openings), Precedence(asked, places)
-        self._later = cache(self._precedence.later_than)
+        self._doubts, self._after = Doubts(asked, places, openings), cache(precedence.after)
         self._head = cache(self._head_of)
 
-    def of(self, proposed: Iterable[Proposal]) -> list[tuple[Chain, Proposal]]:
+    def of(self, proposed: Iterable[Proposal]) -> Made:
         """A text that a document repeats under one heading is proposed once."""
         distinct: dict[object, Proposal] = {}
         for each in proposed:
@@ -58,15 +58,30 @@ class ChainMaker:
             )
             distinct.setdefault(key, each)
         made = [(self._chain(each), each) for each in distinct.values()]
-        return [(self._with_later(chain, each.row, made), each) for chain, each in made]
+        return [(self._with_later(chain, each, made), each) for chain, each in made]
 
-    def _with_later(self, chain: Chain, row: int, made: Sequence[tuple[Chain, Proposal]]) -> Chain:
-        if not (rows := self._later(row)):
+    def _with_later(self, chain: Chain, proposal: Proposal, made: Made) -> Chain:
+        steps = (proposal.draft, *proposal.bridges)
+        if amending := tuple(each for step in steps for each in self._amending(step.core, made)):
+            chain = replace(chain, amending=amending)
+        if not self._after(proposal.row):
             return chain
-        others = (other for other, its in made if its.row in rows and not (other.doubt or its.bridges))
-        later = tuple(each.wording for each in others if each.wording)
+        rows = self._precedence.later_than(proposal.row)
+        later, newer = (tuple(_wordings(made, each)) for each in (rows, self._after(proposal.row) - rows))
         is_restated = bool(chain.wording and self._precedence.is_restated(chain.wording, later))
-        return replace(chain, later=later, features={**chain.features, "restated": is_restated})
+        return replace(chain, later=later, newer=newer, features={**chain.features, "restated": is_restated})
+
+    def _amending(self, sentence: Sentence, made: Made) -> Iterator[Wording]:
+        """The chains in which a later text cites the sentence's clause."""
+        rows = self._after(sentence.row)
+        numbers = self._numbers(sentence) if rows else ()
+        for chain, its in made if numbers else ():
+            if its.row in rows and chain.wording and not its.draft.is_list:
+                # Another document's "item 3" is as often its own.
+                cited = clauses_cited(its.draft.core.text).intersection(numbers)
+                is_cited = any("." in each or self._precedence.is_an_amendment(its.row) for each in cited)
+                if is_cited and self._precedence.may_cite(its.row, sentence.row):
+                    yield chain.wording
 
     def _chain(self, proposal: Proposal) -> Chain:
         draft, row = proposal.draft, proposal.row
@@ -83,12 +98,14 @@ class ChainMaker:
                 f"{self._path(draft.core)}: {shown.text[len(head) + 1 :]}".lstrip(": "),
             )
             shown = replace(shown, unnamed=unnamed)
-        numbers = self._numbers(draft.core)
+        numbers = self._numbers(draft.core) if self._asked.divisions else set()
         signs = self._signs.of(proposal, head, shown.text, subject, numbers)
         doubts = self._doubts.about(proposal, head, shown.text, numbers, signs)
         lacks &= ~(self._signs.thresholds.terms & bool(signs.get("in_band")))
         origin = self._sources[row].origin
         signs |= {"quoted": QUOTED in (origin.section or ""), "tentative": is_tentative(origin.title)}
+        if self._precedence.is_a_recital(row, draft.core.text):
+            doubts["recital"] = "the closest text says what was so before an amendment"
         if signs["polar_branches"]:
             doubts["polar_branches"] = "it takes a comparison to say yes or no"
         return Chain(
@@ -104,10 +121,7 @@ class ChainMaker:
         return self._asked.subject_of(sentence.row, sentence.text)
 
     def _numbers(self, sentence: Sentence) -> set[str | None]:
-        """Of the sections, clauses and items that it is in, if the question gives any. The "(3)" of § 6 is
-        not a section 3."""
-        if not self._asked.divisions:
-            return set()
+        """Of the sections, clauses and items that it is in. The "(3)" of § 6 is not a section 3."""
         markers = (each.marker for each in (sentence.paragraph, *ancestors(sentence.paragraph)))
         labels = (*heading_path(sentence, self._sources[sentence.row].origin.section), *markers)
         outer = {number_of(label) for label in labels if not label.startswith("(")} - {None}
@@ -123,6 +137,12 @@ class ChainMaker:
         title, path = self._titles[sentence.row][:_LONGEST_HEAD], self._path(sentence)
         subject = self._asked.spelled(self._subject(sentence) & ~self._asked.terms_in(f"{title} {path}"))
         return " › ".join(dict.fromkeys(filter(None, (" ".join(subject), title, path)))) + ":"
+
+
+def _wordings(made: Made, rows: set[int]) -> Iterator[Wording]:
+    """Of the chains in these chunks that could be an answer by themselves."""
+    own = (chain for chain, its in made if its.row in rows and not (chain.doubt or its.bridges))
+    return (each.wording for each in own if each.wording)
 
 
 def _laid_out(sentences: Sequence[Sentence]) -> tuple[str, dict[Sentence, Span]]:

@@ -11,9 +11,11 @@ from wherefrom.index.text.names import NameForm, index_words, keys_of
 from wherefrom.language.bands import amounts_in, is_an_amount
 from wherefrom.language.closed_classes import (
     ADOPTING,
+    FUTURE,
     PROPOSING,
     QUARTER,
     REFUSING,
+    any_of,
     divisions_in,
     months_in,
     quarters_in,
@@ -36,6 +38,8 @@ _CODE_AT_FIRST = re.compile(r"(?:The )?[A-Z]{1,4}-?\d+ [a-z]")
 _MINUTES, _WHY = re.compile(r"(?i)\b(?:minutes|meeting)\b"), re.compile(r"(?i)\bwhy\b")
 # "Class B", but no one's initial.
 _LETTERED = re.compile(r"\b([^\W\d]{3,}) ([A-HJ-Z])\b(?![.'’&/-]\w|\. [A-Z])")
+_PAST = re.compile(rf"(?i){any_of('past')}|\b\w{{2,}}ed\b")
+_DONE = re.compile(rf"(?i)who \w+ed\b|(?:who|when|where|how \w+(?: \w+)?)? ?{any_of('past')}")
 _INITIALS = re.compile("[A-Z]{2,4}s?")
 
 
@@ -61,6 +65,7 @@ class Doubts:
         self._months, self._quarters = {*months_in(asked.text)}, {*quarters_in(asked.text)}
         self._lettered = _LETTERED.findall(asked.text)
         self._asks_of_a_proposal = any(each.search(asked.text) for each in (PROPOSING, REFUSING, _WHY))
+        self._asks_what_was_done = bool(_DONE.match(asked.text)) and not FUTURE.search(asked.text)
         self._asked, self._codes = asked, codes_in(QUARTER.sub("", asked.text)) - asked.divisions
         self._amounts = {f"{end:.12g}" for each in amounts_in(asked.text) for end in (each.low, each.high)}
         names = _names_in(asked)
@@ -90,6 +95,8 @@ class Doubts:
             found["other_band"] = "the closest text is the rule for other amounts"
         if cause := self._not_adopted(proposal, is_polar=bool(signs.get("asks_polar"))):
             found["refused"] = cause
+        elif self._asks_what_was_done and _is_to_come(draft.core.text):
+            found["only_planned"] = "the closest text says what was to happen, and not that it did"
         if row := self._better_row(draft.core, head):
             found["other_row"] = f"the closest text is another row than “{row}”"
         elif name := self._name_of_no_row((*proposal.bridges, draft)[0].core, shown):
@@ -107,14 +114,14 @@ class Doubts:
     def _other_period(self, row: int, head: str, shown: str) -> str | None:
         if self._months and (dated := months_in(head)) and self._months.isdisjoint(dated + months_in(shown)):
             return "month"
-        own = quarters_in(" ".join(self._places[row])) if self._quarters else []
-        is_other = own and self._quarters.isdisjoint(own + quarters_in(shown.replace(head, "")))
-        return "quarter" if is_other else None
+        own = quarters_in(" ".join([*self._places[row], shown.replace(head, "")])) if self._quarters else []
+        return "quarter" if own and self._quarters.isdisjoint(own) else None
 
     def _not_adopted(self, proposal: Proposal, *, is_polar: bool) -> str | None:
         """In minutes, a proposal is no fact until a sentence says that it was agreed."""
         draft = proposal.draft
-        if not PROPOSING.search(draft.core.text) or self._asks_of_a_proposal:
+        is_put = PROPOSING.search(draft.core.text) or Need.OUTCOME in draft.needs.values()
+        if not is_put or self._asks_of_a_proposal:
             return None
         decisions = (each.text for each, need in draft.needs.items() if need in (Need.CORE, Need.OUTCOME))
         said = " ".join(decisions)
@@ -175,6 +182,16 @@ class Doubts:
             if (is_absent and is_identifier) or (is_replaced and len(code) > 2):
                 return code
         return None
+
+
+def _is_to_come(text: str) -> bool:
+    """Unless it reports that, as "The board agreed that it will" does.
+
+    >>> [*map(_is_to_come, ["It will open in May.", "Due to rain, Will Roe left."])]
+    [True, False]
+    """
+    found = FUTURE.search(text)
+    return bool(found and not _PAST.search(text[: found.start()]))
 
 
 def _other_letter(asked: list[tuple[str, str]], shown: str) -> str | None:

@@ -1,16 +1,17 @@
 """Pairs each sentence that could answer with the sentences that lead to it from the question."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 
 from wherefrom.catalog.edges import Source
 from wherefrom.language.layout import Kind
+from wherefrom.retrieve.text.amendments import clauses_cited
 from wherefrom.retrieve.text.outline import Outline, Sentence, descendants
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.routes import Routes, RouteStep
 from wherefrom.retrieve.text.units import Draft, Drafter, Need, can_answer
 
-_MOST = 60
+_MOST, _MOST_LATER = 60, 10
 _BEFORE = 2  # sentences, whose topic a sentence may take for granted
 _WORDS = 0.3  # what all of the question's words add to a sentence's promise, beside its chunk's cosine
 
@@ -30,7 +31,9 @@ def proposals(
     outline: Outline,
     sources: Mapping[int, Source],
     drafter: Drafter,
+    later: Container[int],
 ) -> Iterator[Proposal]:
+    """Further sentences are taken from the `later` chunks, if they could change the likeliest."""
     share = asked.weight / max(asked.weight.sum(), 1e-9)
     promise: dict[Sentence, tuple[float, int]] = {}
     for row in paths:
@@ -38,7 +41,11 @@ def proposals(
         for sentence in filter(can_answer, (each.head or each for each in outline.sentences[row])):
             promise.setdefault(sentence, (of_chunk + _WORDS * share @ asked.terms_in(sentence.text), row))
     ways: dict[int, list[Draft]] = {}
-    for sentence in sorted(promise, key=lambda each: -promise[each][0])[:_MOST]:
+    ranked = sorted(promise, key=lambda each: -promise[each][0])
+    rest = [each for each in ranked[_MOST:] if promise[each][1] in later]
+    citing = [each for each in rest if clauses_cited(each.text)]
+    bearing = [each for each in rest if asked.terms_in(each.text).any()]
+    for sentence in dict.fromkeys([*ranked[:_MOST], *citing[:_MOST], *bearing[:_MOST_LATER]]):
         row = promise[sentence][1]
         if row not in ways:
             ways[row] = [drafter.draft(_bridge(asked, outline, step)) for step in paths[row][1:]]
@@ -48,7 +55,9 @@ def proposals(
             (paths[row], ways[row]) if _adds(asked, ways[row], sentence, head) else ([RouteStep(row, 0)], [])
         )
         for draft in drafter.drafts(sentence):
-            if _is_list_wanted(asked, draft, head) or _cuts_what_is_asked(asked, draft, head):
+            if any(
+                unfit(asked, draft, head) for unfit in (_is_list_wanted, _is_item_wanted, _cuts_what_is_asked)
+            ):
                 continue
             # A PDF may print its title above its first clause.
             draft.needs = {
@@ -64,6 +73,15 @@ def _is_list_wanted(asked: ParsedQuestion, draft: Draft, head: str) -> bool:
     lead_ins = [each.text for each, need in draft.needs.items() if need == Need.LEAD_IN and each.introduces]
     is_one_item = draft.omitted and not draft.is_list and lead_ins and not asked.divisions
     return bool(is_one_item and asked.terms_in(" ".join([head, *lead_ins])).all())
+
+
+def _is_item_wanted(asked: ParsedQuestion, draft: Draft, head: str) -> bool:
+    """Whether it is a list that nothing introduces, of which only one item has to do with the question. The
+    others would lend it their amounts and names."""
+    if not draft.is_list or draft.core.introduces or draft.core.paragraph.kind != Kind.ITEM:
+        return False
+    bearing = {each.paragraph for each in draft.needs if asked.terms_in(each.text).any()}
+    return len(bearing) == 1 and not asked.terms_in(head).any()
 
 
 def _cuts_what_is_asked(asked: ParsedQuestion, draft: Draft, head: str) -> bool:

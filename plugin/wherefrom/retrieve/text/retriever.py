@@ -14,18 +14,21 @@ from wherefrom.inference.embedder import Embedder
 from wherefrom.language.closed_classes import without_courtesies
 from wherefrom.model.edges import RANKED_DOCUMENTS, Question, Retrieval
 from wherefrom.retrieve.text import route_weights
+from wherefrom.retrieve.text.amendments import amending_rows
 from wherefrom.retrieve.text.chains import ChainMaker
 from wherefrom.retrieve.text.outline import Outline, context_rows
 from wherefrom.retrieve.text.parsed import ParsedQuestion
+from wherefrom.retrieve.text.precedence import Precedence
 from wherefrom.retrieve.text.proposals import proposals
 from wherefrom.retrieve.text.quoting import Quoting
 from wherefrom.retrieve.text.reasons import Reasons
 from wherefrom.retrieve.text.routes import Routes, RouteSearch
 from wherefrom.retrieve.text.spelling import respelt
-from wherefrom.retrieve.text.titles import dates_of
+from wherefrom.retrieve.text.titles import dates_of, title_of
 from wherefrom.retrieve.text.units import Drafter
 
 _BY_ROUTE, _NEAREST = 8, 18  # chunks: the likeliest to be on the route, and the nearest in one step
+_AMENDED = 3  # of the likeliest chunks, for which changes are looked for
 _FAINTEST = 0.12  # the cosine of unrelated texts is seldom above it
 
 
@@ -63,9 +66,12 @@ class TextRetriever:
 
         outline = Outline(index, {row: sources[row] for row in around})
         drafter = Drafter(outline, question.limits)
-        proposed = proposals(asked, found, paths, outline, sources, drafter)
         dates = dates_of(sources)
-        made = ChainMaker(asked, found, outline, sources, dates, bool(slips)).of(proposed)
+        titles = {row: title_of(each, dates) for row, each in sources.items()}
+        precedence = Precedence(asked, sources, titles)
+        later = {each for row in rows[:_AMENDED] for each in precedence.after(row)}
+        proposed = proposals(asked, found, paths, outline, sources, drafter, later)
+        made = ChainMaker(asked, found, outline, sources, titles, precedence, bool(slips)).of(proposed)
         by_wording = {chain.wording: proposal for chain, proposal in made}
         return Retrieval(
             chains=tuple(chain for chain, _ in made),
@@ -98,7 +104,8 @@ class TextRetriever:
 def _worth_reading(asked: ParsedQuestion, found: Routes, starts: int) -> list[int]:
     near = asked.nearness
     others = (row for row in best(near, min(_NEAREST, starts)).tolist() if near[row] > 0 and starts > 1)
-    return list(dict.fromkeys([*list(found.chances)[:_BY_ROUTE], *others]))
+    routed = list(found.chances)[:_BY_ROUTE]
+    return list(dict.fromkeys([*routed, *others, *amending_rows(asked, routed[:_AMENDED])]))
 
 
 def _first_of_each_document(index: TextIndex, found: Routes) -> list[int]:

@@ -14,6 +14,7 @@ _SHORTEST = 3  # chunks; in a shorter document, every word runs through it
 _THROUGHOUT = 0.3  # the share of a document's chunks
 _OPENING = 40  # words, after the title and heading
 _MOST_OPENINGS = 200
+_MOST_CHUNKS = 40  # in which a word must have its capital, to be taken for a name
 
 
 def pervading(index: TextIndex, terms: Array, strength: Array) -> Array:
@@ -40,3 +41,16 @@ def opening_names(index: TextIndex, documents: Array) -> tuple[Array, Array]:
     ends = passages.word_starts[rows] + head + _OPENING * (passages.level[rows] <= BODY)
     kept = (words < ends[owner]) & passages.word_capital[words]
     return passages.word_term[words[kept]], owner[kept]
+
+
+def is_always_capital(index: TextIndex, term: int) -> bool | None:
+    """As "travel" is not, in the text of a "Travel Policy". None if only titles and headings have it."""
+    words = places_of(index, term)
+    return bool(index.passages.word_capital[words].all()) if len(words) else None
+
+
+def places_of(index: TextIndex, term: int) -> Array:
+    """Some of the words that are this term, outside titles and headings."""
+    passages = index.passages
+    words, _ = members(passages.word_starts, index.term_row[index.postings(term)][:_MOST_CHUNKS])
+    return np.asarray(words[(passages.word_term[words] == term) & (passages.word_sentence[words] > 0)])

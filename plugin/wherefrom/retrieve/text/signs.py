@@ -9,6 +9,7 @@ import numpy as np
 
 from wherefrom.index.arrays import Array
 from wherefrom.index.text.passages import Role
+from wherefrom.language.bands import amounts_in
 from wherefrom.language.closed_classes import AUXILIARIES, CARDINALS, DEGREES, QUESTION_WORDS
 from wherefrom.language.layout import Kind
 from wherefrom.language.words import fold, tokens
@@ -37,6 +38,7 @@ class Signs:
         self.thresholds = Thresholds(asked)
         self._asks = _question_word(asked)
         self._asks_a_clock = "what time" in asked.text.lower()
+        self._asks_how_much = "how much" in asked.text.lower()
         self._of_chunk = cache(self._chunk_signs)
         self._spread = cache(self._sentences_with)
         absent = asked.counts == 0
@@ -79,8 +81,9 @@ class Signs:
         is_named = asked.named > SURE
         leaned_on = " ".join(each.text for each, need in draft.needs.items() if need == Need.ANTECEDENT)
         codes = codes_in(shown) if self._codes else self._codes
+        said = core.text.removeprefix(core.paragraph.marker)  # the number of an item is no amount
         shapes = {
-            "number": bool(_NUMBER.search(core.text)),
+            "number": bool(_NUMBER.search(said)),
             "year": bool(_YEAR.search(core.text)),
             "name": bool(asked.other_names_in(core.text)),
         }
@@ -110,6 +113,7 @@ class Signs:
             "list": draft.is_list,
             "fragment": kind == Kind.TEXT and not (core.is_ended or draft.is_list),
             "refers_back": refers_back(core),
+            "no_amount": self._asks_how_much and not any(each.unit for each in amounts_in(said)),
             "no_clock": self._asks_a_clock and not _CLOCK.search(core.text),
             **banded,
             "linked": linked,

@@ -19,6 +19,9 @@ _IN_WORDS = re.compile(
     rf"(?: (?P<later>{_DAY})(?:\w\w)?)?,? {_YEAR}"
 )
 _OPENING = 200  # characters, within which a document gives its own date
+_LONGEST_DATELINE = 10  # words
+_LINE_END = re.compile(r"\n|\. (?=[A-Z])")
+_DATED = re.compile(rf"(?i){any_of('dating')}:? (?=(.{{20}}|.+))")
 
 Date = tuple[int, ...]  # the year, the month and the day, as far as they are given
 
@@ -36,6 +39,16 @@ def dates_of(sources: Mapping[int, Source]) -> dict[NamedNode, str]:
             if date := next((each for each in map(date_in, places) if len(each) > 1), None):
                 dates[origin.document] = " ".join([*map(str, date[2:]), MONTHS[date[1] - 1], str(date[0])])
     return dates
+
+
+def dateline(first: Source) -> Date:
+    """The day or month that a document gives as its own, by its first chunk. A date in running text is more
+    often that of what it tells of."""
+    origin, places = first.origin, list[str]()
+    for line in _LINE_END.split(first.text[: 2 * _OPENING]):
+        places += [line.partition("(")[0]] if len(line.split()) <= _LONGEST_DATELINE else _DATED.findall(line)
+    found = max(map(date_in, (origin.title, origin.section or "", origin.file_name, *places)), key=len)
+    return found if found[1:] else ()
 
 
 def title_of(source: Source, dates: Mapping[NamedNode, str]) -> str:

@@ -5,18 +5,18 @@ Each reads as well as the other as an answer, so the question's names must tell 
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain, takewhile
 
 import numpy as np
 
-from wherefrom.index.arrays import Array, firsts, members
+from wherefrom.index.arrays import Array, firsts
 from wherefrom.index.text.names import index_words, word
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.proposals import Proposal
+from wherefrom.retrieve.text.setting import is_always_capital
 from wherefrom.retrieve.text.titles import undated
 
-_MOST_CHUNKS = 40  # in which a word must have its capital, to be taken for a name
 _OPENING = 2  # chunks, in which a report says what it is about
 _EVERYWHERE = 0.5  # of the documents have the name of the organisation whose they are
 
@@ -29,7 +29,7 @@ class Twins:
     ) -> None:
         """`places` has the title and the section of each chunk that was found. `names` are the question's."""
         self._asked, self._places = asked, places
-        self._terms, self._is_name = cache(_terms), cache(self._is_always_capital)
+        self._terms, self._is_name = cache(_terms), cache(partial(is_always_capital, asked.index))
         self._titles = [*dict.fromkeys(self._terms(title) for title, _ in places.values())]
         self._sections = defaultdict[int, list[Terms]](list)  # by document
         for row, (_, section) in places.items():
@@ -118,14 +118,6 @@ class Twins:
         documents = self._asked.index.document
         having = documents[self._asked.strength[self._asked.terms_in(name)].all(axis=0)]
         return len(firsts(having)) <= max(_EVERYWHERE * (documents[-1] + 1), 1)
-
-    def _is_always_capital(self, term: int) -> bool | None:
-        """As "travel" is not, in the text of a "Travel Policy". None if only titles and headings have it."""
-        index = self._asked.index
-        passages = index.passages
-        words, _ = members(passages.word_starts, index.term_row[index.postings(term)][:_MOST_CHUNKS])
-        in_text = (passages.word_term[words] == term) & (passages.word_sentence[words] > 0)
-        return bool(passages.word_capital[words][in_text].all()) if in_text.any() else None
 
 
 def _last_definite(words: Sequence[str]) -> str:

@@ -13,6 +13,7 @@ from wherefrom.language.closed_classes import (
     ORDINALS,
     PROPOSING,
     REFUSING,
+    THE_PROPOSAL,
     any_of,
 )
 from wherefrom.language.layout import BODY, NOTE_MARK, Kind
@@ -206,12 +207,22 @@ def _decides(sentence: Sentence) -> bool:
 def _outcome(sentence: Sentence) -> list[Sentence]:
     """The last sentence of its paragraph that decides, before any other proposal is put. Failing that, the
     bare verdict with which the next paragraph opens, such as "Response: Not agreed."."""
-    if not PROPOSING.search(sentence.text) or _decides(sentence):
+    if _decides(sentence):
         return []
+    if not PROPOSING.search(sentence.text):
+        return [each for each in _after(sentence)[:1] if _refuses_it(each, sentence)]
     before_another = takewhile(lambda each: not _ANOTHER.match(each.text), _after(sentence))
     verdicts = (each.sentences[0] for each in _later(sentence.paragraph)[:1])
     bare = [each for each in verdicts if _decides(each) and len(each.text.split()) <= _LONGEST_LABEL]
     return [*filter(_decides, before_another)][-1:] or bare
+
+
+def _refuses_it(verdict: Sentence, sentence: Sentence) -> bool:
+    """Whether "the proposal" that it turns down can only be that sentence."""
+    own = sentence.paragraph.sentences
+    return bool(REFUSING.search(verdict.text) and THE_PROPOSAL.search(verdict.text)) and not any(
+        PROPOSING.search(each.text) for each in own[: own.index(sentence)]
+    )
 
 
 def _later(paragraph: Paragraph) -> list[Paragraph]:

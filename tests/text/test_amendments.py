@@ -1,0 +1,158 @@
+"""An amendment names a clause by its number, and so shares no word with a question about that clause."""
+
+import pytest
+
+from wherefrom import Wherefrom
+
+CONTRACT = """# Haulage Agreement
+
+## 1. Term
+
+1.1 This Agreement expires on 31 May 2027.
+
+## 2. Liability
+
+2.1 The Carrier's total liability is limited to £80,000.
+
+2.2 Claims must be made within 14 days of delivery.
+"""
+AMENDMENT = """# First Amendment to the Haulage Agreement
+
+## Changes
+
+In clause 1.1, read 2029 for 2027.
+
+In clause 2.1, the figure is doubled.
+"""
+
+
+@pytest.fixture(scope="module", params=[0, 60], ids=["alone", "among look-alikes"])
+def contracts(tmp_path_factory, request):
+    folder = tmp_path_factory.mktemp("contracts")
+    (folder / "haulage.md").write_text(CONTRACT, "utf-8")
+    (folder / "changes.md").write_text(AMENDMENT, "utf-8")
+    for number in range(request.param):
+        text = (
+            f"# Note {number}\n\nA carrier asked about liability, its limit and when it expires ({number}).\n"
+        )
+        (folder / f"note-{number}.md").write_text(text, "utf-8")
+    with Wherefrom(tmp_path_factory.mktemp("store")) as app:
+        app.ingest(folder)
+        yield app
+
+
+@pytest.mark.parametrize(
+    ("question", "change", "old"),
+    [
+        ("What is the carrier's total liability limited to?", "the figure is doubled", "£80,000"),
+        ("When does the agreement expire?", "read 2029 for 2027", "31 May 2027"),
+    ],
+)
+def test_an_amended_clause_is_not_confirmed_and_follows_its_amendment(contracts, question, change, old):
+    trace = contracts.ask(question)
+    assert trace.status == "uncertain" and "a later text" in trace.why
+    assert trace.answer.index(change) < trace.answer.index(old)
+
+
+def test_a_clause_that_is_not_amended_is_answered(contracts):
+    trace = contracts.ask("How soon after delivery must claims be made?")
+    assert trace.status == "answered" and "14 days" in trace.answer
+
+
+MATTERS = {
+    "lease.md": """# Lease of the Tannery
+
+Dated 3 May 2021, between Quarrendon Estates Limited and our company.
+
+## 4. Use
+
+4.1 Lorries may be unloaded only before noon.
+
+4.2 The yard must be swept every Friday.
+
+4.3 Signs may be two metres wide.
+""",
+    "deed.txt": """DEED OF VARIATION
+
+Dated 8 June 2023
+
+PARTIES
+
+Quarrendon Estates Limited is the first party, and our company is the second.
+
+SCHEDULE
+
+Clauses 4.1 and 4.3 are deleted.
+""",
+    "plan.md": """# Project Harebell
+
+Version 1, 2 October 2023
+
+## People
+
+The project manager is Ivo Brandt.
+
+## Works
+
+The roof will be replaced by Tolley Roofing.
+""",
+    "report.md": """# Progress on Harebell
+
+Issued 9 April 2024
+
+## People
+
+Runa Okoye took over from Ivo Brandt as project manager in March.
+""",
+    "other-lease.md": """# Lease of the Maltings
+
+Dated 1 March 2020, between Ferriby Land Limited and our company.
+
+## 4. Use
+
+4.1 The gate must be locked at dusk.
+""",
+}
+
+
+@pytest.fixture(scope="module")
+def matters(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("matters")
+    for name, text in MATTERS.items():
+        (folder / name).write_text(text, "utf-8")
+    with Wherefrom(tmp_path_factory.mktemp("store")) as app:
+        app.ingest(folder)
+        yield app
+
+
+@pytest.mark.parametrize("question", ["When may lorries be unloaded?", "How wide may signs be?"])
+def test_a_deed_is_matched_by_its_party_and_each_clause_that_it_lists(matters, question):
+    trace = matters.ask(question)
+    assert trace.status == "uncertain" and "Clauses 4.1 and 4.3 are deleted" in trace.answer
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [("When must the yard be swept?", "Friday"), ("When must the gate be locked?", "dusk")],
+)
+def test_a_deed_leaves_other_clauses_and_other_leases_alone(matters, question, said):
+    trace = matters.ask(question)
+    assert trace.status == "answered" and said in trace.answer
+
+
+def test_a_later_report_on_the_same_project_overtakes_its_plan(matters):
+    trace = matters.ask("Who is the project manager?")
+    assert "Runa Okoye" in trace.answer and "Ivo Brandt" not in trace.values
+
+
+def test_what_was_to_happen_is_not_confirmed_as_done(matters):
+    assert "what was to happen" in matters.ask("Who replaced the roof?").why
+    assert matters.ask("Who will replace the roof?").status == "answered"
+
+
+def test_what_an_amendment_recites_of_the_past_is_not_the_present(tmp_path, write):
+    recital = "# Supplemental Deed\n\nUnder the lease the annual rent was £9,000.\n"
+    with Wherefrom(tmp_path / "store") as app:
+        app.ingest(write("deed.md", recital))
+        assert "before an amendment" in app.ask("What is the annual rent?").why
+        assert app.ask("What was the annual rent?").status == "answered"
