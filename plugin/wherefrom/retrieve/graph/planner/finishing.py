@@ -73,9 +73,19 @@ class Finishing:
             return  # what is asked about the thing is not in the graph
         if any(self._is_idle_type(draft, slot) for slot in draft.slots[1:]) or _has_a_dead_turn(draft):
             return
+        if self._leaves_what_is_asked(draft):
+            return
         totalled, draft = self._totals.completed(self._with_zeros_as_none(draft))
         for features, variant in intersections(self._subjects.completed(draft), self._wording, self._schema):
             yield from (([*totalled, *features, *more], plan) for more, plan in self._plans(variant))
+
+    def _leaves_what_is_asked(self, draft: PlanDraft) -> bool:
+        """The "much" of "how much" is no amount that a thing need only have, while another is given."""
+        used = draft.used() | draft.measured()
+        return any(
+            self._wording.token(ref.start) == "much" and ref.kind == ATTRIBUTE and ref.thing not in used
+            for ref in draft.refs
+        )
 
     def _with_zeros_as_none(self, draft: PlanDraft) -> PlanDraft:
         """A tenant whose arrears are 0 has no arrears."""

@@ -136,12 +136,7 @@ def _another_label(search: Search, best: ProposedPlan) -> Iterator[str]:
     """The "net value" is not the "Net Price" beside a "Net Value", nor is "unpaid" whether it is paid."""
     wording, lexicon = search.wording, search.lexicon
     for ref in best.draft.refs:
-        if (
-            ref.kind == ATTRIBUTE
-            and ref.sense
-            and not ref.sense.has_head
-            and ref.end not in best.draft.taken()
-        ):
+        if ref.kind == ATTRIBUTE and ref.sense and (ref.sense.is_meant or not ref.sense.has_head):
             said, own = " ".join(wording.tokens[ref.start : ref.end + 1]), lexicon.term(ref.sense.role).label
             others = lexicon.with_root(root(wording.token(ref.end)))
             if said != own and any(each.role >= 0 and each.label == said for each in others):
