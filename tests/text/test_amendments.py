@@ -27,18 +27,10 @@ In clause 2.1, the figure is doubled.
 
 
 @pytest.fixture(scope="module", params=[0, 60], ids=["alone", "among look-alikes"])
-def contracts(tmp_path_factory, request):
-    folder = tmp_path_factory.mktemp("contracts")
-    (folder / "haulage.md").write_text(CONTRACT, "utf-8")
-    (folder / "changes.md").write_text(AMENDMENT, "utf-8")
-    for number in range(request.param):
-        text = (
-            f"# Note {number}\n\nA carrier asked about liability, its limit and when it expires ({number}).\n"
-        )
-        (folder / f"note-{number}.md").write_text(text, "utf-8")
-    with Wherefrom(tmp_path_factory.mktemp("store")) as app:
-        app.ingest(folder)
-        yield app
+def contracts(ingested, request):
+    note = "# Note {0}\n\nA carrier asked about liability, its limit and when it expires ({0}).\n"
+    notes = {f"note-{number}.md": note.format(number) for number in range(request.param)}
+    return ingested({"haulage.md": CONTRACT, "changes.md": AMENDMENT, **notes})
 
 
 @pytest.mark.parametrize(
@@ -116,13 +108,8 @@ Dated 1 March 2020, between Ferriby Land Limited and our company.
 
 
 @pytest.fixture(scope="module")
-def matters(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("matters")
-    for name, text in MATTERS.items():
-        (folder / name).write_text(text, "utf-8")
-    with Wherefrom(tmp_path_factory.mktemp("store")) as app:
-        app.ingest(folder)
-        yield app
+def matters(ingested):
+    return ingested(MATTERS)
 
 
 @pytest.mark.parametrize("question", ["When may lorries be unloaded?", "How wide may signs be?"])

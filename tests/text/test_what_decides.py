@@ -5,8 +5,6 @@ import re
 import pytest
 from passages import answer, shown
 
-from wherefrom import Wherefrom
-
 DOCUMENTS = {
     "review.md": """# Review of the stores
 
@@ -73,13 +71,8 @@ Rates for Hull are agreed job by job.
 
 
 @pytest.fixture(scope="module")
-def papers(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("papers")
-    for name, text in DOCUMENTS.items():
-        (folder / name).write_text(text, "utf-8")
-    with Wherefrom(tmp_path_factory.mktemp("store")) as app:
-        app.ingest(folder)
-        yield app
+def papers(ingested):
+    return ingested(DOCUMENTS)
 
 
 def test_a_recommendation_comes_with_its_response_and_is_no_fact_if_refused(papers):

@@ -40,7 +40,8 @@ def chance_of(checker: Checker, premise: str, sentence: str, question: str = "")
     apart, so one that is neither quoted nor asked does not follow."""
     premise, claim = _THOUSANDS.sub("", premise), _THOUSANDS.sub("", _VERDICT.sub("", sentence))
     given = f"{premise} {_THOUSANDS.sub('', question)}"
-    spelled = {str(place) for place, word in enumerate(CARDINALS, 1) if word in tokens(given)}
+    words = set(tokens(given))
+    spelled = {str(place) for place, word in enumerate(CARDINALS, 1) if word in words}
     if _numbers(claim) - _numbers(given) - spelled:
         return 0.0
     if len(claim.split()) < 3 or not language_of(premise) == language_of(claim) == ENGLISH:

@@ -43,7 +43,7 @@ class ChainMaker:
         firsts = (row for row, own in sources.items() if own.origin.chunk_index == 1)
         openings = {int(asked.index.document[row]): sources[row].text for row in firsts}
         self._doubts, self._after = Doubts(asked, places, openings), cache(precedence.after)
-        self._head = cache(self._head_of)
+        self._head, self._cited = cache(self._head_of), cache(clauses_cited)
 
     def of(self, proposed: Iterable[Proposal]) -> Made:
         """A text that a document repeats under one heading is proposed once."""
@@ -78,7 +78,7 @@ class ChainMaker:
         for chain, its in made if numbers else ():
             if its.row in rows and chain.wording and not its.draft.is_list:
                 # Another document's "item 3" is as often its own.
-                cited = clauses_cited(its.draft.core.text).intersection(numbers)
+                cited = self._cited(its.draft.core.text).intersection(numbers)
                 is_cited = any("." in each or self._precedence.is_an_amendment(its.row) for each in cited)
                 if is_cited and self._precedence.may_cite(its.row, sentence.row):
                     yield chain.wording
