@@ -1,6 +1,7 @@
 """Runs a model on the CPU: one that comes as ONNX, or one built from its safetensors."""
 
 import os
+import sys
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -101,6 +102,16 @@ def on_all_cores(work: Callable[[T], U], items: Iterable[T]) -> list[U]:
         return [work(item) for item in listed]
     with ThreadPoolExecutor(_CORES) as pool:
         return list(pool.map(work, listed))
+
+
+def background_pool() -> ThreadPoolExecutor:
+    """For a model's work beside a thread that everything waits for. It takes the time which that leaves."""
+    return ThreadPoolExecutor(_CORES, initializer=_give_way)
+
+
+def _give_way() -> None:
+    if sys.platform == "linux":  # elsewhere it would slow the whole process
+        os.nice(10)
 
 
 def _built(files: ModelFiles, weights: Path, head: str) -> tuple[str, bytes, Path]:

@@ -235,8 +235,9 @@ def _switch(
         contents.add_quads(new.iri, new.header)
     sealed = [(VERSION, new.iri, contents.digest(new.iri, time)) for new in incoming]
     sealed += ((RETIREMENT, old, retirement_digest(old, time)) for old, of in outgoing if of not in replaced)
+    only_adds = collection.store.sole_writer and incoming and facts is not None and not superseded
     collection.update(
-        "ingest/commit.ru",
+        "ingest/commit-new.ru" if only_adds else "ingest/commit.ru",
         headers=[quad for new in incoming for quad in new.header],
         incoming=[(new.iri, new.document) for new in incoming],
         outgoing=outgoing,

@@ -1,14 +1,13 @@
 """`ingest`: reads files, hands their documents in batches to the writer, and retires those that have gone."""
 
-import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from pyoxigraph import NamedNode
 
 from wherefrom.catalog.collection import Collection
 from wherefrom.errors import InputError
+from wherefrom.inference.encoder import background_pool
 from wherefrom.ingest import failures
 from wherefrom.ingest.batch import BatchWriter, Note, Prepared
 from wherefrom.ingest.changes import changes_in
@@ -82,7 +81,7 @@ def _write(
 ) -> None:
     expected = files.expected()
     progress("documents", 0, expected)
-    pool = ThreadPoolExecutor((os.cpu_count() or 1) + 1)  # one often waits for the interpreter's lock
+    pool = background_pool()
     try:
         writer = BatchWriter(collection, files, pool, report, note)
         done = 0

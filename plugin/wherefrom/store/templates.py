@@ -20,6 +20,8 @@ _ESCAPE = re.compile(r"\\(\\[uU]|.)")
 
 def syntax(value: object, dialect: Dialect | None = None) -> str:
     """A value as SPARQL: a tuple is a row of VALUES, and a list or set is a run of terms or rows."""
+    if dialect is None and type(value) is NamedNode:  # as most are
+        return str(value)
     if isinstance(value, str) and not isinstance(value, Markup):
         value = Literal(str(value))
     if dialect and isinstance(value, NamedNode | Literal | Triple):
@@ -31,6 +33,8 @@ def syntax(value: object, dialect: Dialect | None = None) -> str:
             return value
         case Literal():
             return _ESCAPE.sub(_defuse, str(value))
+        case Quad() if dialect is None and _is_plain(text := str(value.triple)):
+            return f"GRAPH {syntax(value.graph_name)} {{ {text} }}"
         case Quad():
             return f"GRAPH {syntax(value.graph_name, dialect)} {{ {syntax([*value.triple], dialect)} }}"
         case Triple():
@@ -51,6 +55,11 @@ def syntax(value: object, dialect: Dialect | None = None) -> str:
             return str(value)  # raises, naming the variable
     # A blank node is refused too: in a query it would be a variable, and match everything.
     raise TypeError(f"cannot write a {type(value).__name__} into SPARQL")
+
+
+def _is_plain(triple: str) -> bool:
+    """Whether its N-Triples are its SPARQL: it has no escape, and nothing that could be a blank node."""
+    return "\\" not in triple and "_:" not in triple
 
 
 def _defuse(escape: re.Match[str]) -> str:
