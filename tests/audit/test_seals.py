@@ -265,3 +265,16 @@ def test_the_digest_of_stored_content_never_changes():
         content_digest([Quad(node, key, value, graph) for key, value in values.items()])
         == "44ab9fee37899d211e53035158fe75fe5bfa145f778be1ce39e997dee435d35c"
     )
+
+
+def test_traces_share_a_models_node_and_each_seal_covers_it(app):
+    traces = [app.ask(QUESTION) for _ in range(2)]
+    first, second = (
+        {quad.object for quad in quads_of(app.store, trace.iris) if quad.predicate == WF.usedModel}
+        for trace in traces
+    )
+    assert first == second and len(first) == len(traces[0].methods) > 0
+    app.forget(traces[0].session)
+    assert not messages(app)
+    tamper(app, "DELETE WHERE { GRAPH ?g { ?model wf:modelDigest ?digest } }")
+    assert all(verify_trace(app.store, trace.iris) for trace in traces)

@@ -96,7 +96,8 @@ class TextScorer:
             kept = turn.look(left)
             dropped = [*(each for each in left if each not in kept), *dropped]
             left = ranked(kept, self.tables[turn.name])
-        later = self._overtaking(left, entries)
+        models: list[CrossEncoder] = [*self._models(wording)]
+        later = self._overtaking(left, entries, models)
         kept = _best_and_other_sides([*dict.fromkeys([*later, left[0], *left, *dropped])], most)
         for each, chain in zip(kept, retrieval.quoted([each.chain for each in kept]), strict=True):
             each.chain = chain
@@ -105,7 +106,6 @@ class TextScorer:
             each.chain = replace(each.chain, doubt=_OVERTAKEN)
         signs, value = leading_signs(left), "value"
         confidence = probability(signs, self.tables[f"{turn.name}: confidence"])
-        models: list[CrossEncoder] = [*self._models(wording)]
         checked = self.tables.get(f"{turn.name}: checked")  # there is one only if all three models have read
         is_checked = wording.is_english and is_open(confidence) and not top.chain.doubt
         if checked and is_checked and (checker := Checker.chosen(self._settings)):
@@ -124,7 +124,7 @@ class TextScorer:
         for each in later:  # it is shown first
             each.share = top.share
         scored = [_scored(each, confidence * each.share / top.share, is_calibrated) for each in kept]
-        return scored, (*(each.method for each in models), self._method)
+        return scored, (*dict.fromkeys(each.method for each in models), self._method)
 
     def rounds(self, entry: Contender) -> Iterator[Round]:
         models = self._models(entry.wording)
@@ -134,8 +134,11 @@ class TextScorer:
         if self.reader in models:
             yield Round(", ".join(each.role for each in models), self._read)
 
-    def _overtaking(self, read: list[Contender], entries: list[Contender]) -> list[Contender]:
-        """The chain, if any, in which a later text amends the best one's clause, or gives another answer."""
+    def _overtaking(
+        self, read: list[Contender], entries: list[Contender], used: list[CrossEncoder]
+    ) -> list[Contender]:
+        """The chain, if any, in which a later text amends the best one's clause, or gives another answer.
+        The models that it asks are added to `used`."""
         top, *others = read
         if top.chain.doubt:
             return []
@@ -152,17 +155,19 @@ class TextScorer:
             if top.span and ranker and reader:
                 texts = [each.wording for each in some]
                 place = overtaking(top.wording, top.span, texts, ranker, reader, in_series=some is later)
-                if place is not None and (some is later or self._may_answer(texts[place])):
+                if place is not None and (some is later or self._may_answer(texts[place], used)):
                     return [some[place]]
         return []
 
-    def _may_answer(self, wording: Wording) -> bool:
+    def _may_answer(self, wording: Wording, used: list[CrossEncoder]) -> bool:
         """Unless both the judge and the checker deny it."""
         question, texts = wording.question, [wording.text]
         if not self.judge or self.judge.scores(question, texts)[0] > 0:
             return True
-        checker = Checker.chosen(self._settings)
-        return not checker or checker.answers(question, texts)[0] > _DENIED
+        if not (checker := Checker.chosen(self._settings)):
+            return True
+        used.append(checker)
+        return checker.answers(question, texts)[0] > _DENIED
 
     def _models(self, wording: Wording) -> list[Ranker | Reader]:
         """The default ones know only English."""

@@ -113,13 +113,10 @@ class Recorder:
         return Heads.read(rows)
 
     def _as_members(self, quads: list[Quad]) -> list[Quad]:
-        """Every node says which trace it is in, so that one pattern finds all of a trace."""
-        nodes, session, graph = (
-            dict.fromkeys(q.subject for q in quads),
-            self.iris.session,
-            self._graphs.traces,
-        )
-        return [Quad(node, WF.inTrace, session, graph) for node in nodes] + quads
+        """Every node of its own says which trace it is in, so that one pattern finds them all."""
+        shared = {quad.object for quad in quads if quad.predicate == WF.usedModel}
+        nodes = dict.fromkeys(quad.subject for quad in quads if quad.subject not in shared)
+        return [Quad(node, WF.inTrace, self.iris.session, self._graphs.traces) for node in nodes] + quads
 
     def _announce(self, step: NamedNode, quads: list[Quad]) -> GraphRagResponse:
         graph = self._graphs.traces

@@ -42,9 +42,10 @@ def work_quads(step: NamedNode, work: Work, graph: NamedNode, content: NamedNode
 
 
 def method_quads(step: NamedNode, methods: Iterable[Method], graph: NamedNode) -> list[Quad]:
+    """A model has one node, which all traces share, and each one's seal covers."""
     quads = []
     for method in methods:
-        node = iris.minted("model", step, method.kind, method.model)
+        node = iris.minted("model", method.kind, method.model, method.digest)
         quads += describe(graph, step, (WF.usedModel, node))
         quads += describe(
             graph,
