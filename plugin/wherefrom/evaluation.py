@@ -37,7 +37,7 @@ class Scored:
 
     def to_json(self) -> dict[str, Any]:
         result = self.trace.to_json()
-        keys = "session", "question", "status", "confidence", "answer", "values", "ranking"
+        keys = "session", "question", "status", "confidence", "why", "answer", "values", "ranking"
         gold = {"kind": self.line.kind, "answers": self.line.answers, "sources": self.line.sources}
         return {key: result[key] for key in keys} | gold | {"scores": self.scores}
 

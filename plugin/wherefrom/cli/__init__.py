@@ -44,7 +44,7 @@ class _Notes(logging.Handler):
 
 def main() -> None:
     gc.set_threshold(50_000)  # by default, a tenth of building an index goes on looking for cycles
-    sys.setswitchinterval(0.0005)  # a model's thread needs the interpreter briefly, and a core idles till then
+    sys.setswitchinterval(0.0005)  # a core idles while a model's thread waits for the interpreter
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

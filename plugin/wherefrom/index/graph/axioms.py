@@ -6,18 +6,13 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode, Triple
 
+from wherefrom.index.graph.vocabularies import BUILT_IN
 from wherefrom.model.plan import Step
-from wherefrom.vocab import OWL, RDF, RDFS, SKOS
+from wherefrom.vocab import OWL, RDF, RDFS
 
 RELATING = (RDFS.subPropertyOf, OWL.equivalentProperty, OWL.inverseOf)
 CHARACTERISTICS = (OWL.SymmetricProperty, OWL.TransitiveProperty)
 _FILLERS = (OWL.someValuesFrom, OWL.hasValue)
-# What SKOS itself says, which a vocabulary that uses it does not repeat.
-BUILT_IN = (
-    Triple(SKOS.narrower, OWL.inverseOf, SKOS.broader),
-    Triple(SKOS.related, RDF.type, OWL.SymmetricProperty),
-    Triple(OWL.sameAs, RDF.type, OWL.SymmetricProperty),
-)
 _INSTANCE_OF, _SUBCLASS_OF = "/P31", "/P279"  # Wikidata's
 
 

@@ -21,6 +21,7 @@ _SCHEMA = ("https://schema.org/", "http://schema.org/")
 _FOAF = "http://xmlns.com/foaf/0.1/"
 _TITLES = ("http://purl.org/dc/terms/title", "http://purl.org/dc/elements/1.1/title")
 _NAMING = (SKOS.prefLabel.value, RDFS.label.value, *(base + "name" for base in (*_SCHEMA, _FOAF)), *_TITLES)
+_FORMATTED_NAME = "http://www.w3.org/2006/vcard/ns#fn"
 _ALIASES = (SKOS.altLabel.value, *(base + "alternateName" for base in _SCHEMA), _FOAF + "nick", _OBO_SYNONYM)
 _OWN_NAMING = re.compile(
     r"[#/:](?:has_?)?(?:(?:full|display|pref|preferred)_?)?(?:name|label)$", re.IGNORECASE
@@ -63,7 +64,7 @@ def naming_rank(predicate: NamedNode) -> int | None:
         return HIDDEN
     if part := _PARTS.search(iri):
         return PART_OF_NAME + (not part["first"])
-    return len(_NAMING) if _OWN_NAMING.search(iri) else None
+    return len(_NAMING) if _OWN_NAMING.search(iri) or iri == _FORMATTED_NAME else None
 
 
 def is_label(predicate: NamedNode) -> bool:

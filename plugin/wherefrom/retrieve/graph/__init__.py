@@ -112,7 +112,7 @@ def _chain(planned: Planned, view: View, limits: Limits) -> Chain:
         assert isinstance(named.operand, tuple)
         chain = facts_of([each for each in named.operand if isinstance(each, NamedNode)], view, limits)
     else:
-        chain = chain_of(run, view, limits, planned.words, planned.guessed, planned.aside)
+        chain = chain_of(run, view, limits, planned.words, planned.guessed, planned.notes)
     chain = replace(
         chain,
         features=planned.features,

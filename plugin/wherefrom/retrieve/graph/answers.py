@@ -31,10 +31,10 @@ def chain_of(
     limits: Limits,
     words: Mapping[NamedNode, str],
     guessed: Sequence[tuple[str, NamedNode]] = (),
-    aside: Sequence[str] = (),
+    notes: Sequence[str] = (),
 ) -> Chain:
     """`words` are those of the question that stand for each predicate or class, some of them `guessed`.
-    Those `aside` were taken for no part of it."""
+    The `notes` are added to its reading."""
     plan = run.plan
     denied = denial(run, view) if is_no(run) else None
     found = denied.witnesses if denied else run.witnesses() if run.rows else []
@@ -57,7 +57,7 @@ def chain_of(
     described = PlanWords(plan, view)
     reading = described.reading()
     taken = [f"“{word}” is taken for “{view.label(term)}”" for word, term in guessed]
-    taken += [f"passing over the remark with {', '.join(f'“{word}”' for word in aside)}"] * bool(aside)
+    taken += notes
     shown = sum(map(len, cited.values()))
     is_a_sample = shown < len(found) and any(each.aggregate in (COUNT, SUM, AVERAGE) for each in plan.columns)
     taken += [f"computed from all matches, of which {shown} are cited"] * is_a_sample

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom.catalog.labels import is_blank
-from wherefrom.index.graph.axioms import BUILT_IN
 from wherefrom.index.graph.index import Index
 from wherefrom.index.graph.indexing import is_nameable
 from wherefrom.index.graph.terms import (
@@ -20,6 +19,7 @@ from wherefrom.index.graph.terms import (
     naming_rank,
     whole_names,
 )
+from wherefrom.index.graph.vocabularies import BUILT_IN
 from wherefrom.model.edges import Evidence
 from wherefrom.retrieve.graph.live.attachment import HOST
 from wherefrom.retrieve.graph.live.reader import AttachedReader

@@ -279,6 +279,10 @@ class _Finder:
         is_there = self._wording.tokens[start : start + 2] == ("out", "of")
         return Cue(NOT, start, start + 2, "out of") if is_there and is_bare else None
 
+    def _is_a_date(self, place: int) -> bool:
+        is_a_year = re.fullmatch(r"(?:19|20)\d\d", self._token(place))
+        return bool(is_a_year or date_at(self._wording, place) or span_at(self._wording, place))
+
     def _operator(self, start: int) -> Cue | None:
         if not (found := self._phrase(start, _OPERATORS)):
             return None
@@ -286,7 +290,7 @@ class _Finder:
         phrase = " ".join(self._wording.tokens[start:end])
         if name in TEXT_TESTS:
             quoted = next((word for word in words[end : end + 4] if word.stands_out), None)
-            if quoted is None:
+            if quoted is None or (phrase.endswith(" in") and not quoted.quote and self._is_a_date(end)):
                 return None
             last = max(
                 word.place

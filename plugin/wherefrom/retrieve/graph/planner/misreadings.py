@@ -37,6 +37,8 @@ def misreadings(search: Search, best: ProposedPlan) -> Iterator[str]:
         _an_unstated_subclass,
         _another_label,
         _another_count,
+        _a_count_of_other_things,
+        _a_whole_for_its_part,
         _rows_for_people,
         _a_loose_guess,
         _an_idle_verb,
@@ -165,6 +167,27 @@ def _another_count(search: Search, best: ProposedPlan) -> Iterator[str]:
             yield f"the closest query counts each “{term.label}”"
     if best.features.get("count:of one") and not schema.is_named(role) and schema.properties(role, NUMBER):
         yield "the closest query counts the node that holds a number, and does not give that number"
+
+
+def _a_count_of_other_things(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """A "download count" says how many downloads there are, and not how many of anything else."""
+    lexicon, said = search.lexicon, set(map(root, search.wording.tokens))
+    for column in best.draft.columns if best.features.get("count:as a quantity") else ():
+        for role in filter(lexicon.schema.is_literal, best.draft.slots[column.thing].roles):
+            term = lexicon.term(role - 1)
+            *counted, last = term.label.split()
+            if counted and last == "count" and root(counted[-1]) not in said | term.owners:
+                yield f"the closest query gives the “{term.label}”"
+
+
+def _a_whole_for_its_part(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """How much of the budget is spent is not the budget."""
+    wording, draft, start = search.wording, best.draft, search.wording.asking or 0
+    if wording.tokens[start : start + 3] == ("how", "much", "of") and len(draft.columns) == 1:
+        own = [ref.sense for ref in draft.refs if ref.thing == draft.columns[0].thing and ref.sense]
+        spelt = [each for each in own if not each.is_meant]
+        if spelt and (verb := next((each for each in own if each.start >= spelt[-1].end), None)):
+            yield f"nothing in the graph's closest query matches “{wording.written(verb.start, verb.end)}”"
 
 
 def _rows_for_people(search: Search, best: ProposedPlan) -> Iterator[str]:

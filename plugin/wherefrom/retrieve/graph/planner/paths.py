@@ -95,12 +95,14 @@ class Paths:
     ) -> list[dict[Role, list[tuple[tuple[Role, ...], float]]]]:
         """For each length, the paths by their first step."""
         if isinstance(target, frozenset):
-            paths = [
+            schema = self._schema
+            roles = [role for role in sorted(target) if role >= 0 and schema.term(role) != RDF.type]
+            # Who is in a team is not just its head, where that is a sub-property.
+            level: list[tuple[tuple[Role, ...], float]] = [
                 ((role ^ 1,), 0.0)
-                for role in sorted(target)
-                if role >= 0 and self._schema.term(role) != RDF.type
+                for role in roles
+                if not any(schema.stated_as(role) < schema.stated_as(other) for other in roles)
             ]
-            level: list[tuple[tuple[Role, ...], float]] = list(paths)
         else:
             level = [((step,), misfit) for step, misfit in self._arrivals(target)]
         levels = []

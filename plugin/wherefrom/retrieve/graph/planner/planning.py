@@ -17,6 +17,7 @@ from wherefrom.retrieve.graph.planner.doubts import doubts, left_apart, names_no
 from wherefrom.retrieve.graph.planner.fit import guesses, signs_of_fit
 from wherefrom.retrieve.graph.planner.misreadings import one_for_all, rules_nothing_out
 from wherefrom.retrieve.graph.planner.mixed_units import in_one_unit
+from wherefrom.retrieve.graph.planner.narrower import with_narrower
 from wherefrom.retrieve.graph.planner.paths import Paths
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
 from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search, Weights, fitted_weights
@@ -44,7 +45,7 @@ class Planned:
     words: Mapping[NamedNode, str] = field(default_factory=dict)  # that stand for each predicate or class
     is_cut: bool = False  # a name stands for more nodes than the plan has
     guessed: tuple[tuple[str, NamedNode], ...] = ()  # words that are only near a term in meaning
-    aside: tuple[str, ...] = ()  # the words of a remark, which were passed over
+    notes: tuple[str, ...] = ()  # what else its reading must say
 
 
 class LocalPlanner:
@@ -127,11 +128,18 @@ def choose(search: Search, proposals: Sequence[ProposedPlan], view: View, limits
         for word in wording.words
         if word.is_aside and not word.is_function and word.place not in taken
     )
+    notes = [f"passing over the remark with {', '.join(f'“{word}”' for word in aside)}"] * bool(aside)
     if not doubt:
+        try:
+            if (wider := with_narrower(run.plan, view)) != run.plan:
+                run = Run(wider, view, limits.max_rows)
+                notes.append("the narrower concepts of what is named are taken in")
+        except StoppedError as cause:
+            return Planned(None, doubt=f"the query was stopped: {cause}", named=named)
         run = _with_owners(run, search, view, limits)
         run, doubt = in_one_unit(run, search.lexicon, view, limits.max_rows)
     is_cut = any(sense.mention and sense.mention.cut for sense in senses)
-    return Planned(run, features, doubt, unmatched, named, words, is_cut, guessed, aside)
+    return Planned(run, features, doubt, unmatched, named, words, is_cut, guessed, tuple(notes))
 
 
 def named_in(search: Search) -> tuple[NamedNode, ...]:

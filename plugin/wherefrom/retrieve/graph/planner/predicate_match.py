@@ -12,7 +12,8 @@ import numpy as np
 from wherefrom.catalog.labels import CAMEL_HUMP, local_name
 from wherefrom.index.graph.index import Index
 from wherefrom.index.graph.summary import Role
-from wherefrom.index.graph.terms import is_label, is_telling, naming_rank, preferred
+from wherefrom.index.graph.terms import ALIAS, is_label, is_telling, naming_rank, preferred
+from wherefrom.index.graph.vocabularies import NAMES
 from wherefrom.inference.embedder import Embedder, Vectors
 from wherefrom.language.english import PREPOSITIONS
 from wherefrom.language.words import STOP_WORDS, stem, tokens
@@ -230,7 +231,10 @@ class Lexicon:
         """The preferred one first."""
         node, index = self.schema.term(role), self._index
         names = index.classes.get(node, ()) if role < 0 else index.predicates.get(node, ())
-        texts = [preferred(names, self._languages) or local_name(node), *(name.text for name in names)]
+        public = NAMES.get(node, [])
+        own = preferred(names, self._languages) or local_name(node)
+        first = [] if names else [name.text for name in public if name.rank < ALIAS]
+        texts = [*first, own, *(name.text for name in (*names, *public))]
         return [_DIGITS.sub(r" \g<0> ", CAMEL_HUMP.sub(" ", text)) for text in texts]
 
     def _term(self, role: Role) -> GraphTerm:

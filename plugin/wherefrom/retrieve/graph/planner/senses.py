@@ -93,8 +93,11 @@ class Senses:
         for found in self._likes[word.place] if not word.is_function else ():
             for term in self._lexicon.with_root(found):
                 spelt[term.role] = term
+        # The total cost is the "Total Cost", and not the total of the "Parts Cost".
+        said = root(self._wording.token(word.place - 1)), root(word.token)
+        whole = [term for term in spelt.values() if said in term.names and word.place - 1 in self.cued]
         is_a_value = any(each.whole and each.places == {word.place} for each in names)
-        for term in spelt.values():  # "open" is rather the status "Open" than the "Date Opened"
+        for term in whole or spelt.values():  # "open" is rather the status "Open" than the "Date Opened"
             rival = ("term:a value is exact", is_a_value and word.token not in term.label.split())
             yield from (replace(each, features=[*each.features, rival]) for each in self._spelt(word, term))
         # "Black" is near "colour" because it is one, and does not ask for one.

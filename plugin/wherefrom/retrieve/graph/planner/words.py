@@ -27,7 +27,7 @@ UNITS = frozenset[str]().union(*_SPELLINGS)
 CURRENCIES = frozenset(" ".join(ENGLISH_WORDS["currencies"]).split()) - {"pound", "pounds"}
 FUNCTION_WORDS = STOP_WORDS | _listed("idle")
 _LIGHT = frozenset(map(stem, _listed("light")))
-_DOER = re.compile(r"\w{3,}[eo]rs?")  # a container is a thing, though to contain is light
+_DERIVED = re.compile(r"\w{3,}(?:[eo]rs?|al)")  # "container" and "personal" say more than their stems
 ASKING = ("who", "whom", "whose", "what", "which", "when", "where", "how")
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^"]+"|“[^”]+”|['‘`]\S(?:.*?\S)??['’])(?!\w)""")
 _CONTRACTED = re.compile(r"(?i)\b(can|won|\w+(?=n['’]t))n?['’]t\b")
@@ -79,7 +79,9 @@ class Word:
     @property
     def is_light(self) -> bool:
         """Where a script has no spaces, many pairs of characters are no word at all."""
-        is_light = self.stem in _LIGHT and not (_DOER.fullmatch(self.token) and not self.stem.endswith("r"))
+        is_light = self.stem in _LIGHT and not (
+            _DERIVED.fullmatch(self.token) and not self.stem.endswith("r")
+        )
         return self.is_aside or is_light or self.token in REQUESTS or is_unspaced(self.token)
 
     @property
