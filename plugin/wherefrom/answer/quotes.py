@@ -48,7 +48,7 @@ def _set(unit: Unit, head: str, numbers: Mapping[Triple, int], said: set[Triple]
     text = "".join(f"{piece.opening}{_quote(piece)}[{numbers[piece.edge.triple]}]" for piece in pieces)
     is_closed = head.endswith(("?", ":")) or (head.endswith(".") and text.startswith(" …"))
     text = head + ":" * (not is_closed) + text if head else text.lstrip("\n …")
-    return f"{text}\n({unit.omitted.capitalize()}.)" if unit.omitted else text
+    return f"{text}\n({unit.remark.capitalize()}.)" if unit.remark else text
 
 
 def _quote(piece: Piece) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Lock
 from typing import Any, ClassVar, Self
 
@@ -24,10 +25,11 @@ _loaded: dict[object, Any] = {}
 class CrossEncoder:
     role: ClassVar[str]
     head: ClassVar[str] = "classes"
+    adapter: ClassVar[Path | None] = None  # low-rank additions to its weights
 
     def __init__(self, name: str) -> None:
         self.files = ModelFiles(self.role, name)
-        self.encoder = Encoder(self.files, self.files.require(SAFETENSORS), self.head)
+        self.encoder = Encoder(self.files, self.files.require(SAFETENSORS), self.head, self.adapter)
         self.method, self.is_default = self.encoder.method, name == DEFAULTS[self.role]
 
     @classmethod
@@ -59,6 +61,12 @@ class Judge(Ranker):
     """Its scores are the log odds that a text holds the answer, and is not merely about the subject."""
 
     role = "judge"
+
+
+class Comparer(Ranker):
+    """The default judge, taught to give the log odds that a later sentence changes an earlier answer."""
+
+    role, adapter = "judge", Path(__file__).with_name("comparer.safetensors")
 
 
 @dataclass(frozen=True)

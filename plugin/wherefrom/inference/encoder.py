@@ -33,7 +33,7 @@ class Encoder:
     """Reads one text at a time: a quantised model scales by the whole batch, so that a text's result would
     depend on its neighbours, and equal stores could rank differently."""
 
-    def __init__(self, files: ModelFiles, weights: Path, head: str) -> None:
+    def __init__(self, files: ModelFiles, weights: Path, head: str, adapter: Path | None = None) -> None:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
@@ -53,7 +53,7 @@ class Encoder:
             self.tokenizer = load_tokenizer(files, vocabulary)
             graph: bytes | str
             if weights.name == SAFETENSORS:
-                digest, graph, folder = _built(files, weights, head)
+                digest, graph, folder = _built(files, weights, head, adapter)
                 options.add_session_config_entry(_WEIGHTS_FOLDER, str(folder))
             else:
                 digest, graph = files.digest(weights), str(weights)
@@ -64,6 +64,8 @@ class Encoder:
             raise files.damaged(error) from error
         self._inputs = [node.name for node in self._session.get_inputs()]
         name = Path(files.name).resolve().name if Path(files.name).is_dir() else files.name
+        if adapter:
+            name, digest = f"wherefrom/{adapter.stem} on {name}", files.digest(adapter)
         self.method = Method(files.role, name, digest)
 
     def pair(self, first: str, second: Sequence[int], most: int) -> tuple[list[int], list[int], int]:
@@ -114,10 +116,11 @@ def _give_way() -> None:
         os.nice(10)
 
 
-def _built(files: ModelFiles, weights: Path, head: str) -> tuple[str, bytes, Path]:
+def _built(files: ModelFiles, weights: Path, head: str, adapter: Path | None) -> tuple[str, bytes, Path]:
     """The weights' digest, their graph, and the folder in which both are kept with a checksum."""
     stat, config = weights.stat(), files.digest(files.require("config.json"))
     key = f"{weights.resolve()} {stat.st_size} {stat.st_mtime_ns} {config} {head} {_GRAPH_VERSION}"
+    key += files.digest(adapter) if adapter else ""
     kept, beside = kept_file(key, ".graph"), kept_file(key, ".weights")
     with suppress(OSError), kept.open("rb") as file:
         digest, checksum, graph = file.read(64), file.read(4), file.read()
@@ -128,7 +131,7 @@ def _built(files: ModelFiles, weights: Path, head: str) -> tuple[str, bytes, Pat
 
     digest = files.digest(weights).encode()
     try:
-        model = build(files.read_json("config.json"), weights, head)
+        model = build(files.read_json("config.json"), weights, head, adapter)
     except UnsupportedError as cause:
         raise files.error(f"the {files.role} {files.name} {cause}") from None
     graph = model.SerializeToString()

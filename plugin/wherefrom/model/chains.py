@@ -1,6 +1,6 @@
 """What retrievers propose, the scorer ranks and a selector picks from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from wherefrom.model.calls import Work
@@ -29,7 +29,7 @@ class Unit:
     pieces: tuple[Piece, ...]  # in the document's order
     core: int  # the piece that it was found for
     heading: str = ""  # that it stands under, with its clause's number
-    omitted: str = ""  # says so if it has only a part of a list
+    remark: str = ""  # says so if it has only a part of a list, or how it stands to another unit
     is_cut: bool = False  # by a limit, as against being one item of a list that was not asked for
 
     @property
@@ -46,7 +46,7 @@ class Unit:
         pieces = sum(
             length(piece.opening + piece.edge.quotes[0]) + 2 * piece.is_code for piece in self.pieces
         )
-        return pieces + length(f"{self.edge.evidence[0].dated_title} {self.heading} {self.omitted}")
+        return pieces + length(f"{self.edge.evidence[0].dated_title} {self.heading} {self.remark}")
 
     def with_reason(self, reason: str) -> "Unit":
         """For its core."""
@@ -85,12 +85,11 @@ class Chain:
     complete: bool = True  # whether no limit cut its list
     doubt: str | None = None  # a cause for which it cannot be the answer, whatever its score
     unmatched: tuple[str, ...] = ()  # the question's words that it lacks
-    later: tuple[Wording, ...] = ()  # of other chains, whose texts may change what it says
-    newer: tuple[Wording, ...] = ()  # of those from any other document with a later date
-    amending: tuple[Wording, ...] = ()  # and of those in which one cites its clause
+    later: tuple[Wording, ...] = ()  # of other chains, from later texts of its series
     # The scorer sets these.
     share: float = 0.0  # the chance that it is the best of its retriever's chains
     confidence: float = 0.0  # the probability that an answer which leads with it is right
+    is_paired: bool = False  # with the best chain, which it may change or be changed by
     is_calibrated: bool = True  # false where the scorer was not fitted for the language or the models
 
     @property
@@ -98,6 +97,31 @@ class Chain:
         """In the order in which an answer cites them."""
         quoted = tuple(Selected(piece.edge, piece.reason) for unit in self.units for piece in unit.pieces)
         return (*self.facts, *quoted) if self.wording else (*quoted, *self.facts)
+
+    def dated(self, date: str) -> "Chain":
+        """With the date of the document that it ends in."""
+        *bridges, unit = self.units
+        pieces = (replace(each, edge=each.edge.dated(date)) for each in unit.pieces)
+        return replace(self, units=(*bridges, replace(unit, pieces=tuple(pieces))))
+
+    def with_remark(self, remark: str) -> "Chain":
+        *bridges, unit = self.units
+        return replace(
+            self, units=(*bridges, replace(unit, remark="; ".join(filter(None, (unit.remark, remark)))))
+        )
+
+
+@dataclass(eq=False)
+class Sequel:
+    """A sentence of another document that may be later than a chain's, and may change what that says."""
+
+    text: str
+    lead: str  # the sentence before it, or its heading
+    earlier: str  # the chain's own sentence, under its heading
+    signs: dict[str, float]
+    by_meaning: Callable[[], dict[str, float]] | None  # more signs, which cost an embedder's time
+    quoted: Callable[[], tuple[Chain, str]]  # its own chain, and the date of the earlier one's document
+    chance: float = 0.0  # that it does change it
 
 
 def length(sentence: str) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Protocol
 from urllib.parse import unquote
@@ -14,7 +14,7 @@ from wherefrom.model.calls import Method, Work
 from wherefrom.model.text import Span
 
 if TYPE_CHECKING:
-    from wherefrom.model.chains import Chain
+    from wherefrom.model.chains import Chain, Sequel, Wording
     from wherefrom.model.plan import Computation
 
 LONGEST_QUESTION = 10_000
@@ -120,6 +120,10 @@ class Edge:
         item = self.evidence[0]
         return (item.found_in, item.span) if item.span else self.triple
 
+    def dated(self, date: str) -> "Edge":
+        first, *others = self.evidence
+        return replace(self, evidence=(replace(first, date=date), *others))
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -146,6 +150,8 @@ class Retrieval:
     why: str | None = None  # there is no chain, if so
     # Chains of text are scored by their wording. This gives their units to the few that are kept.
     quoted: Callable[[Sequence["Chain"]], list["Chain"]] = field(default=list, compare=False)
+    # The sentences that could change what a chain of text says, given the reader's answer in it.
+    sequels: Callable[["Wording", str], list["Sequel"]] = field(default=lambda *_: [], compare=False)
 
 
 @dataclass(frozen=True)

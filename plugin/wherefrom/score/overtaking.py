@@ -1,60 +1,52 @@
-"""Whether a later text changes an answer. It seldom repeats the question's words, as the first did."""
+"""What becomes of the best chain when a later text may change it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from wherefrom.inference.cross_encoders import Ranker, Reader
-from wherefrom.language.bands import amounts_in
-from wherefrom.language.closed_classes import CARDINALS, is_negated, months_in
-from wherefrom.language.names import mentions
-from wherefrom.language.words import terms, tokens
-from wherefrom.model.chains import Wording
+from wherefrom.model.chains import ANSWERED_FROM, Chain, Sequel
 
-_MOST_RANKED, _MOST_READ = 12, 4
-_NEAR = -2  # the ranker's score that is enough for a text with several of the question's words
-_FAR = -5  # and that below which a text outside the series is not read
-_SAME = 5  # and that above which it is on the very same point
-_SURE = 5  # the reader's log odds, for a text that has the question's words only in its heading
+MOST_WHEN_DOUBTED = 0.2
+_LEADS, _SHOWN = 0.7, 0.12  # chances that one sentence is the change
+_DOUBTED = 0.35  # and that any is
+_OVERTAKEN = "a later text, shown first, may change what an earlier one says"
+_NOT_OF_NOW = "asks_the_past", "asks_a_date"
+_SURELY_LATER = "newer", "in_series", "amendment"
 
 
-def overtaking(
-    best: Wording, span: str, later: Sequence[Wording], ranker: Ranker, reader: Reader, *, in_series: bool
-) -> int | None:
-    """The place of the one that gives another answer than `span`. It quotes that amount or name beside a new
-    one, or says the opposite. Or what the reader finds in it is sure, or on the topic and of one kind.
-    Outside its series most texts are on other topics, so the ranker counts for more."""
-    first = best.core.of(best.text)
-    said, asked = {*terms(first)}, {*terms(best.question)}
-    cores, old = [each.core.of(each.text) for each in later], {*amounts_in(span)}
-    for place, core in enumerate(cores):
-        own = {*amounts_in(core)}
-        if {each.unit for each in own & old if each.unit} & {each.unit for each in own - old}:
-            return place
-    shared = [len(asked.intersection(terms(core))) + (span in core) for core in cores]
-    headed = (place for place, each in enumerate(later) if not asked.isdisjoint(terms(each.text)))
-    near = sorted(headed, key=lambda place: -shared[place])[:_MOST_RANKED]
-    scores = dict(zip(near, ranker.scores(best.question, [later[each].text for each in near]), strict=True))
-    near = sorted(
-        (place for place in near if in_series or scores[place] >= _FAR), key=lambda place: -scores[place]
-    )
-    texts = [later[each].text for each in near[:_MOST_READ]]
-    for place, text, found in zip(near, texts, reader.read(best.question, texts), strict=False):
-        other, odds = (read[0].of(text), read[1]) if (read := found.best(later[place].core)) else ("", 0)
-        is_new = not said.issuperset(terms(other))
-        is_the_same_point = not in_series and shared[place] > 1 and scores[place] > _SAME
-        if is_new and (is_the_same_point or odds > (0 if shared[place] else _SURE)):
-            return place
-        names = [each.of(cores[place]) for each in mentions(cores[place])]
-        is_replaced = span in names and any(said.isdisjoint(terms(each)) for each in names)
-        is_denied = is_negated(cores[place]) != is_negated(first) and (asked & said).issubset(terms(text))
-        is_on_topic = scores[place] > (_NEAR if shared[place] > 1 else 0)
-        is_of_one_kind = is_on_topic and is_new and _kinds(other) & _kinds(span)
-        if is_of_one_kind or (scores[place] > 0 and (is_replaced or is_denied)):
-            return place
-    return None
+def with_change(chains: Sequence[Chain], sequels: Sequence[Sequel]) -> list[Chain]:
+    """Both come with the best first."""
+    (top, *others), best = chains, sequels[0]
+    signs, chance = best.signs, 1 if best.signs["cites"] else sum(each.chance for each in sequels)
+    if chance < _DOUBTED and best.chance < _SHOWN:
+        return list(chains)
+    later, date = best.quoted()
+    later = replace(_with_reason(later, best), features=top.features, is_calibrated=top.is_calibrated)
+    top = replace(top.dated(date) if date else top, values=())
+    others = [each for each in others if each.units[-1].edge.place != later.units[-1].edge.place]
+    is_usable = any(map(signs.get, _SURELY_LATER)) and not any(map(signs.get, (*_NOT_OF_NOW, "cites")))
+    if chance < _DOUBTED:
+        pair, kept = (
+            (top, later.with_remark("a later text, which may bear on this")),
+            1 - chance + best.chance,
+        )
+    elif (
+        is_usable
+        and not later.doubt
+        and best.chance >= _LEADS
+        and top.confidence * best.chance >= ANSWERED_FROM
+    ):
+        pair, kept = (later, top.with_remark("the earlier text, which the first changes")), best.chance
+        others = [replace(each, doubt=_OVERTAKEN) for each in others]
+    else:  # all are doubted, or the runner-up would take the place of what is outdated
+        later, top, *others = (replace(each, doubt=_OVERTAKEN) for each in (later, top, *others))
+        pair, kept = (later, top), MOST_WHEN_DOUBTED
+    first, second = (replace(each, share=top.share, confidence=top.confidence) for each in pair)
+    second = replace(second, is_paired=True, doubt=first.doubt)
+    return [replace(each, confidence=round(each.confidence * kept, 4)) for each in (first, second, *others)]
 
 
-def _kinds(text: str) -> set[str]:
-    """Of its amounts, by their units."""
-    if months_in(f"on {text}"):
-        return {"a date"}
-    return {each.unit for each in amounts_in(text)} or {"" for each in tokens(text) if each in CARDINALS}
+def _with_reason(later: Chain, sequel: Sequel) -> Chain:
+    (unit,) = later.units
+    said = f"The chance that it changes the best answer is {sequel.chance:.2f}."
+    said = "It cites the clause of the best answer." if sequel.signs["cites"] else said
+    return replace(later, units=(unit.with_reason(f"{unit.pieces[unit.core].reason} {said}"),))

@@ -9,14 +9,15 @@ from functools import cached_property, partial
 from math import exp, log
 
 from wherefrom.inference.checker import Checker
-from wherefrom.inference.cross_encoders import CrossEncoder, Judge, Ranker, Reader
+from wherefrom.inference.cross_encoders import Comparer, CrossEncoder, Judge, Ranker, Reader
 from wherefrom.inference.encoder import on_all_cores
 from wherefrom.inference.model_files import NONE
 from wherefrom.language.words import terms
 from wherefrom.model.calls import Method
-from wherefrom.model.chains import RIVAL, Chain, Wording
+from wherefrom.model.chains import Chain, Wording
 from wherefrom.model.edges import Retrieval
-from wherefrom.score.overtaking import overtaking
+from wherefrom.score.changes import CHANGES_FILE, weighed
+from wherefrom.score.overtaking import MOST_WHEN_DOUBTED, with_change
 from wherefrom.score.values import VALUE_FROM, with_value
 from wherefrom.score.verdicts import is_open, with_agreement, with_verdict
 from wherefrom.score.weights import TEXT_FILE, Table, odds, probability, read_tables
@@ -37,9 +38,7 @@ _SET = {
     "quoted": -3.0,
     "tentative": -2.0,
 }
-_MOST_WHEN_DOUBTED = 0.2
-_DENIED = 0.5  # the checker's log odds
-_OVERTAKEN = "a later text may change what the closest one says"
+_WORTH_CHANGING = 0.25  # the confidence from which later texts are searched
 
 
 @dataclass(eq=False)
@@ -63,7 +62,7 @@ class Round:
 class TextScorer:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.tables = read_tables(TEXT_FILE)
+        self.tables, self.change_tables = read_tables(TEXT_FILE), read_tables(CHANGES_FILE)
         self.exits_early = True  # weights are fitted without, since they must learn what to pass over
 
     @property
@@ -97,13 +96,10 @@ class TextScorer:
             dropped = [*(each for each in left if each not in kept), *dropped]
             left = ranked(kept, self.tables[turn.name])
         models: list[CrossEncoder] = [*self._models(wording)]
-        later = self._overtaking(left, entries, models)
-        kept = _best_and_other_sides([*dict.fromkeys([*later, left[0], *left, *dropped])], most)
+        kept = _best_and_other_sides([*left, *dropped], most)
         for each, chain in zip(kept, retrieval.quoted([each.chain for each in kept]), strict=True):
             each.chain = chain
         top = left[0]
-        for each in kept if later else ():  # all, or the runner-up would take the place of what is outdated
-            each.chain = replace(each.chain, doubt=_OVERTAKEN)
         signs, value = leading_signs(left), "value"
         confidence = probability(signs, self.tables[f"{turn.name}: confidence"])
         checked = self.tables.get(f"{turn.name}: checked")  # there is one only if all three models have read
@@ -121,9 +117,10 @@ class TextScorer:
         is_calibrated = wording.is_english and all(each.is_default for each in models)
         for each in dropped:
             each.share = 0.0
-        for each in later:  # it is shown first
-            each.share = top.share
         scored = [_scored(each, confidence * each.share / top.share, is_calibrated) for each in kept]
+        if scored[0].confidence >= _WORTH_CHANGING and (sequels := retrieval.sequels(top.wording, top.span)):
+            comparer = partial(self._comparer, wording, models)
+            scored = with_change(scored, weighed(wording.question, sequels, self.change_tables, comparer))
         return scored, (*dict.fromkeys(each.method for each in models), self._method)
 
     def rounds(self, entry: Contender) -> Iterator[Round]:
@@ -134,40 +131,13 @@ class TextScorer:
         if self.reader in models:
             yield Round(", ".join(each.role for each in models), self._read)
 
-    def _overtaking(
-        self, read: list[Contender], entries: list[Contender], used: list[CrossEncoder]
-    ) -> list[Contender]:
-        """The chain, if any, in which a later text amends the best one's clause, or gives another answer.
-        The models that it asks are added to `used`."""
-        top, *others = read
-        if top.chain.doubt:
-            return []
-        if amending := [each for each in (*others, *entries) if each.wording in top.chain.amending]:
-            return amending[:1]
-        later, newer = (
-            [each for each in entries if each.wording in own] for own in (top.chain.later, top.chain.newer)
-        )
-        for rival in (each for each in others[:1] if each in (*later, *newer)):
-            if rival.share >= RIVAL * top.share and terms(rival.span) != terms(top.span):
-                return [rival]
-        ranker, reader = self.ranker, self.reader
-        for some in filter(None, (later, newer)):
-            if top.span and ranker and reader:
-                texts = [each.wording for each in some]
-                place = overtaking(top.wording, top.span, texts, ranker, reader, in_series=some is later)
-                if place is not None and (some is later or self._may_answer(texts[place], used)):
-                    return [some[place]]
-        return []
-
-    def _may_answer(self, wording: Wording, used: list[CrossEncoder]) -> bool:
-        """Unless both the judge and the checker deny it."""
-        question, texts = wording.question, [wording.text]
-        if not self.judge or self.judge.scores(question, texts)[0] > 0:
-            return True
-        if not (checker := Checker.chosen(self._settings)):
-            return True
-        used.append(checker)
-        return checker.answers(question, texts)[0] > _DENIED
+    def _comparer(self, wording: Wording, used: list[CrossEncoder]) -> Comparer | None:
+        """It is made from the default judge. It is added to those that are `used`."""
+        judge = self.judge
+        if not (judge and judge.is_default and wording.is_english and (comparer := Comparer.load())):
+            return None
+        used.append(comparer)
+        return comparer
 
     def _models(self, wording: Wording) -> list[Ranker | Reader]:
         """The default ones know only English."""
@@ -177,9 +147,8 @@ class TextScorer:
 
     @cached_property
     def _method(self) -> Method:
-        return Method(
-            "scorer", "wherefrom/text", hashlib.sha256(json.dumps(self.tables).encode()).hexdigest()
-        )
+        weights = json.dumps([self.tables, self.change_tables]).encode()
+        return Method("scorer", "wherefrom/text", hashlib.sha256(weights).hexdigest())
 
     def _contending(self, entries: list[Contender], turn: str) -> list[Contender]:
         """Two cores read two texts in the time of one, so the runner-up always contends."""
@@ -275,6 +244,6 @@ def _scored(entry: Contender, confidence: float, is_calibrated: bool) -> Chain:
         chain,
         units=(*bridges, unit),
         share=round(entry.share, 4),
-        confidence=round(confidence * (_MOST_WHEN_DOUBTED if chain.doubt else 1), 4),
+        confidence=round(confidence * (MOST_WHEN_DOUBTED if chain.doubt else 1), 4),
         is_calibrated=is_calibrated,
     )

@@ -32,7 +32,7 @@ def answering(chains: Sequence[Chain], limits: Limits) -> list[Chain]:
     for chain in (_within(each, limits) for each in _companions(chains)):
         words, edges = size_of([*picked, chain])
         # One side of a comparison is of no use without the others, so each has the room of an answer.
-        sides = len({each.branch for each in (*picked, chain)} - {None}) or 1
+        sides = (len({each.branch for each in (*picked, chain)} - {None}) or 1) + chain.is_paired
         if words <= limits.max_words * sides and edges <= limits.edge_limit:
             picked.append(chain if not chain.wording else replace(chain, values=()))
     return picked
@@ -50,6 +50,7 @@ def _within(chain: Chain, limits: Limits) -> Chain:
 
 def _companions(chains: Sequence[Chain]) -> Iterator[Chain]:
     best, *others = (chain for chain in chains if not chain.doubt)
+    yield from (each for each in others if each.is_paired and best.wording)
     # Text and graph may disagree, and then neither may hide the other.
     yield from [
         each
@@ -57,7 +58,7 @@ def _companions(chains: Sequence[Chain]) -> Iterator[Chain]:
         if bool(each.wording) != bool(best.wording) and each.confidence >= ANSWERED_FROM
         if not (each.wording and each.units[1:] and each.unmatched)  # which may have gone astray on its way
     ][:1]
-    alike = [each for each in others if best.wording and each.wording]
+    alike = [each for each in others if best.wording and each.wording and not each.is_paired]
     # A rival that shows the best sentence as its context may owe its score to that, if it has the value.
     rivals = [
         each for each in alike[:1] if each.share >= RIVAL * best.share and best.wording not in each.later

@@ -12,9 +12,11 @@ from wherefrom.inference.networks.network import UnsupportedError as Unsupported
 _PAGE = 65_536  # bytes: the coarsest to which a system maps a file
 
 
-def build(config: Mapping[str, Any], safetensors: Path, head: str) -> ModelProto:
+def build(config: Mapping[str, Any], safetensors: Path, head: str, adapter: Path | None) -> ModelProto:
     """`head` is `states`, `classes` or `span` for an encoder, and `reply` for T5."""
-    return t5.build(config, safetensors) if head == "reply" else bert.build(config, safetensors, head)
+    return (
+        t5.build(config, safetensors) if head == "reply" else bert.build(config, safetensors, head, adapter)
+    )
 
 
 def take_weights(model: ModelProto, name: str) -> bytes:

@@ -13,12 +13,12 @@ _OFFSET_POSITIONS = ("roberta", "xlm-roberta", "camembert")
 _FAMILIES = ("bert", "electra", *_OFFSET_POSITIONS)
 
 
-def build(config: Mapping[str, Any], safetensors: Path, head: str) -> ModelProto:
+def build(config: Mapping[str, Any], safetensors: Path, head: str, adapter: Path | None) -> ModelProto:
     if config.get("model_type") not in _FAMILIES:
         raise UnsupportedError("is not a BERT or RoBERTa encoder")
     if (config.get("hidden_act"), config.get("position_embedding_type", "absolute")) != ("gelu", "absolute"):
         raise UnsupportedError("has an activation or a position encoding that is not BERT's")
-    network = _Bert(config, Tensors(safetensors, _plain))
+    network = _Bert(config, Tensors(safetensors, _plain, adapter))
     states = network.embeddings()
     for layer in range(config["num_hidden_layers"]):
         # A class is read from the first token, so the last layer need work out no other.

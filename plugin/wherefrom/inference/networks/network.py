@@ -22,8 +22,9 @@ class UnsupportedError(Exception):
 class Tensors:
     """Read one at a time, since all at once would take gigabytes."""
 
-    def __init__(self, file: Path, renamed: Callable[[str], str] = str) -> None:
-        self._file = file
+    def __init__(self, file: Path, renamed: Callable[[str], str] = str, adapter: Path | None = None) -> None:
+        """An `adapter` has, for some matrices, two narrow ones whose product is added."""
+        self._file, self._added = file, Tensors(adapter, renamed) if adapter else None
         with safe_open(file, "numpy") as opened:
             self._names = {renamed(name): name for name in opened.keys()}  # noqa: SIM118
 
@@ -32,7 +33,9 @@ class Tensors:
 
     def __getitem__(self, name: str) -> Weights:
         with safe_open(self._file, "numpy") as opened:
-            return np.asarray(opened.get_tensor(self._names[name]), np.float32)
+            own = np.asarray(opened.get_tensor(self._names[name]), np.float32)
+        added = self._added
+        return own + added[f"{name}.up"] @ added[f"{name}.down"] if added and f"{name}.up" in added else own
 
 
 class Network:

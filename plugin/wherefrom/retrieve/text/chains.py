@@ -6,19 +6,18 @@ from functools import cache
 
 from wherefrom.catalog.edges import Source
 from wherefrom.index.arrays import Array
-from wherefrom.language.closed_classes import ENGLISH, is_tentative, number_of, status_mark
+from wherefrom.language.closed_classes import ENGLISH, is_tentative, status_mark
 from wherefrom.language.layout import NOTE_MARK, QUOTED
 from wherefrom.model.chains import Chain, Wording
 from wherefrom.model.text import Span
-from wherefrom.retrieve.text.amendments import clauses_cited
 from wherefrom.retrieve.text.doubts import Doubts
-from wherefrom.retrieve.text.outline import Outline, Sentence, ancestors
+from wherefrom.retrieve.text.outline import Outline, Sentence
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.precedence import Precedence
 from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.routes import Routes
 from wherefrom.retrieve.text.signs import Signs
-from wherefrom.retrieve.text.units import Draft, Need, heading_path
+from wherefrom.retrieve.text.units import Draft, Need, heading_path, numbers_of
 
 _LONGEST_HEAD = 200  # characters of a title, and of the headings under it
 
@@ -42,8 +41,7 @@ class ChainMaker:
         places = {row: (self._titles[row], own.origin.section or "") for row, own in sources.items()}
         firsts = (row for row, own in sources.items() if own.origin.chunk_index == 1)
         openings = {int(asked.index.document[row]): sources[row].text for row in firsts}
-        self._doubts, self._after = Doubts(asked, places, openings), cache(precedence.after)
-        self._head, self._cited = cache(self._head_of), cache(clauses_cited)
+        self._doubts, self._head = Doubts(asked, places, openings), cache(self._head_of)
 
     def of(self, proposed: Iterable[Proposal]) -> Made:
         """A text that a document repeats under one heading is proposed once."""
@@ -61,27 +59,11 @@ class ChainMaker:
         return [(self._with_later(chain, each, made), each) for chain, each in made]
 
     def _with_later(self, chain: Chain, proposal: Proposal, made: Made) -> Chain:
-        steps = (proposal.draft, *proposal.bridges)
-        if amending := tuple(each for step in steps for each in self._amending(step.core, made)):
-            chain = replace(chain, amending=amending)
-        if not self._after(proposal.row):
+        if not (rows := self._precedence.later_than(proposal.row)):
             return chain
-        rows = self._precedence.later_than(proposal.row)
-        later, newer = (tuple(_wordings(made, each)) for each in (rows, self._after(proposal.row) - rows))
+        later = tuple(_wordings(made, rows))
         is_restated = bool(chain.wording and self._precedence.is_restated(chain.wording, later))
-        return replace(chain, later=later, newer=newer, features={**chain.features, "restated": is_restated})
-
-    def _amending(self, sentence: Sentence, made: Made) -> Iterator[Wording]:
-        """The chains in which a later text cites the sentence's clause."""
-        rows = self._after(sentence.row)
-        numbers = self._numbers(sentence) if rows else ()
-        for chain, its in made if numbers else ():
-            if its.row in rows and chain.wording and not its.draft.is_list:
-                # Another document's "item 3" is as often its own.
-                cited = self._cited(its.draft.core.text).intersection(numbers)
-                is_cited = any("." in each or self._precedence.is_an_amendment(its.row) for each in cited)
-                if is_cited and self._precedence.may_cite(its.row, sentence.row):
-                    yield chain.wording
+        return replace(chain, later=later, features={**chain.features, "restated": is_restated})
 
     def _chain(self, proposal: Proposal) -> Chain:
         draft, row = proposal.draft, proposal.row
@@ -98,7 +80,8 @@ class ChainMaker:
                 f"{self._path(draft.core)}: {shown.text[len(head) + 1 :]}".lstrip(": "),
             )
             shown = replace(shown, unnamed=unnamed)
-        numbers = self._numbers(draft.core) if self._asked.divisions else set()
+        wanted, section = self._asked.divisions, self._sources[draft.core.row].origin.section
+        numbers = numbers_of(draft.core, section, wanted) if wanted else set()
         signs = self._signs.of(proposal, head, shown.text, subject, numbers)
         doubts = self._doubts.about(proposal, head, shown.text, numbers, signs)
         lacks &= ~(self._signs.thresholds.terms & bool(signs.get("in_band")))
@@ -119,14 +102,6 @@ class ChainMaker:
 
     def _subject(self, sentence: Sentence) -> Array:
         return self._asked.subject_of(sentence.row, sentence.text)
-
-    def _numbers(self, sentence: Sentence) -> set[str | None]:
-        """Of the sections, clauses and items that it is in. The "(3)" of § 6 is not a section 3."""
-        markers = (each.marker for each in (sentence.paragraph, *ancestors(sentence.paragraph)))
-        labels = (*heading_path(sentence, self._sources[sentence.row].origin.section), *markers)
-        outer = {number_of(label) for label in labels if not label.startswith("(")} - {None}
-        is_elsewhere = outer and outer.isdisjoint(self._asked.divisions)
-        return outer if is_elsewhere else set(map(number_of, labels)) - {None}
 
     def _path(self, sentence: Sentence) -> str:
         *upper, parent, own = ["", *heading_path(sentence, self._sources[sentence.row].origin.section)]

@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache, partial
+from itertools import product
 
 from wherefrom.catalog.edges import Source
 from wherefrom.language.closed_classes import PAST, is_amending, months_in
+from wherefrom.language.dates import date_in
 from wherefrom.language.layout import QUOTED
 from wherefrom.language.words import terms, tokens
 from wherefrom.model.chains import Wording
 from wherefrom.retrieve.text.amendments import on_the_same_matter
 from wherefrom.retrieve.text.parsed import ParsedQuestion
-from wherefrom.retrieve.text.titles import date_in, dateline, is_a_reply, undated
+from wherefrom.retrieve.text.titles import dateline, is_a_reply, undated
 
 
 class Precedence:
@@ -31,7 +33,7 @@ class Precedence:
         # Plain text has no title but its file's name, and its first heading says what it is.
         heads = ((rows[0], sources[rows[0]].origin.section or "") for rows in self._rows.values())
         self._amending = {titles[row] for row, head in heads if is_amending(f"{titles[row]} {head}")}
-        self._in_series, self._newer = cache(self._rows_in_series), cache(self._rows_newer)
+        self._in_series = cache(self._rows_in_series)
         self._related = cache(partial(on_the_same_matter, asked.index))
 
     def later_than(self, row: int) -> set[int]:
@@ -41,12 +43,38 @@ class Precedence:
         replies = (each for each in self._rows[document] if is_quoted and parts[each] < parts[row])
         return self._in_series(document).union(replies)
 
-    def after(self, row: int) -> set[int]:
-        """Those, and the chunks of any other document with a later date."""
-        return self.later_than(row) | self._newer(int(self._index.document[row]))
+    def has_order(self) -> bool:
+        """Whether any of the documents says when it was written, as those of an encyclopedia do not."""
+        dates = (date for rows in self._rows.values() for date in self._dateline(rows[0]))
+        return bool(self._amending) or any(date[1:] for date in dates)
 
-    def may_cite(self, later: int, row: int) -> bool:
-        """Whether a clause that a later chunk cites may be this one's. Most contracts have a 4.1."""
+    def documents_before(self, row: int) -> list[int]:
+        return [each for each, rows in self._rows.items() if self._precedes(rows[0], self.first_of(row))]
+
+    def order(self, later: int, row: int) -> dict[str, float] | None:
+        """The signs that one chunk was written after another. None if it was not."""
+        first, its_first, in_series = self.first_of(row), self.first_of(later), later in self.later_than(row)
+        dates, its_dates = self._dateline(first), self._dateline(its_first)
+        if not in_series and self._precedes(its_first, first):
+            return None
+        return {
+            "in_series": in_series,
+            "amendment": self._amends(later, row),
+            "newer": self._precedes(first, its_first),
+            "answer_undated": not dates,
+            "undated": not its_dates,
+            "both_undated": not (dates or its_dates),
+            "asks_a_date": self._is_dated,
+            "asks_the_past": not PAST.isdisjoint(tokens(self._asked.text)),
+        }
+
+    def may_cite(self, later: int, row: int, numbers: Iterable[str]) -> bool:
+        """Whether the clauses that a later chunk cites may be this one's. Most contracts have a 4.1, and
+        another document's "item 3" is as often its own."""
+        is_newer = self._precedes(self.first_of(row), self.first_of(later)) and not self._is_dated
+        is_after = is_newer or self._amends(later, row) or later in self.later_than(row)
+        if not (is_after and (self.is_an_amendment(later) or any("." in each for each in numbers))):
+            return False
         if later in self.later_than(row):
             return True
         documents, title = self._index.document, self._titles[later]
@@ -74,15 +102,17 @@ class Precedence:
         later = (rows for rows in self._rows.values() if self._follows(titles[rows[0]], title))
         return {row for rows in later for row in rows}
 
-    def _rows_newer(self, document: int) -> set[int]:
-        first = self._rows[document][0]
-        return {row for rows in self._rows.values() if self._is_newer(rows[0], first) for row in rows}
+    def _amends(self, later: int, row: int) -> bool:
+        return self.is_an_amendment(later) and not self.is_an_amendment(row)
 
-    def _is_newer(self, later: int, earlier: int) -> bool:
-        """By their first chunks. A question that gives a date has chosen among documents."""
-        if self.is_an_amendment(later) and not self.is_an_amendment(earlier):
-            return not () < self._dateline(later) < self._dateline(earlier)
-        return not self._is_dated and () < self._dateline(earlier) < self._dateline(later)
+    def _precedes(self, one: int, other: int) -> bool:
+        """By their first chunks, however their dates are read. A year does not precede a day of it."""
+        pairs = [*product(self._dateline(one), self._dateline(other))]
+        return bool(pairs) and all(first[: len(second)] < second[: len(first)] for first, second in pairs)
+
+    def first_of(self, row: int) -> int:
+        """The first chunk of its document."""
+        return self._rows[int(self._index.document[row])][0]
 
     def _follows(self, later: str, earlier: str) -> bool:
         """By their titles."""

@@ -1,17 +1,16 @@
 """Pairs each sentence that could answer with the sentences that lead to it from the question."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from wherefrom.catalog.edges import Source
 from wherefrom.language.layout import Kind
-from wherefrom.retrieve.text.amendments import clauses_cited
 from wherefrom.retrieve.text.outline import Outline, Sentence, descendants
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.routes import Routes, RouteStep
 from wherefrom.retrieve.text.units import Draft, Drafter, Need, can_answer
 
-_MOST, _MOST_LATER = 60, 10
+_MOST = 60
 _BEFORE = 2  # sentences, whose topic a sentence may take for granted
 _WORDS = 0.3  # what all of the question's words add to a sentence's promise, beside its chunk's cosine
 
@@ -31,9 +30,7 @@ def proposals(
     outline: Outline,
     sources: Mapping[int, Source],
     drafter: Drafter,
-    later: Container[int],
 ) -> Iterator[Proposal]:
-    """Further sentences are taken from the `later` chunks, if they could change the likeliest."""
     share = asked.weight / max(asked.weight.sum(), 1e-9)
     promise: dict[Sentence, tuple[float, int]] = {}
     for row in paths:
@@ -41,11 +38,7 @@ def proposals(
         for sentence in filter(can_answer, (each.head or each for each in outline.sentences[row])):
             promise.setdefault(sentence, (of_chunk + _WORDS * share @ asked.terms_in(sentence.text), row))
     ways: dict[int, list[Draft]] = {}
-    ranked = sorted(promise, key=lambda each: -promise[each][0])
-    rest = [each for each in ranked[_MOST:] if promise[each][1] in later]
-    citing = [each for each in rest if clauses_cited(each.text)]
-    bearing = [each for each in rest if asked.terms_in(each.text).any()]
-    for sentence in dict.fromkeys([*ranked[:_MOST], *citing[:_MOST], *bearing[:_MOST_LATER]]):
+    for sentence in sorted(promise, key=lambda each: -promise[each][0])[:_MOST]:
         row = promise[sentence][1]
         if row not in ways:
             ways[row] = [drafter.draft(_bridge(asked, outline, step)) for step in paths[row][1:]]

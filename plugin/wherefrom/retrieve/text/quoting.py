@@ -20,7 +20,7 @@ from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.reasons import Reasons
 from wherefrom.retrieve.text.routes import RouteStep
-from wherefrom.retrieve.text.titles import date_in
+from wherefrom.retrieve.text.titles import has_dated_heading
 from wherefrom.retrieve.text.units import Draft, Drafter, Need, clause_of, heading_path
 from wherefrom.vocab import WF
 
@@ -37,7 +37,7 @@ class Quoting:
         proposed: Mapping[Wording | None, Proposal],
     ) -> None:
         self._collection, self._asked, self._sources = collection, asked, sources
-        self._reasons, self._drafter, self._proposed, self._dates = reasons, drafter, proposed, dates
+        self._reasons, self._drafter, self.proposed, self._dates = reasons, drafter, proposed, dates
         self._edges: dict[object, list[Edge]] = defaultdict(list)  # by chunk and span
 
     def __call__(self, chains: Sequence[Chain]) -> list[Chain]:
@@ -47,7 +47,7 @@ class Quoting:
 
     def _in_context(self, chain: Chain) -> Proposal:
         assert chain.wording
-        proposal, asked = self._proposed[chain.wording], self._asked
+        proposal, asked = self.proposed[chain.wording], self._asked
         core, lacks = proposal.draft.core, ~asked.terms_in(chain.wording.text)
         heading = heading_path(core, self._sources[core.row].origin.section)[-1]
 
@@ -80,8 +80,7 @@ class Quoting:
             need = draft.needs[sentence]
             edge = self._stating(sentence, onward if need == Need.CORE else None)
             item, *others = edge.evidence
-            is_dated = len(date_in(item.section or "")) > 1  # as the heading of a mail is
-            date = "" if is_dated else self._dates.get(item.document, "")
+            date = "" if has_dated_heading(item) else self._dates.get(item.document, "")
             edge = replace(edge, evidence=(replace(item, clause=clause_of(sentence), date=date), *others))
             reason = need.value or self._reasons.of(sentence, step, onward)
             pieces.append(

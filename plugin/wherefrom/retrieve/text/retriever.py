@@ -1,9 +1,8 @@
 """Finds the chunks worth reading, and proposes a chain for each sentence of theirs that could answer."""
 
-from collections.abc import Iterable
+from functools import partial
 
 from wherefrom.catalog.collection import Collection, State
-from wherefrom.catalog.edges import Source, sources_of
 from wherefrom.catalog.versions import Timeline
 from wherefrom.errors import StoreError
 from wherefrom.index.arrays import best
@@ -15,17 +14,12 @@ from wherefrom.language.closed_classes import without_courtesies
 from wherefrom.model.edges import RANKED_DOCUMENTS, Question, Retrieval
 from wherefrom.retrieve.text import route_weights
 from wherefrom.retrieve.text.amendments import amending_rows
-from wherefrom.retrieve.text.chains import ChainMaker
-from wherefrom.retrieve.text.outline import Outline, context_rows
 from wherefrom.retrieve.text.parsed import ParsedQuestion
-from wherefrom.retrieve.text.precedence import Precedence
 from wherefrom.retrieve.text.proposals import proposals
-from wherefrom.retrieve.text.quoting import Quoting
-from wherefrom.retrieve.text.reasons import Reasons
+from wherefrom.retrieve.text.reading import ChunkGoneError, Reading
 from wherefrom.retrieve.text.routes import Routes, RouteSearch
+from wherefrom.retrieve.text.sequels import sequels_of
 from wherefrom.retrieve.text.spelling import respelt
-from wherefrom.retrieve.text.titles import dates_of, title_of
-from wherefrom.retrieve.text.units import Drafter
 
 _BY_ROUTE, _NEAREST = 8, 18  # chunks: the likeliest to be on the route, and the nearest in one step
 _AMENDED = 3  # of the likeliest chunks, for which changes are looked for
@@ -57,42 +51,22 @@ class TextRetriever:
         rows = _worth_reading(asked, found, question.limits.entity_limit)
         paths = {row: found.path_to(row) for row in rows}
         read = {step.row for path in paths.values() for step in path}
-        around = {other for row in read for other in context_rows(index, row)}
         leaders = _first_of_each_document(index, found)
-        wanted = {*around, *leaders, *index.document.searchsorted(index.document[[*read]]).tolist()}
-        sources = self._sources(index, wanted)
-        if len(sources) < len(wanted):
+        try:
+            reading = Reading(self.collection, asked, found, question.limits, read, leaders)
+        except ChunkGoneError:
             return self._again(question, state, embedder)
-
-        outline = Outline(index, {row: sources[row] for row in around})
-        drafter = Drafter(outline, question.limits)
-        dates = dates_of(sources)
-        titles = {row: title_of(each, dates) for row, each in sources.items()}
-        precedence = Precedence(asked, sources, titles)
-        later = {each for row in rows[:_AMENDED] for each in precedence.after(row)}
-        proposed = proposals(asked, found, paths, outline, sources, drafter, later)
-        made = ChainMaker(asked, found, outline, sources, titles, precedence, bool(slips)).of(proposed)
-        by_wording = {chain.wording: proposal for chain, proposal in made}
+        sources = reading.sources
+        proposed = proposals(asked, found, paths, reading.outline, sources, reading.drafter)
+        chains, quoting = reading.chains(proposed, bool(slips))
         return Retrieval(
-            chains=tuple(chain for chain, _ in made),
-            quoted=Quoting(
-                self.collection,
-                asked,
-                sources,
-                dates,
-                Reasons(asked, found, outline, sources),
-                drafter,
-                by_wording,
-            ),
+            chains=tuple(chains),
+            quoted=quoting,
+            sequels=partial(sequels_of, reading, quoting),
             ranking=tuple(sources[row].origin.document for row in leaders),
             slips=tuple(slips.items()),
             methods=(asked.embedder.method,) if asked.embedder else (),
         )
-
-    def _sources(self, index: TextIndex, rows: Iterable[int]) -> dict[int, Source]:
-        chunks = {row: index.chunk(row) for row in sorted(rows)}
-        found = sources_of(self.collection, chunks.values())
-        return {row: found[chunk] for row, chunk in chunks.items() if chunk in found}
 
     def _again(self, question: Question, state: State, embedder: Embedder | None) -> Retrieval:
         """A chunk has gone since `state` was read, which a store that others share allows."""

@@ -15,6 +15,7 @@ from wherefrom.language.closed_classes import (
     REFUSING,
     THE_PROPOSAL,
     any_of,
+    number_of,
 )
 from wherefrom.language.layout import BODY, NOTE_MARK, Kind
 from wherefrom.language.sentences import TAKES_BACK
@@ -84,6 +85,15 @@ def can_answer(sentence: Sentence) -> bool:
 def headings(sentence: Sentence) -> list[str]:
     """Those within the text that it stands under, the highest first."""
     return [each.text for each in ancestors(sentence.paragraph) if each.kind == Kind.HEADING][::-1]
+
+
+def numbers_of(sentence: Sentence, section: str | None, wanted: set[str]) -> set[str | None]:
+    """Of the sections, clauses and items that it is in. The "(3)" of § 6 is not a section 3, unless § 6 is
+    `wanted` too."""
+    markers = (each.marker for each in (sentence.paragraph, *ancestors(sentence.paragraph)))
+    labels = (*heading_path(sentence, section), *markers)
+    outer = {number_of(label) for label in labels if not label.startswith("(")} - {None}
+    return outer if outer and outer.isdisjoint(wanted) else set(map(number_of, labels)) - {None}
 
 
 def heading_path(sentence: Sentence, section: str | None) -> list[str]:
