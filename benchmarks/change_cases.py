@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from tqdm import tqdm
 
-from text_sets import HERE, TextSet, records
+from text_sets import TextSet
 from wherefrom.evaluation import contains_answer
 from wherefrom.model.chains import Sequel
 from wherefrom.model.edges import Question
 from wherefrom.score import Scorer
-
-CHANGED = HERE / "text" / "changed"
 
 
 @dataclass
@@ -21,13 +18,6 @@ class Case:
     question: str
     sequels: list[Sequel]
     changes: set[str]  # the sentences that change the answer; none if it is right
-
-
-def changed_sets(part: str, work: Path) -> list[TextSet]:
-    return [
-        TextSet(own.name, own.name, own / "documents", records(own / "questions.jsonl"), work / own.name)
-        for own in sorted((CHANGED / part).iterdir())
-    ]
 
 
 def cases_of(sets: Iterable[TextSet], scorer: Scorer) -> Iterator[Case]:

@@ -14,8 +14,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import linear
-from change_cases import CHANGED, Case, cases_of, changed_sets
-from text_sets import Remembered, text_sets
+from change_cases import Case, cases_of
+from text_sets import CHANGED, Remembered, changed_sets, text_sets
 from wherefrom.inference.checker import Checker
 from wherefrom.inference.cross_encoders import Comparer
 from wherefrom.score import Scorer

@@ -10,6 +10,7 @@ from typing import Any
 from wherefrom import Wherefrom
 
 HERE = Path(__file__).parent
+CHANGED = HERE / "text" / "changed"
 # With the family of each. No error on the last two has been read.
 _OWN = {
     "harbour": "harbour",
@@ -65,6 +66,13 @@ def text_sets(data: Path, work: Path) -> Iterator[TextSet]:
         ("policy", "small", own / "policy.md", own / "policy.jsonl"),
     ):
         yield TextSet(name, family, corpus, records(questions), work / name)
+
+
+def changed_sets(part: str, work: Path) -> list[TextSet]:
+    return [
+        TextSet(own.name, own.name, own / "documents", records(own / "questions.jsonl"), work / own.name)
+        for own in sorted((CHANGED / part).iterdir())
+    ]
 
 
 class Remembered:

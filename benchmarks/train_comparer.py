@@ -3,12 +3,12 @@
 python benchmarks/train_comparer.py WORK
 
 It needs torch and transformers, and WORK/comparisons.json from fit_changes.py. It rewrites the package's
-comparer.safetensors, in half an hour on two cores. The judge's own weights stay as they are: each matrix of its
-upper layers gets two narrow ones, whose product is added (LoRA; Hu et al. 2021).
+comparer.safetensors, in half an hour on two cores. The judge's own weights stay as they are: each matrix of
+its upper layers gets two narrow ones, whose product is added (LoRA; Hu et al. 2021).
 
 A first lesson is on text/changed/terms, which a model wrote. Each line there has a question, the text that
-answers it, a sentence that changes the answer, and two that do not. The lines of a group have one subject, and
-"first >> second" is a sentence with its lead. The second lesson is on sentences as they stand in documents.
+answers it, a sentence that changes the answer, and two that do not. The lines of a group have one subject,
+and "first >> second" is a sentence with its lead. The second lesson is on sentences as they are in documents.
 """
 
 import argparse
@@ -24,7 +24,7 @@ from torch import nn
 from tqdm import tqdm
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from change_cases import CHANGED
+from text_sets import CHANGED
 from wherefrom.inference.cross_encoders import Comparer
 from wherefrom.inference.model_files import DEFAULTS
 from wherefrom.score.changes import as_compared

@@ -30,3 +30,14 @@ from wherefrom.language.dates import readings_of
 )
 def test_a_date_has_each_reading_that_its_writing_allows(written, readings):
     assert readings_of(written) == readings
+
+
+def test_a_later_date_in_a_documents_first_lines_is_not_its_own(ingested):
+    contract = (
+        "# Cleaning\n\nDated March 2023\n\nEnds 31 May 2026.\n\n## Fee\n\n2.1 The fee is £900 a month.\n"
+    )
+    letter = (
+        "# Letter from Sudsworth\n\n4 June 2024\n\nThe monthly cleaning charge goes up from £900 to £980.\n"
+    )
+    answer = ingested({"contract.md": contract, "letter.md": letter}).ask("What is the fee?").answer
+    assert "£980" in answer.partition("The fee is £900")[0]

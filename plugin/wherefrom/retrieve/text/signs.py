@@ -35,8 +35,8 @@ class Signs:
         )  # a word that the store lacks is the rarest
         self._pairs = {*pairwise(term for term in asked.term_of_word.tolist() if term >= 0)}
         self._codes = codes_in(asked.text)
-        self.thresholds = Thresholds(asked)
         self._asks = _question_word(asked)
+        self.thresholds = Thresholds(asked, is_polar=self._asks == "polar")
         self._asks_a_clock = "what time" in asked.text.lower()
         self._asks_how_much = "how much" in asked.text.lower()
         self._of_chunk = cache(self._chunk_signs)

@@ -1,7 +1,9 @@
 """Which of several rules applies to the amount that a question gives."""
 
+from math import inf, isclose
+
 from wherefrom.language.bands import Band, amounts_in, bands_in
-from wherefrom.language.closed_classes import CARDINALS, months_in
+from wherefrom.language.closed_classes import CARDINALS, is_negated, months_in
 from wherefrom.language.layout import Kind
 from wherefrom.retrieve.text.outline import Sentence
 from wherefrom.retrieve.text.parsed import ParsedQuestion
@@ -12,7 +14,8 @@ _A_SUM = 100  # from which a bare number may be one of money
 
 
 class Thresholds:
-    def __init__(self, asked: ParsedQuestion) -> None:
+    def __init__(self, asked: ParsedQuestion, *, is_polar: bool) -> None:
+        self._is_polar = is_polar
         is_dated = bool(months_in(asked.text))
         self._amounts = [
             each
@@ -24,7 +27,8 @@ class Thresholds:
         self.terms = asked.terms_in(" ".join(numbers))
 
     def signs(self, sentence: Sentence) -> dict[str, float]:
-        """A rule with one limit says what holds beyond it too. One of a ladder leaves that to the others."""
+        """A rule with one limit says whether what is beyond it is allowed, but not what holds there instead.
+        One of a ladder leaves both to the others."""
         pairs = self._pairs(sentence)
         paragraph = sentence.paragraph
         is_listed = paragraph.parent and paragraph.kind in (Kind.ITEM, Kind.ROW)
@@ -37,7 +41,9 @@ class Thresholds:
         rungs = [*filter(None, (self._pairs(each) for own in family for each in own.sentences))]
         is_ladder = any(map(self._is_in, rungs)) or (is_listed and len(rungs) > 2)
         is_said = not {*amounts_in(sentence.text)}.isdisjoint(self._amounts)
-        return {"has_band": 1.0, "other_band": float(bool(is_ladder) and not is_said)}
+        is_beyond = any(_is_the_rest(*pair) for own in pairs for pair in own)
+        is_beyond &= not (self._is_polar or is_negated(sentence.text))
+        return {"has_band": 1.0, "other_band": float(bool(is_ladder or is_beyond) and not is_said)}
 
     def _pairs(self, sentence: Sentence) -> list[list[tuple[Band, Band]]]:
         """For each of the question's amounts, the sentence's bands that are in its unit."""
@@ -47,6 +53,12 @@ class Thresholds:
 
     def _is_in(self, pairs: list[list[tuple[Band, Band]]]) -> bool:
         return any(band.holds(amount) for own in pairs for band, amount in own)
+
+
+def _is_the_rest(one: Band, other: Band) -> bool:
+    """As "over 500" is of "up to 500"."""
+    lower, upper = sorted((one, other))
+    return lower.low == -inf and upper.high == inf and isclose(lower.high, upper.low)
 
 
 def _are_alike(band: Band, amount: Band) -> bool:
