@@ -23,6 +23,7 @@ from wherefrom.score.changes import (
     CHANGES_FILE,
     MOST,
     NEWS,
+    SET,
     add_comparison,
     add_meaning,
     add_news,
@@ -59,7 +60,7 @@ def fitted(cases: Sequence[Case]) -> Table:
         ]
         for case in cases
     ]
-    return linear.ranking(choices, _PENALTY)
+    return {name: weight for name, weight in linear.ranking(choices, _PENALTY).items() if name not in SET}
 
 
 def narrow(cases: Sequence[Case], table: Table, most: int) -> None:

@@ -82,6 +82,11 @@ def test_what_no_later_text_changes_is_answered(yard, question, said):
     assert trace.status == "answered" and said in trace.answer.split("\n(")[0].partition("letter")[0]
 
 
+def test_a_later_proposal_is_never_shown_without_its_fate(yard):
+    answer = yard.ask("How much does winter storage cost?").answer
+    assert ("£35" in answer) == ("decided against" in answer)
+
+
 def test_the_change_is_not_given_as_what_held_before(yard):
     trace = yard.ask("What was the mileage rate?")
     assert "40p" in trace.answer
@@ -89,7 +94,8 @@ def test_the_change_is_not_given_as_what_held_before(yard):
 
 
 def test_a_document_that_is_left_out_changes_nothing(yard):
-    trace = yard.ask("What is the mileage rate?", documents=["rules.md"])
+    rules = next(each for each in yard.documents() if each.title == "Boatyard Rules")
+    trace = yard.ask("What is the mileage rate?", documents=[rules.iri.value])
     assert trace.status == "answered" and "48p" not in trace.answer
 
 

@@ -11,7 +11,7 @@ from wherefrom.settings import Settings
 
 # Each candidate costs time and disk in the trace, and room in a model's context.
 WIDE = 60  # chains and candidates, for a language model to select from
-_NARROW = 4  # for the local selector, which takes none from further down
+_NARROW = 6  # for the local selector, which takes none from further down
 
 
 class Scorer:

@@ -15,6 +15,8 @@ CHANGES_FILE = Path(__file__).with_name("change_weights.json")
 NEWS = "announces"  # the table that tells, by its wording alone, whether a sentence announces a change
 MOST = {"vectors": 10, "compared": 4}  # sentences
 _LEAST = {"vectors": 0.004, "compared": 0.025}  # the chance of one that is worth a model's time
+# Log odds; the sets have too few series to fit it. Minutes take up an item again without saying what it was.
+SET = {"same_item": 3.0}
 _DULLEST = -3  # log odds, below which one sentence is no less news than another
 
 
@@ -37,7 +39,9 @@ def weighed(
 
 def ranked(sequels: Sequence[Sequel], table: Table) -> list[Sequel]:
     """Their chances leave room for that of no change."""
-    weights = [exp(min(odds(each.signs, table) + table["bias"], 50)) for each in sequels]
+    weights = [
+        exp(min(odds(each.signs, table) + odds(each.signs, SET) + table["bias"], 50)) for each in sequels
+    ]
     total = 1 + sum(weights)
     for each, weight in zip(sequels, weights, strict=True):
         each.chance = weight / total

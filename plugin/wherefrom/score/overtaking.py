@@ -6,10 +6,10 @@ from dataclasses import replace
 from wherefrom.model.chains import ANSWERED_FROM, Chain, Sequel
 
 MOST_WHEN_DOUBTED = 0.2
-_LEADS, _SHOWN = 0.7, 0.12  # chances that one sentence is the change
+_LEADS, _SHOWN = 0.75, 0.15  # chances that one sentence is the change
 _DOUBTED = 0.35  # and that any is
 _OVERTAKEN = "a later text, shown first, may change what an earlier one says"
-_NOT_OF_NOW = "asks_the_past", "asks_a_date"
+_NEVER_LEADING = "asks_the_past", "asks_a_date", "proposes", "cites"
 _SURELY_LATER = "newer", "in_series", "amendment"
 
 
@@ -20,10 +20,12 @@ def with_change(chains: Sequence[Chain], sequels: Sequence[Sequel]) -> list[Chai
     if chance < _DOUBTED and best.chance < _SHOWN:
         return list(chains)
     later, date = best.quoted()
+    if chance < _DOUBTED and later.doubt:
+        return list(chains)
     later = replace(_with_reason(later, best), features=top.features, is_calibrated=top.is_calibrated)
     top = replace(top.dated(date) if date else top, values=())
     others = [each for each in others if each.units[-1].edge.place != later.units[-1].edge.place]
-    is_usable = any(map(signs.get, _SURELY_LATER)) and not any(map(signs.get, (*_NOT_OF_NOW, "cites")))
+    is_usable = any(map(signs.get, _SURELY_LATER)) and not any(map(signs.get, _NEVER_LEADING))
     if chance < _DOUBTED:
         pair, kept = (
             (top, later.with_remark("a later text, which may bear on this")),
@@ -35,7 +37,7 @@ def with_change(chains: Sequence[Chain], sequels: Sequence[Sequel]) -> list[Chai
         and best.chance >= _LEADS
         and top.confidence * best.chance >= ANSWERED_FROM
     ):
-        pair, kept = (later, top.with_remark("the earlier text, which the first changes")), best.chance
+        pair, kept = (later, top.with_remark("an earlier text, which the first seems to change")), best.chance
         others = [replace(each, doubt=_OVERTAKEN) for each in others]
     else:  # all are doubted, or the runner-up would take the place of what is outdated
         later, top, *others = (replace(each, doubt=_OVERTAKEN) for each in (later, top, *others))

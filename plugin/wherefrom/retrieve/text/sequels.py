@@ -14,7 +14,7 @@ from wherefrom.index.arrays import Array, best
 from wherefrom.index.text.names import index_words, word
 from wherefrom.index.text.passages import SCALE, whole
 from wherefrom.language.bands import amounts_in
-from wherefrom.language.closed_classes import CARDINALS, PROPOSING
+from wherefrom.language.closed_classes import ADOPTING, CARDINALS, PROPOSING, REFUSING
 from wherefrom.language.layout import Kind
 from wherefrom.language.words import tokens
 from wherefrom.model.chains import Chain, Sequel, Wording
@@ -24,7 +24,7 @@ from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.quoting import Quoting
 from wherefrom.retrieve.text.reading import Reading
 from wherefrom.retrieve.text.routes import RouteStep
-from wherefrom.retrieve.text.units import can_answer, heading_path, numbers_of
+from wherefrom.retrieve.text.units import Need, can_answer, heading_path, numbers_of
 
 _MOST_CHUNKS = 16
 _WORDS_TO_COSINE = 0.4
@@ -43,7 +43,8 @@ class _Comparison:
         self._asked, self._index, self._core, self._span = asked, index, core, span
         self._rarity, self._terms = cache(self._rarity_of), cache(_terms_of)
         self._vector = cache(self._vector_of)
-        self._said = f"{_heading(first, core)}: {core.text}"
+        self._heading = _heading(first, core)
+        self._said = f"{self._heading}: {core.text}"
         self._numbers = numbers_of(core, first.sources[core.row].origin.section, set())
         self._siblings = [each.text for each in first.outline.sentences[core.row] if each is not core]
         self._share = asked.rarity / max(asked.rarity.sum(), 1e-9)
@@ -68,11 +69,15 @@ class _Comparison:
             for before, sentence in zip([None, *own], own, strict=False):
                 if not sentence.head and can_answer(sentence):
                     lead = before.text if before else _heading(reading, sentence)
+                    signs = of_chunk | self._by_words(sentence, lead) | self._by_values(sentence.text)
+                    is_alike = any(map(signs.get, ("new_of_a_kind", "new_number", "new_name")))
+                    is_under_it = _heading(reading, sentence) == self._heading != reading.titles[row]
+                    signs["same_item"] = order["in_series"] and is_under_it and is_alike
                     yield Sequel(
                         sentence.text,
                         lead,
                         self._said,
-                        of_chunk | self._by_words(sentence, lead) | self._by_values(sentence.text),
+                        signs,
                         partial(self._by_meaning, sentence) if self._asked.embedder else None,
                         partial(self._quoted, sentence),
                     )
@@ -141,8 +146,11 @@ class _Comparison:
 
     def _quoted(self, sentence: Sentence) -> tuple[Chain, str]:
         reading, row = self._reading, sentence.row
-        proposal = Proposal(reading.drafter.draft(sentence), row, [RouteStep(row, 0)], [])
-        chains, quoting = reading.chains([proposal])
+        draft, own = reading.drafter.draft(sentence), sentence.paragraph.sentences
+        following = own[own.index(sentence) + 1 :][:1]
+        deciding = [each for each in following if ADOPTING.search(each.text) or REFUSING.search(each.text)]
+        reading.drafter.add_if_room(draft, deciding, Need.BESIDE)
+        chains, quoting = reading.chains([Proposal(draft, row, [RouteStep(row, 0)], [])])
         return quoting(chains)[0].dated(reading.date_of(row)), reading.date_of(self._core.row)
 
     def _likeness(self, one: str, other: str) -> float:
