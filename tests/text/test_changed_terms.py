@@ -95,7 +95,7 @@ def test_the_change_is_not_given_as_what_held_before(yard):
 
 def test_a_document_that_is_left_out_changes_nothing(yard):
     rules = next(each for each in yard.documents() if each.title == "Boatyard Rules")
-    trace = yard.ask("What is the mileage rate?", documents=[rules.iri.value])
+    trace = yard.ask("What is the mileage rate?", documents=[rules.document.value])
     assert trace.status == "answered" and "48p" not in trace.answer
 
 

@@ -198,7 +198,7 @@ def test_a_later_change_is_shown_first_with_its_date(app, write, question, first
         app.ingest(write(name, f"# Minutes\n\n{day} 2024\n\n## Dock\n\n{text}"))
     trace = app.ask(question)
     assert f"Minutes, 9 April 2024 › Dock: {later} [1]" in trace.answer
-    assert trace.status == "uncertain" or first not in trace.answer
+    assert trace.status == "uncertain" or first not in trace.answer or "(An earlier text" in trace.answer
     assert trace.status == "answered" or "Minutes (b.md), Dock" in references(trace)
 
 

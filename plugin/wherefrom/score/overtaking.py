@@ -10,6 +10,7 @@ _LEADS, _SHOWN = 0.75, 0.15  # chances that one sentence is the change
 _DOUBTED = 0.35  # and that any is
 _OVERTAKEN = "a later text, shown first, may change what an earlier one says"
 _NEVER_LEADING = "asks_the_past", "asks_a_date", "proposes", "cites"
+_NO_CHANGE = "namesake", "refused"  # doubts
 _SURELY_LATER = "newer", "in_series", "amendment"
 
 
@@ -20,8 +21,8 @@ def with_change(chains: Sequence[Chain], sequels: Sequence[Sequel]) -> list[Chai
     if chance < _DOUBTED and best.chance < _SHOWN:
         return list(chains)
     later, date = best.quoted()
-    if chance < _DOUBTED and later.doubt:
-        return list(chains)
+    if later.doubt and (chance < _DOUBTED or any(map(later.features.get, _NO_CHANGE))):
+        return with_change(chains, sequels[1:]) if sequels[1:] else list(chains)
     later = replace(_with_reason(later, best), features=top.features, is_calibrated=top.is_calibrated)
     top = replace(top.dated(date) if date else top, values=())
     others = [each for each in others if each.units[-1].edge.place != later.units[-1].edge.place]
