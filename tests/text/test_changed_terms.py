@@ -103,3 +103,24 @@ def test_a_plain_change_is_noticed_with_no_model_at_all(tmp_path, write):
     with Wherefrom(tmp_path / "store", embedder="none", ranker="none", reader="none") as app:
         app.ingest([write(name, text) for name, text in PAPERS.items()])
         assert "£120" in app.ask(CHANGES[0][0]).answer.partition("£95 for each lift")[0]
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["oldest first", "newest first"])
+def test_a_later_entry_of_a_log_changes_an_earlier_one(ingested, step):
+    entries = [
+        "## 2 May 2024\n\nSpare keys are kept in the boathouse.\n",
+        "## 9 July 2024\n\nThe tide tables are reprinted every spring.\n",
+        "## 7 March 2025\n\nAfter the break-in we have moved the spares to the harbour office safe.\n",
+    ]
+    answer = (
+        ingested({"log.md": "\n".join(["# Decisions\n", *entries[::step]])})
+        .ask("Where are spare keys kept?")
+        .answer
+    )
+    assert "harbour office" in answer.partition("boathouse")[0]
+
+
+def test_of_two_changes_the_last_comes_first(ingested):
+    note = "# Note to staff\n\n5 May 2025\n\nMileage has gone up again, and is now 52p a mile.\n"
+    answer = ingested(PAPERS | {"note.md": note}).ask("What is the mileage rate?").answer
+    assert "52p" in answer.partition("48p")[0].partition("40p")[0]

@@ -285,3 +285,27 @@ def test_a_contract_that_never_mentions_the_supplier_does_not_speak_for_it(app, 
     )
     assert app.ask("What interest does Ketch Cartons charge on late payments?").status != "answered"
     assert "3%" in app.ask("What interest does Dunlin Farms charge on late payments?").answer
+
+
+def test_a_party_that_two_contracts_share_does_not_lead_to_the_others_clause(app, write):
+    for firm, work, end, days in (
+        ("Norvik", "cooling", "31 May 2028", 90),
+        ("Hadlow", "guarding", "2 June 2027", 60),
+    ):
+        text = (
+            f"SERVICES AGREEMENT: {firm} Ltd\n\nBetween Fenmoor Stores Ltd and {firm} Ltd (the Supplier).\n\n"
+            f"1. Services\nThe Supplier shall provide {work} at the Customer's sites.\n\n2. Term\n"
+            f"This Agreement expires on {end}. Either party may terminate it on {days} days' notice.\n"
+        )
+        app.ingest(write(f"{firm}.txt", text))
+    for firm, own, other in (("Norvik", "90 days", "60 days"), ("Hadlow", "60 days", "90 days")):
+        said = answer(app, f"What notice is needed to terminate the {firm} agreement?")
+        assert own in said and other not in said
+
+
+def test_a_link_that_the_question_asks_for_leads_to_a_record_of_the_same_form(app, write):
+    app.ingest(
+        write("a.md", "# Norvik Mill\n\nIts haulier is Hadlow Freight.\n\nThe telephone number is 555 0101.")
+    )
+    app.ingest(write("b.md", "# Hadlow Freight\n\nIt has nine lorries.\n\nThe telephone number is 555 0199."))
+    assert "555 0199" in app.ask("What is the telephone number of the haulier of Norvik Mill?").answer

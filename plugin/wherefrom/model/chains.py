@@ -113,11 +113,12 @@ class Chain:
 
 @dataclass(eq=False)
 class Sequel:
-    """A sentence of another document that may be later than a chain's, and may change what that says."""
+    """A sentence that may be later than a chain's, and may change what that says."""
 
     text: str
     lead: str  # the sentence before it, or its heading
     earlier: str  # the chain's own sentence, under its heading
+    date: tuple[int, ...]  # on which it was written, as far as that is known
     signs: dict[str, float]
     by_meaning: Callable[[], dict[str, float]] | None  # more signs, which cost an embedder's time
     quoted: Callable[[], tuple[Chain, str]]  # its own chain, and the date of the earlier one's document

@@ -6,50 +6,64 @@ from dataclasses import replace
 from wherefrom.model.chains import ANSWERED_FROM, Chain, Sequel
 
 MOST_WHEN_DOUBTED = 0.2
-_LEADS, _SHOWN = 0.75, 0.15  # chances that one sentence is the change
+# Chances that one sentence is the change: to be the answer, to stand beside it, and to be a second change.
+_LEADS, _SHOWN, _AGAIN = 0.75, 0.15, 0.08
 _DOUBTED = 0.35  # and that any is
-_OVERTAKEN = "a later text, shown first, may change what an earlier one says"
-_NEVER_LEADING = "asks_the_past", "asks_a_date", "proposes", "cites"
+_OVERTAKEN = "a later text may change what an earlier one says"
+_ASIDE = "a later text, which may bear on this"
+_OUTDATED = "an earlier text, which seems to be out of date"
 _NO_CHANGE = "namesake", "refused"  # doubts
 _SURELY_LATER = "newer", "in_series", "amendment"
+_NEVER_LEADING = "asks_the_past", "asks_a_date", "proposes", "cites"
 
 
 def with_change(chains: Sequence[Chain], sequels: Sequence[Sequel]) -> list[Chain]:
     """Both come with the best first."""
     (top, *others), best = chains, sequels[0]
-    signs, chance = best.signs, 1 if best.signs["cites"] else sum(each.chance for each in sequels)
+    chance = 1 if best.signs["cites"] else sum(each.chance for each in sequels)
     if chance < _DOUBTED and best.chance < _SHOWN:
         return list(chains)
-    later, date = best.quoted()
+    later, date = _quoted(best)
     if later.doubt and (chance < _DOUBTED or any(map(later.features.get, _NO_CHANGE))):
         return with_change(chains, sequels[1:]) if sequels[1:] else list(chains)
-    later = replace(_with_reason(later, best), features=top.features, is_calibrated=top.is_calibrated)
+
     top = replace(top.dated(date) if date else top, values=())
-    others = [each for each in others if each.units[-1].edge.place != later.units[-1].edge.place]
-    is_usable = any(map(signs.get, _SURELY_LATER)) and not any(map(signs.get, _NEVER_LEADING))
+    again = [each for each in sequels if each.chance >= _AGAIN and () < best.date < each.date][:1]
+    doubt = None
     if chance < _DOUBTED:
-        pair, kept = (
-            (top, later.with_remark("a later text, which may bear on this")),
-            1 - chance + best.chance,
+        shown, kept = [top, later.with_remark(_ASIDE)], 1 - chance + best.chance
+    elif _may_lead(best, top) and not (again or later.doubt):
+        shown, kept = [later, top.with_remark(_OUTDATED)], best.chance
+    else:
+        shown = [*(_quoted(each)[0] for each in again), later, top]
+        kept, doubt = MOST_WHEN_DOUBTED, _OVERTAKEN
+    places = {each.units[-1].edge.place for each in shown}
+    found = [
+        replace(
+            each,
+            features=top.features,
+            doubt=doubt,
+            share=top.share,
+            confidence=top.confidence,
+            is_paired=each is not shown[0],
+            is_calibrated=top.is_calibrated,
         )
-    elif (
-        is_usable
-        and not later.doubt
-        and best.chance >= _LEADS
-        and top.confidence * best.chance >= ANSWERED_FROM
-    ):
-        pair, kept = (later, top.with_remark("an earlier text, which the first seems to change")), best.chance
-        others = [replace(each, doubt=_OVERTAKEN) for each in others]
-    else:  # all are doubted, or the runner-up would take the place of what is outdated
-        later, top, *others = (replace(each, doubt=_OVERTAKEN) for each in (later, top, *others))
-        pair, kept = (later, top), MOST_WHEN_DOUBTED
-    first, second = (replace(each, share=top.share, confidence=top.confidence) for each in pair)
-    second = replace(second, is_paired=True, doubt=first.doubt)
-    return [replace(each, confidence=round(each.confidence * kept, 4)) for each in (first, second, *others)]
+        for each in shown
+    ]
+    # The runner-up must not take the place of what is outdated.
+    rest = (each if chance < _DOUBTED else replace(each, doubt=_OVERTAKEN) for each in others)
+    found += [each for each in rest if each.units[-1].edge.place not in places]
+    return [replace(each, confidence=round(each.confidence * kept, 4)) for each in found]
 
 
-def _with_reason(later: Chain, sequel: Sequel) -> Chain:
-    (unit,) = later.units
+def _may_lead(sequel: Sequel, top: Chain) -> bool:
+    signs, is_sure = sequel.signs, sequel.chance >= max(_LEADS, ANSWERED_FROM / top.confidence)
+    return is_sure and any(map(signs.get, _SURELY_LATER)) and not any(map(signs.get, _NEVER_LEADING))
+
+
+def _quoted(sequel: Sequel) -> tuple[Chain, str]:
+    chain, date = sequel.quoted()
+    (unit,) = chain.units
     said = f"The chance that it changes the best answer is {sequel.chance:.2f}."
     said = "It cites the clause of the best answer." if sequel.signs["cites"] else said
-    return replace(later, units=(unit.with_reason(f"{unit.pieces[unit.core].reason} {said}"),))
+    return replace(chain, units=(unit.with_reason(f"{unit.pieces[unit.core].reason} {said}"),)), date

@@ -7,13 +7,13 @@ from itertools import product
 
 from wherefrom.catalog.edges import Source
 from wherefrom.language.closed_classes import PAST, is_amending, months_in
-from wherefrom.language.dates import date_in
+from wherefrom.language.dates import Date, date_in, readings_of
 from wherefrom.language.layout import QUOTED
 from wherefrom.language.words import terms, tokens
 from wherefrom.model.chains import Wording
 from wherefrom.retrieve.text.amendments import on_the_same_matter
 from wherefrom.retrieve.text.parsed import ParsedQuestion
-from wherefrom.retrieve.text.titles import dateline, is_a_reply, undated
+from wherefrom.retrieve.text.titles import dateline, has_dated_heading, is_a_reply, undated
 
 
 class Precedence:
@@ -29,6 +29,7 @@ class Precedence:
         for row in sorted(sources):
             self._rows[int(asked.index.document[row])].append(row)
         self._said, self._dateline = cache(_said), cache(lambda row: dateline(sources[row]))
+        self.dates_of = cache(self._dates_of)
         self._dates = {title: date_in(title) for title in titles.values()}
         # Plain text has no title but its file's name, and its first heading says what it is.
         heads = ((rows[0], sources[rows[0]].origin.section or "") for rows in self._rows.values())
@@ -44,23 +45,23 @@ class Precedence:
         return self._in_series(document).union(replies)
 
     def has_order(self) -> bool:
-        """Whether any of the documents says when it was written, as those of an encyclopedia do not."""
-        dates = (date for rows in self._rows.values() for date in self._dateline(rows[0]))
-        return bool(self._amending) or any(date[1:] for date in dates)
+        """Whether any of the texts says when it was written, as those of an encyclopedia do not."""
+        return bool(self._amending) or any(date[1:] for row in self._sources for date in self.dates_of(row))
 
     def documents_before(self, row: int) -> list[int]:
-        return [each for each, rows in self._rows.items() if self._precedes(rows[0], self.first_of(row))]
+        return [each for each, rows in self._rows.items() if all(self._precedes(its, row) for its in rows)]
 
     def order(self, later: int, row: int) -> dict[str, float] | None:
         """The signs that one chunk was written after another. None if it was not."""
-        first, its_first, in_series = self.first_of(row), self.first_of(later), later in self.later_than(row)
-        dates, its_dates = self._dateline(first), self._dateline(its_first)
-        if not in_series and self._precedes(its_first, first):
+        in_series, is_newer = later in self.later_than(row), self._precedes(row, later)
+        is_beside = self._index.document[later] == self._index.document[row]
+        if not (in_series or is_newer) and (is_beside or self._precedes(later, row)):
             return None
+        dates, its_dates = self.dates_of(row), self.dates_of(later)
         return {
             "in_series": in_series,
             "amendment": self._amends(later, row),
-            "newer": self._precedes(first, its_first),
+            "newer": is_newer,
             "answer_undated": not dates,
             "undated": not its_dates,
             "both_undated": not (dates or its_dates),
@@ -71,7 +72,7 @@ class Precedence:
     def may_cite(self, later: int, row: int, numbers: Iterable[str]) -> bool:
         """Whether the clauses that a later chunk cites may be this one's. Most contracts have a 4.1, and
         another document's "item 3" is as often its own."""
-        is_newer = self._precedes(self.first_of(row), self.first_of(later)) and not self._is_dated
+        is_newer = self._precedes(row, later) and not self._is_dated
         is_after = is_newer or self._amends(later, row) or later in self.later_than(row)
         if not (is_after and (self.is_an_amendment(later) or any("." in each for each in numbers))):
             return False
@@ -105,9 +106,18 @@ class Precedence:
     def _amends(self, later: int, row: int) -> bool:
         return self.is_an_amendment(later) and not self.is_an_amendment(row)
 
+    def _dates_of(self, row: int) -> list[Date]:
+        """The readings of its heading's date, as an entry of a log has one, or else of its document's."""
+        origin = self._sources[row].origin
+        return (
+            readings_of(origin.section or "")
+            if has_dated_heading(origin)
+            else self._dateline(self.first_of(row))
+        )
+
     def _precedes(self, one: int, other: int) -> bool:
-        """By their first chunks, however their dates are read. A year does not precede a day of it."""
-        pairs = [*product(self._dateline(one), self._dateline(other))]
+        """However their dates are read. A year does not precede a day of it."""
+        pairs = [*product(self.dates_of(one), self.dates_of(other))]
         return bool(pairs) and all(first[: len(second)] < second[: len(first)] for first, second in pairs)
 
     def first_of(self, row: int) -> int:

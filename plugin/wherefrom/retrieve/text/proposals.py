@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wherefrom.catalog.edges import Source
 from wherefrom.language.layout import Kind
+from wherefrom.language.words import terms
 from wherefrom.retrieve.text.outline import Outline, Sentence, descendants
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 from wherefrom.retrieve.text.routes import Routes, RouteStep
@@ -47,6 +48,8 @@ def proposals(
         way = (
             (paths[row], ways[row]) if _adds(asked, ways[row], sentence, head) else ([RouteStep(row, 0)], [])
         )
+        if way[1] and _leaves_its_own(asked, way[1], sentence, outline):
+            continue
         for draft in drafter.drafts(sentence):
             if any(
                 unfit(asked, draft, head) for unfit in (_is_list_wanted, _is_item_wanted, _cuts_what_is_asked)
@@ -59,6 +62,25 @@ def proposals(
             if link := _link_in_paragraph(asked, draft, head):
                 drafter.add_if_room(draft, [link], Need.ANTECEDENT)
             yield Proposal(draft, row, *way)
+
+
+def _leaves_its_own(
+    asked: ParsedQuestion, bridges: list[Draft], sentence: Sentence, outline: Outline
+) -> bool:
+    """Whether the way to a sentence adds only a name of the question's, from a document that says much the
+    same itself, as one contract has the clauses of another."""
+    document, start = asked.index.document, bridges[0].core.row
+    passed = asked.terms_in(" ".join(each.core.text for each in bridges))
+    names, added = passed & asked.is_proper, passed & ~asked.is_proper & ~asked.terms_in(sentence.text)
+    if added.any() or asked.strength[names][:, document == document[sentence.row]].any(axis=1).all():
+        return False
+    said = _letters(sentence)
+    own = (each for row, its in outline.sentences.items() if document[row] == document[start] for each in its)
+    return any(2 * len(said & _letters(each)) >= len(said | _letters(each)) for each in own)
+
+
+def _letters(sentence: Sentence) -> set[str]:
+    return {each for each in terms(sentence.text) if each.isalpha()}
 
 
 def _is_list_wanted(asked: ParsedQuestion, draft: Draft, head: str) -> bool:

@@ -1,4 +1,4 @@
-"""Finds the sentences of other documents that could change what an answer says, and the signs that they do.
+"""Finds the sentences written later that could change what an answer says, and the signs that they do.
 
 A change seldom has the question's words, as the first text did: "the MOQ drops to 12,000". So it is looked
 for by the answer's own sentence too, once that is known.
@@ -24,6 +24,7 @@ from wherefrom.retrieve.text.proposals import Proposal
 from wherefrom.retrieve.text.quoting import Quoting
 from wherefrom.retrieve.text.reading import Reading
 from wherefrom.retrieve.text.routes import RouteStep
+from wherefrom.retrieve.text.titles import has_dated_heading
 from wherefrom.retrieve.text.units import Need, can_answer, heading_path, numbers_of
 
 _MOST_CHUNKS = 16
@@ -51,7 +52,9 @@ class _Comparison:
         self._echoed = asked.terms_in(self._said) & ~asked.terms_in(first.titles[core.row])
         self._own, self._nearness = index.document == index.document[core.row], self._nearness_of_chunks()
 
-        is_open = ~(self._own | np.isin(index.document, first.precedence.documents_before(core.row)))
+        is_open = ~np.isin(index.document, first.precedence.documents_before(core.row))
+        is_open[self._own] = has_dated_heading(first.sources[core.row].origin)
+        is_open[core.row] = False
         is_open[[*first.precedence.later_than(core.row)]] = True
         rows = np.flatnonzero(is_open)
         nearest = rows[best(self._nearness[rows], _MOST_CHUNKS)].tolist()
@@ -77,6 +80,7 @@ class _Comparison:
                         sentence.text,
                         lead,
                         self._said,
+                        max(reading.precedence.dates_of(row), default=()),
                         signs,
                         partial(self._by_meaning, sentence) if self._asked.embedder else None,
                         partial(self._quoted, sentence),
@@ -135,6 +139,7 @@ class _Comparison:
         text, document = sentence.text, self._index.document
         rivals = [row for row in self._rows if document[row] != document[sentence.row]]
         rows = np.array([self._core.row, *rivals, *np.flatnonzero(self._own)])
+        rows = rows[rows != sentence.row]
         to_chunks, to_answer = self._to_chunks(text, rows), self._cosine(self._said, text)
         return {
             "to_question": self._cosine(self._asked.text, text),

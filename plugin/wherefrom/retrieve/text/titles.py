@@ -37,7 +37,7 @@ def date_to_show(first: Source) -> str:
 
 
 def has_dated_heading(origin: Evidence) -> bool:
-    """As a mail has."""
+    """As a mail has, and an entry of a log."""
     return len(date_in(origin.section or "")) > 1
 
 
