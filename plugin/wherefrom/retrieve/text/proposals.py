@@ -70,8 +70,12 @@ def _leaves_its_own(
     """Whether the way to a sentence adds only a name of the question's, from a document that says much the
     same itself, as one contract has the clauses of another."""
     document, start = asked.index.document, bridges[0].core.row
-    passed = asked.terms_in(" ".join(each.core.text for each in bridges))
-    names, added = passed & asked.is_proper, passed & ~asked.is_proper & ~asked.terms_in(sentence.text)
+    names = asked.terms_in(" ".join(each.core.text for each in bridges)) & asked.is_proper
+    # A line that is set as a title states no link.
+    stated = (
+        each.core.text for each in bridges if each.core.is_ended or each.core.paragraph.kind != Kind.TEXT
+    )
+    added = asked.terms_in(" ".join(stated)) & ~asked.is_proper & ~asked.terms_in(sentence.paragraph.text)
     if added.any() or asked.strength[names][:, document == document[sentence.row]].any(axis=1).all():
         return False
     said = _letters(sentence)
