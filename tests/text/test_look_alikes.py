@@ -287,20 +287,36 @@ def test_a_contract_that_never_mentions_the_supplier_does_not_speak_for_it(app, 
     assert "3%" in app.ask("What interest does Dunlin Farms charge on late payments?").answer
 
 
-def test_a_party_that_two_contracts_share_does_not_lead_to_the_others_clause(app, write):
-    for firm, work, end, days in (
-        ("Norvik", "cooling", "31 May 2028", 90),
-        ("Hadlow", "guarding", "2 June 2027", 60),
-    ):
-        text = (
-            f"SERVICES AGREEMENT: {firm} Ltd\n\nBetween Fenmoor Stores Ltd and {firm} Ltd (the Supplier).\n\n"
-            f"1. Services\nThe Supplier shall provide {work} at the Customer's sites.\n\n2. Term\n"
-            f"This Agreement expires on {end}. Either party may terminate it on {days} days' notice.\n"
-        )
-        app.ingest(write(f"{firm}.txt", text))
-    for firm, own, other in (("Norvik", "90 days", "60 days"), ("Hadlow", "60 days", "90 days")):
-        said = answer(app, f"What notice is needed to terminate the {firm} agreement?")
-        assert own in said and other not in said
+CONTRACT = """SERVICES AGREEMENT: {0} Ltd
+
+Dated {1} 2025, between Fenmoor Stores Ltd (the Customer) and {0} Ltd (the Supplier).
+
+1. Services
+The Supplier shall work at the Customer's sites, with reasonable skill and care.
+
+2. Term
+This Agreement expires on {1} 2028. Either party may terminate it on {2} days' written notice.
+
+3. Charges
+The monthly fee is £{2}00. All sums exclude value added tax.
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "own", "other"),
+    [
+        ("When does the Norvik contract expire?", "3 February 2028", "10 March 2028"),
+        ("What notice is needed to terminate the Norvik agreement?", "90 days", "60 days"),
+        ("What is the Hadlow monthly fee?", "£6000", "£9000"),
+    ],
+)
+def test_what_two_contracts_share_does_not_lead_to_the_others_clause(app, write, question, own, other):
+    app.ingest(write("contract-norvik.txt", CONTRACT.format("Norvik Cooling", "3 February", 90)))
+    app.ingest(write("contract-hadlow.txt", CONTRACT.format("Hadlow Security", "10 March", 60)))
+    app.ingest(write("mail.md", "# Norvik contract review\n\nNorvik will send a new engineer."))
+    found = retrieve(app, question)
+    assert not any(chain.units[1:] and other in chain.units[-1].edge.quotes[0] for chain in found.chains)
+    assert own in app.ask(question).answer.partition(other)[0]
 
 
 def test_a_link_that_the_question_asks_for_leads_to_a_record_of_the_same_form(app, write):
