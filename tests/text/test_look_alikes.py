@@ -313,7 +313,9 @@ The monthly fee is £{2}00. All sums exclude value added tax.
 def test_what_two_contracts_share_does_not_lead_to_the_others_clause(app, write, question, own, other):
     app.ingest(write("contract-norvik.txt", CONTRACT.format("Norvik Cooling", "3 February", 90)))
     app.ingest(write("contract-hadlow.txt", CONTRACT.format("Hadlow Security", "10 March", 60)))
-    app.ingest(write("mail.md", "# Norvik contract review\n\nNorvik will send a new engineer."))
+    app.ingest(
+        [write(f"{day}.md", f"# Note {day}\n\nThe canteen served {day} lunches.") for day in range(30)]
+    )
     found = retrieve(app, question)
     assert not any(chain.units[1:] and other in chain.units[-1].edge.quotes[0] for chain in found.chains)
     assert own in app.ask(question).answer.partition(other)[0]
