@@ -122,7 +122,9 @@ def cases_of(
             model = collection.load_embedder(collection.embedder_name(state))
             for line in tqdm([*source.questions[:most], *strays], f"{source.name}, {mode}"):
                 found = retriever.text(Question(line["question"]), state, model)
-                found = replace(found, chains=tuple(found.quoted(found.chains)), quoted=list)
+                # Later texts would need the store, and fit_changes.py weighs them.
+                chains = tuple(found.quoted(found.chains))
+                found = replace(found, chains=chains, quoted=list, sequels=Retrieval().sequels)
                 yield Case(source, line, found, line in strays)
 
 

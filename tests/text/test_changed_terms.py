@@ -124,3 +124,11 @@ def test_of_two_changes_the_last_comes_first(ingested):
     note = "# Note to staff\n\n5 May 2025\n\nMileage has gone up again, and is now 52p a mile.\n"
     answer = ingested(PAPERS | {"note.md": note}).ask("What is the mileage rate?").answer
     assert "52p" in answer.partition("48p")[0].partition("40p")[0]
+
+
+def test_a_change_to_one_of_two_things_is_not_given_as_the_answer_for_both(ingested):
+    rules = "# Fees\n\n6 May 2023\n\nA berth at Tern Quay costs £900.\n\nA berth at Gull Creek costs £700."
+    letter = "# Letter\n\n2 May 2024\n\nMooring fees go up from £900 to £950. The £700 rate rises to £740."
+    app = ingested({"rules.md": rules, "letter.md": letter})
+    trace = app.ask("What does a berth cost at Tern Quay and Gull Creek?")
+    assert trace.status == "uncertain" and "a later text" in trace.why

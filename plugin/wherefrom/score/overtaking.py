@@ -57,7 +57,9 @@ def with_change(chains: Sequence[Chain], sequels: Sequence[Sequel]) -> list[Chai
 
 
 def _may_lead(sequel: Sequel, top: Chain) -> bool:
-    signs, is_sure = sequel.signs, sequel.chance >= max(_LEADS, ANSWERED_FROM / top.confidence)
+    """Not in a comparison, whose other side would then be lost."""
+    signs = sequel.signs
+    is_sure = sequel.chance >= max(_LEADS, ANSWERED_FROM / top.confidence) and top.branch is None
     return is_sure and any(map(signs.get, _SURELY_LATER)) and not any(map(signs.get, _NEVER_LEADING))
 
 
