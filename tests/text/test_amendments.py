@@ -143,3 +143,15 @@ def test_what_an_amendment_recites_of_the_past_is_not_the_present(tmp_path, writ
         app.ingest(write("deed.md", recital))
         assert "before an amendment" in app.ask("What is the annual rent?").why
         assert app.ask("What was the annual rent?").status == "answered"
+
+
+def test_an_amended_clause_that_only_leads_to_the_answer_is_noticed(ingested):
+    papers = {
+        "haulage.md": "# Haulage Agreement\n\n## 3. Cover\n\n3.1 The goods are insured by Marlow Mutual.\n",
+        "insurer.md": "# Marlow Mutual\n\nMarlow Mutual has its head office in Ludlow.\n",
+    }
+    question = "Where is the head office of the company that insures the goods?"
+    assert ingested(papers).ask(question).status == "answered"
+    change = {"changes.md": "# Amendment to the Haulage Agreement\n\nClause 3.1 is deleted.\n"}
+    trace = ingested(papers | change).ask(question)
+    assert trace.status == "uncertain" and "Clause 3.1 is deleted" in trace.answer

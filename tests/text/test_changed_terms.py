@@ -126,9 +126,12 @@ def test_of_two_changes_the_last_comes_first(ingested):
     assert "52p" in answer.partition("48p")[0].partition("40p")[0]
 
 
-def test_a_change_to_one_of_two_things_is_not_given_as_the_answer_for_both(ingested):
+def test_a_change_to_one_of_two_things_is_not_given_as_the_answer_for_both(ingested, monkeypatch):
+    for bar in ("_LEADS", "ANSWERED_FROM"):  # however sure the change is
+        monkeypatch.setattr(f"wherefrom.score.overtaking.{bar}", 0)
     rules = "# Fees\n\n6 May 2023\n\nA berth at Tern Quay costs £900.\n\nA berth at Gull Creek costs £700."
-    letter = "# Letter\n\n2 May 2024\n\nMooring fees go up from £900 to £950. The £700 rate rises to £740."
+    letter = "# Letter\n\n2 May 2024\n\nMooring fees go up from £900 to £950.\n\n## News\n\n"
+    letter += "Seals were seen off Tern Quay, and otters in Gull Creek."
     app = ingested({"rules.md": rules, "letter.md": letter})
     trace = app.ask("What does a berth cost at Tern Quay and Gull Creek?")
     assert trace.status == "uncertain" and "a later text" in trace.why

@@ -6,7 +6,7 @@ for by the answer's own sentence too, once that is known.
 
 from collections.abc import Iterator
 from functools import cache, partial
-from math import log, sqrt
+from math import isfinite, log, sqrt
 
 import numpy as np
 
@@ -35,11 +35,19 @@ def sequels_of(first: Reading, quoting: Quoting, wording: Wording, span: str) ->
     """`span` is the reader's answer in the chain that has this wording."""
     if not first.precedence.has_order():
         return []
-    return list(_Comparison(first, quoting.proposed[wording].draft.core, span).sequels())
+    proposal = quoting.proposed[wording]
+    found = list(_Comparison(first, proposal.draft.core, span).sequels())
+    # Of the steps that lead to it, only a numbered clause is looked up, in the texts that cite it.
+    for step in (each.core for each in proposal.bridges):
+        if numbers_of(step, first.sources[step.row].origin.section, set()):
+            own = _Comparison(first, step, "", is_last=False).sequels()
+            found += [each for each in own if each.signs["cites"]]
+    return found
 
 
 class _Comparison:
-    def __init__(self, first: Reading, core: Sentence, span: str) -> None:
+    def __init__(self, first: Reading, core: Sentence, span: str, *, is_last: bool = True) -> None:
+        self._is_last = is_last  # of its chain
         asked, index = first.asked, first.asked.index
         self._asked, self._index, self._core, self._span = asked, index, core, span
         self._rarity, self._terms = cache(self._rarity_of), cache(_terms_of)
@@ -118,9 +126,9 @@ class _Comparison:
 
     def _by_values(self, text: str) -> dict[str, float]:
         span, old = self._span, self._core.text
-        had, has = {*amounts_in(span or old)}, {*amounts_in(text)}
-        new = has.difference(amounts_in(old))
-        of_a_kind = {each.unit for each in had} & {each.unit for each in new}
+        had, has = _figures(span or old), _figures(text)
+        new = has - _figures(old)
+        of_a_kind = {unit for _, unit in had} & {unit for _, unit in new}
         is_a_name = span[:1].isupper() and not had
         return {
             "new_of_a_kind": bool(of_a_kind - {""}),
@@ -156,7 +164,7 @@ class _Comparison:
         deciding = [each for each in following if ADOPTING.search(each.text) or REFUSING.search(each.text)]
         reading.drafter.add_if_room(draft, deciding, Need.BESIDE)
         chains, quoting = reading.chains([Proposal(draft, row, [RouteStep(row, 0)], [])])
-        return quoting(chains)[0].dated(reading.date_of(row)), reading.date_of(self._core.row)
+        return quoting(chains)[0].dated(reading.date_of(row)), reading.date_of(self._core.row) * self._is_last
 
     def _likeness(self, one: str, other: str) -> float:
         """The cosine of their terms."""
@@ -185,6 +193,16 @@ class _Comparison:
     def _vector_of(self, text: str) -> Array:
         assert self._asked.embedder
         return whole(self._asked.embedder.embed_one(text))
+
+
+def _figures(text: str) -> set[tuple[int, str]]:
+    """In thousandths, with their units. A change "from £900 to £950" reads as a band, so each end counts.
+
+    >>> sorted(_figures("up from £9 to £9.50, for those over 60"))
+    [(9000, '£'), (9500, '£'), (60000, '')]
+    """
+    ends = ((end, each.unit) for each in amounts_in(text) for end in (each.low, each.high))
+    return {(round(1000 * end), unit) for end, unit in ends if isfinite(1000 * end)}
 
 
 def _terms_of(text: str) -> frozenset[int]:
