@@ -55,6 +55,17 @@ def test_a_deleted_file_is_retired_and_kept_in_history_and_can_come_back(app, do
     assert not app.marks(trace)[0, 0].stale and messages(app) == []
 
 
+def test_a_file_that_was_renamed_comes_back_as_the_same_document(app, docs):
+    trace, renamed = quoting(app, "dinner"), (docs / "meals.txt").rename(docs / "food.txt")
+    app.ingest(docs)
+    renamed.unlink()
+    assert names(app.ingest(docs).retired) == ["meals.txt"]
+    renamed.write_text(TEXTS["meals.txt"])
+    assert names(app.ingest(docs).added) == ["meals.txt"] and not app.marks(trace)[0, 0].stale
+    app.forget(renamed)
+    assert "30 euros" not in str(all_quads(app))
+
+
 @pytest.mark.parametrize("whole_folder", [True, False])
 @pytest.mark.parametrize("figure", ["30", "45"])
 def test_a_renamed_file_is_the_same_document_even_if_it_was_edited(app, docs, figure, whole_folder):

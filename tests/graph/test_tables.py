@@ -67,6 +67,30 @@ def test_a_file_that_is_stored_as_text_is_not_silently_left_so(app, write):
     assert "as text" in str(failure)
 
 
+@pytest.mark.parametrize("more", ["", "Di Moss,Hull,220,£5,2025-03-01\n"])
+def test_ingest_leaves_a_loaded_file_a_graph_and_says_so(app, write, more):
+    app.load(file := write("books/orders.csv", ORDERS), collection="books")
+    file.write_text(ORDERS + more, "utf-8")
+    (failure,), (skipped,) = (
+        app.ingest(file, collection="books").failures,
+        app.ingest(file.parent, collection="books").skipped,
+    )
+    assert "as a graph" in str(failure) and "as a graph" in str(skipped)
+    assert [each.kind for each in app.documents(collection="books", history=True)] == ["rdf"]
+
+
+def test_what_has_no_tick_is_not_so(app, write):
+    rows = "Invoice No.,Customer,Paid\nI1,Ann Lee,X\nI2,Bob Ray,\nI3,Ann Lee,X\nI4,Cy Doe,\nI5,Cy Doe,X\n"
+    app.load(write("invoices.csv", rows), collection="ticks")
+    expected = {
+        "How many invoices are paid?": ["3"],
+        "How many invoices are not paid?": ["2"],
+        "How many invoices are unpaid?": ["2"],
+        "Which invoices are not paid?": ["I2", "I4"],
+    }
+    assert {question: retrieved(app, question, "ticks") for question in expected} == expected
+
+
 def test_a_file_with_no_rows_is_reported(app, write):
     (failure,) = app.load(write("empty.csv", "Name,Town\n")).failures
     assert "no table" in str(failure)

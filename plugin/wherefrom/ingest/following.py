@@ -23,6 +23,8 @@ from wherefrom.model.text import Document
 from wherefrom.read import Unreadable, file_iri, read
 from wherefrom.read.files import is_line
 
+_LOADED = "this collection has it as a graph; `load` it again, or ingest a copy"
+
 
 class Follower:
     def __init__(self, collection: Collection | None, files: FileSet) -> None:
@@ -63,7 +65,12 @@ class Follower:
             return [replace(batch[0], iri=document.value), *batch[1:]]
         at = identity.documents_at(collection, [NamedNode(new.iri) for new in batch])
         found = {place.value: document for place, document in at.items()}
-        current = {row["document"] for row in collection.select_each("ingest/current.rq", found.values())}
+        versions = latest(collection, [*found.values()]).values()
+        current = {each.document: each.kind for each in versions if each.until is None}
+        for new in (each for each in batch if current.get(found[each.iri], "text") != "text"):
+            path = self._files.path_of(new)
+            self._files.unreadable.append(Unreadable(path, _LOADED, skipped=path not in self._files.roots))
+        batch = [new for new in batch if current.get(found[new.iri], "text") == "text"]
         if self._finds_moves and (strangers := [new for new in batch if found[new.iri] not in current]):
             found |= {new.iri: self._unedited[new.iri] for new in strangers if new.iri in self._unedited}
             found |= self._edited([new for new in strangers if new.iri not in self._unedited])

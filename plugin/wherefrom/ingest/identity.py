@@ -1,6 +1,7 @@
 """Decides which document a file is a version of."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from pyoxigraph import NamedNode
 
@@ -12,12 +13,12 @@ from wherefrom.ingest.commit import latest
 
 
 def documents_at(collection: Collection, locations: Sequence[NamedNode]) -> dict[NamedNode, NamedNode]:
-    """A file's document is named by its URI, unless `--replaces` moved a document here, or away from here."""
-    here = {
-        version.location: version.document
-        for version in versions_by(collection, "location", locations)
-        if version.until is None
-    }
+    """A file's document is named by its URI, unless a document has moved here, or away from here."""
+    stored = versions_by(collection, "location", locations)
+    last = latest(collection, [*{version.document for version in stored if version.until}])
+    retired = sorted((each for each in stored if last.get(each.document) == each), key=attrgetter("since"))
+    current = (version for version in stored if version.until is None)
+    here = {version.location: version.document for version in (*retired, *current)}
     found = {location: here[location.value] for location in locations if location.value in here}
     taken = latest(collection, [location for location in locations if location not in found])
     for location in locations:

@@ -24,7 +24,7 @@ def unchanged_files(collection: Collection, files: FileSet) -> Iterator[tuple[Pa
         same = {
             version: path
             for version in versions_by(collection, "location", map(NamedNode, paths))
-            if version.until is None
+            if (version.kind, version.until) == ("text", None)
             and files.hash_of(path := paths[version.location or ""]) == version.sha256
         }
         stale = {*outdated(collection, list(same))}

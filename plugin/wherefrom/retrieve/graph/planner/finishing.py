@@ -41,7 +41,7 @@ from wherefrom.retrieve.graph.planner.senses import (
 )
 from wherefrom.retrieve.graph.planner.subjects import Subjects
 from wherefrom.retrieve.graph.planner.totals import Totals
-from wherefrom.retrieve.graph.planner.truths import is_truth, may_be_zero
+from wherefrom.retrieve.graph.planner.truths import is_truth, may_be_zero, with_missing_flags
 from wherefrom.retrieve.graph.planner.words import POSSESSIVES, QuestionWords
 from wherefrom.vocab import RDF
 
@@ -141,6 +141,7 @@ class Finishing:
         plan = Plan(
             things, (*conditions, *turns), draft.columns, (), draft.order, draft.descending, draft.top
         )
+        plan = with_missing_flags(plan, self._schema)
         for more, per in self._groupings(draft, plan):
             finished = self._with_details(replace(plan, per=per), draft)
             finished = by_period(finished, self._wording, self._schema)

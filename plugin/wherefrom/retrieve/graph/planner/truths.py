@@ -1,14 +1,18 @@
 """Properties that are true or false, whether as booleans or as a table's "Yes" and "No"."""
 
 import re
+from dataclasses import replace
 
 from pyoxigraph import Literal
 
+from wherefrom.index.graph.schema import GraphSchema
 from wherefrom.index.graph.summary import BOOLEAN, NUMBER, NUMERIC, Profile
 from wherefrom.index.graph.terms import node_of
-from wherefrom.model.plan import Node
+from wherefrom.model.plan import ABSENT, AMONG, NOT_AMONG, REQUIRED, Condition, Node, Plan
+from wherefrom.retrieve.graph.checking import profile_of
 
 _ZERO = re.compile(r'"0+(?:\.0+)?"')
+_TRUE, _FALSE = (Literal(True),), (Literal(False),)
 _TRUTHS = {
     "yes": True,
     "y": True,
@@ -39,3 +43,16 @@ def spellings(profile: Profile, truth: bool) -> tuple[Node, ...]:
     if profile.look == BOOLEAN:
         return (Literal(truth),)
     return tuple(node for node in map(node_of, profile.examples) if _TRUTHS.get(node.value.lower()) == truth)
+
+
+def with_missing_flags(plan: Plan, schema: GraphSchema) -> Plan:
+    """A flag that is only ever true is false of whatever lacks it."""
+    things, conditions = list(plan.things), list(plan.conditions)
+    for place, ((column, *test), *others) in enumerate(plan.conditions):
+        if others or test not in ([AMONG, _FALSE], [NOT_AMONG, _TRUE]):
+            continue
+        flag, values = things[column.thing], profile_of(plan, column.thing, schema).examples
+        if flag.presence == REQUIRED and tuple(map(node_of, values)) == _TRUE:
+            things[column.thing] = flag._replace(presence=ABSENT)
+            conditions[place] = (Condition(column, AMONG, _TRUE),)
+    return replace(plan, things=tuple(things), conditions=tuple(conditions))
