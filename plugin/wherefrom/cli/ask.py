@@ -36,7 +36,7 @@ def _limit(*flags: str, meaning: str) -> Callable[[Any], Any]:
 @click.option("--as-of", metavar="TIME", help="Answer from the versions that were current then.")
 @click.option("--document", "documents", multiple=True, help="Answer from this path or IRI only. Repeatable.")
 @_limit("-e", "--entity-limit", meaning="Starting points: entities, or chunks. Default: 50.")
-@_limit("--triple-limit", meaning="Edges taken from one starting point. Default: 30.")
+@_limit("--triple-limit", meaning="Links from one chunk, or edges of one node and predicate. Default: 30.")
 @_limit("-s", "--max-subgraph-size", meaning="Candidate edges. Default: 100.")
 @_limit("-p", "--max-path-length", meaning="Hops in a chain. Default: 4.")
 @_limit("--edge-limit", meaning="Selected edges. Default: 25.")
@@ -82,8 +82,7 @@ def _ask(app: Operations, question: str, form: str, explainable: bool, options: 
     elif form == "text" and not explainable and not trace.error:
         if cited := layout.references(trace):
             say(f"\n{cited}")
-        if verdict := layout.verdict(trace):
-            note(f"\n{verdict}")
+        note(f"\n{layout.verdict(trace)}")
         note(f"\nSee why: wherefrom explain {trace.session}")
     return trace
 

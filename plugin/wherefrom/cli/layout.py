@@ -67,10 +67,10 @@ def _place(item: Evidence, has_namesakes: bool) -> str:
 
 def verdict(trace: Trace) -> str:
     """What the answer's own text does not say of how sure it is."""
-    sure = "" if trace.confidence is None or not trace.edges else f" (confidence {trace.confidence:.2f})"
-    if not trace.edges and trace.why:
-        return f"Cause: {one_line(trace.why)}."
-    return f"Status: {trace.status}{sure}" if trace.edges else ""
+    if not (trace.edges or trace.values):
+        return f"Status: {trace.status}" + f"\nCause: {one_line(trace.why or '')}." * bool(trace.why)
+    sure = "" if trace.confidence is None else f" (confidence {trace.confidence:.2f})"
+    return f"Status: {trace.status}{sure}"
 
 
 def stored(trace: Trace, marks: Marks) -> str:

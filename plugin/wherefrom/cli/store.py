@@ -53,7 +53,9 @@ def status(app: Operations, as_json: bool) -> None:
     for erasure in found.erasures:
         time = datetime.fromisoformat(erasure["time"]).astimezone()
         erased = ", ".join(plural(erasure[f"{noun}s"], noun) for noun in ("document", "version", "edge"))
-        say(f"Erased on {time:%Y-%m-%d %H:%M:%S}: {erased}, and text in {plural(erasure['traces'], 'trace')}")
+        say(
+            f"Erased on {time:%Y-%m-%d %H:%M:%S}: {erased}, and parts of {plural(erasure['traces'], 'trace')}"
+        )
 
 
 @click.command()
@@ -93,7 +95,7 @@ def export(
     if owl and report:
         raise click.UsageError("choose --owl or --report")
     if not owl:
-        refuse_collection("without --owl, an export is of the whole store or of one trace")
+        refuse_collection("without --owl, an export is of the whole store, or a report of traces")
     app.export(
         file, form="owl" if owl else "report" if report else "nquads", session=session, rejected=rejected
     )

@@ -89,6 +89,18 @@ class Trace:
         return self.selection.computation if self.selection else None
 
     @property
+    def table(self) -> dict[str, Any] | None:
+        return self.computation.table.to_json() if self.computation and self.computation.table else None
+
+    @property
+    def query(self) -> str | None:
+        return self.computation.query if self.computation else None
+
+    @property
+    def reading(self) -> str | None:
+        return self.computation.reading if self.computation else None
+
+    @property
     def complete(self) -> bool | None:
         return self.synthesis.complete if self.synthesis else None
 
@@ -119,7 +131,6 @@ class Trace:
 
     def to_json(self) -> dict[str, Any]:
         """Made of what the trace pinned and nothing else, so that it is the same whenever it is read."""
-        worked = self.computation
         return {
             "session": self.session,
             "question": self.question.text,
@@ -128,9 +139,9 @@ class Trace:
             "confidence": self.confidence,
             "why": self.why,
             "values": list(self.values),
-            "table": worked.table.to_json() if worked and worked.table else None,
-            "query": worked.query if worked else None,
-            "reading": worked.reading if worked else None,
+            "table": self.table,
+            "query": self.query,
+            "reading": self.reading,
             "complete": self.complete,
             "edges": [self._edge_json(index, chosen) for index, chosen in enumerate(self.edges)],
             "sources": self.sources,
