@@ -22,7 +22,7 @@ HERE = Path(__file__).parent
 FOLDS = 4
 PLANS = 20  # of a question, that are run in each round
 OWN_WEIGHT = 8  # of our own few questions, which are in the words that people use and not in a schema's
-WORKPLACE_WEIGHT = 4
+WORKPLACE_WEIGHT, VARIED_WEIGHT = 4, 1.5
 SPARE_COLUMNS = 2  # that a right answer may have beside the least that it must show
 LIMITS = Limits()
 
@@ -80,7 +80,7 @@ def cases(data):
             graph, question, *gold = line.split("\t")
             cells = re.split(r"\||, ", gold[0]) if gold else []
             yield case(folder / f"{graph}.ttl", "our own", question, cells, weight=OWN_WEIGHT)
-    for name, weight in (("workplace", WORKPLACE_WEIGHT), ("unread", 0)):
+    for name, weight in (("workplace", WORKPLACE_WEIGHT), ("varied", VARIED_WEIGHT), ("unread", 0)):
         folder = HERE / "graphs" / name
         for line in (folder / "questions.tsv").read_text("utf-8").splitlines():
             stem, question, *golds = line.split("\t")
