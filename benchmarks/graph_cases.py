@@ -13,8 +13,8 @@ from zlib import crc32
 from wherefrom import Wherefrom
 from wherefrom.language.words import STOP_WORDS
 from wherefrom.model.edges import Limits, Question
-from wherefrom.retrieve.graph.answers import statement
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
+from wherefrom.retrieve.graph.planner.judging import judged
 from wherefrom.retrieve.graph.planner.planning import choose
 from wherefrom.retrieve.graph.running import Run
 
@@ -22,7 +22,7 @@ HERE = Path(__file__).parent
 FOLDS = 4
 PLANS = 20  # of a question, that are run in each round
 OWN_WEIGHT = 8  # of our own few questions, which are in the words that people use and not in a schema's
-WORKPLACE_WEIGHT, VARIED_WEIGHT = 4, 1.5
+WORKPLACE_WEIGHT = 4
 SPARE_COLUMNS = 2  # that a right answer may have beside the least that it must show
 LIMITS = Limits()
 
@@ -38,8 +38,6 @@ class Case:
     alternatives: tuple[frozenset[str], ...] = ()  # if it has any, each is only the least that must be shown
     plans: dict = field(default_factory=dict)  # the features of each, and whether it is right
     signs: dict | None = None  # of the chosen plan, if nothing ruled it out
-    stated: str = ""  # that plan and its result
-    checked: dict | None = None  # its signs once the checker has read that
     is_right: bool = False
     first_is_right: bool = False
     note: str = ""
@@ -80,14 +78,19 @@ def cases(data):
             graph, question, *gold = line.split("\t")
             cells = re.split(r"\||, ", gold[0]) if gold else []
             yield case(folder / f"{graph}.ttl", "our own", question, cells, weight=OWN_WEIGHT)
-    for name, weight in (("workplace", WORKPLACE_WEIGHT), ("varied", VARIED_WEIGHT), ("unread", 0)):
-        folder = HERE / "graphs" / name
-        for line in (folder / "questions.tsv").read_text("utf-8").splitlines():
-            stem, question, *golds = line.split("\t")
-            graph = min(folder.glob(f"{stem}.*"))
-            least = tuple(frozenset(map(cell, re.split(r"\||, ", gold))) for gold in golds)
-            group = f"{name}, {'tables' if graph.suffix == '.csv' else 'graphs'}"
-            yield Case(graph, group, question, least[0] if least else frozenset(), "", weight, least)
+    yield from written("workplace", WORKPLACE_WEIGHT)
+    yield from written("unread", 0)
+
+
+def written(name, weight):
+    """The cases of a folder of graphs and tables that a model wrote."""
+    folder = HERE / "graphs" / name
+    for line in (folder / "questions.tsv").read_text("utf-8").splitlines():
+        stem, question, *golds = line.split("\t")
+        graph = min(folder.glob(f"{stem}.*"))
+        least = tuple(frozenset(map(cell, re.split(r"\||, ", gold))) for gold in golds)
+        group = f"{name}, {'tables' if graph.suffix == '.csv' else 'graphs'}"
+        yield Case(graph, group, question, least[0] if least else frozenset(), "", weight, least)
 
 
 def spoilt(answerable):
@@ -159,17 +162,19 @@ class Graphs:
         self._file.write_bytes(pickle.dumps(self._results))
 
 
-def ask(case, graphs, weights):
+def ask(case, graphs, weights, judge=None):
     view, planner = graphs.opened(case.graph)
     search = planner.search(case.question, view, LIMITS, weights)
     proposals = search.proposals()
     for each in proposals[: PLANS if case.gold else 0]:
         if each.score > proposals[0].score - 4 or not any(right for _, right in case.plans.values()):
             case.plans[each.plan] = each.features, is_right(case, graphs.columns(case.graph, each.plan))
+    if judge and proposals and search.wording.is_english:
+        proposals = judged(case.question, proposals, view, judge)
     planned = choose(search, proposals, view, LIMITS)
     columns = graphs.columns(case.graph, planned.run.plan) if planned.run else ()
     case.signs = planned.features if columns and not planned.doubt else None
-    case.stated = statement(planned.run, view) if case.signs and planned.run.rows else ""
+
     case.is_right, case.first_is_right = is_right(case, columns), bool(columns) and columns[0][0] in case.gold
     case.note = planned.doubt or ""
 

@@ -1,4 +1,4 @@
-"""Fits the graph planner's weights and its confidence, and measures both with whole graphs left out.
+"""Fits the graph planner's weights and its confidence, and measures both on other graphs, with no judge.
 
     python benchmarks/graph_weights.py DATA WORK [--share 0.4] [--write]
 
@@ -15,19 +15,16 @@ from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import partial
-from operator import attrgetter
 from pathlib import Path
 from zlib import crc32
 
 import numpy as np
 
 from graph_cases import FOLDS, HERE, Graphs, ask, cases, spoilt
-from text_sets import Remembered
-from wherefrom.inference.checker import Checker
 from wherefrom.model.chains import ANSWERED_FROM
 from wherefrom.retrieve.graph.planner import search as searching
 from wherefrom.score import graph as scoring
-from wherefrom.score.verdicts import is_open, with_verdict
+from wherefrom.score.weights import read_tables
 
 PRIORS = tomllib.loads((HERE / "graph_priors.toml").read_text("utf-8"))
 PRIORS["search"] |= {
@@ -115,37 +112,17 @@ def fit_search(training):
     return rows.fitted(slope, pull=3.0)
 
 
-def check(everything, work):
-    """Has the checker read each chosen plan with its result."""
-    checker = Checker.load()
-    memory = Remembered(checker, "answers", work)
-    for each in everything:
-        verdicts = checker.answers(each.question, [each.stated] if each.stated else [])
-        each.checked = next((with_verdict(each.signs, odds, scoring.KINDS) for odds in verdicts), None)
-    memory.save()
-
-
 def fit_confidence(training):
-    """A table for a plan's own signs, and one for those with the checker's verdict."""
-    return {
-        "confidence": _fit(training, attrgetter("signs")),
-        "checked": _fit(training, attrgetter("checked")),
-    }
-
-
-def _fit(training, signs_of):
-    usable = [each for each in training if each.weight and signs_of(each) is not None]
+    usable = [each for each in training if each.weight and each.signs is not None]
     right, weight = np.array([each.is_right for each in usable]), np.array([each.weight for each in usable])
-    signs = [{**signs_of(each), "bias": 1} for each in usable]
-    rows = Rows(signs, [each.graph for each in usable], PRIORS["confidence"])
-    return rows.fitted(lambda scores: weight * (1 / (1 + np.exp(-scores)) - right), pull=8.0)
+    rows = Rows(
+        [{**each.signs, "bias": 1} for each in usable], [each.graph for each in usable], PRIORS["confidence"]
+    )
+    return {"confidence": rows.fitted(lambda scores: weight * (1 / (1 + np.exp(-scores)) - right), pull=8.0)}
 
 
 def confidence(case, tables):
-    chance = scoring.probability(case.signs, tables["confidence"]) if case.signs is not None else 0
-    return (
-        scoring.probability(case.checked, tables["checked"]) if case.checked and is_open(chance) else chance
-    )
+    return 0 if case.signs is None else scoring.probability(case.signs, tables)
 
 
 def without(fold, everything):
@@ -205,7 +182,6 @@ def main():
     for _ in range(ROUNDS):
         weights = [fit_search(without(fold, everything)) for fold in range(FOLDS)]
         everything = asked(everything, weights, options.work)
-    check(everything, options.work)
     confidences = [fit_confidence(without(fold, everything)) for fold in range(FOLDS)]
     (options.work / "folds.pickle").write_bytes(pickle.dumps((everything, weights, confidences)))
     report(everything, confidences)
@@ -213,7 +189,7 @@ def main():
     if options.write:
         for file, fitted in (
             (searching.WEIGHTS, fit_search(everything)),
-            (scoring.WEIGHTS, fit_confidence(everything)),
+            (scoring.WEIGHTS, read_tables(scoring.WEIGHTS) | fit_confidence(everything)),
         ):
             file.write_text(json.dumps(fitted, indent=0, ensure_ascii=False) + "\n", "utf-8")
 

@@ -68,11 +68,15 @@ def text_sets(data: Path, work: Path) -> Iterator[TextSet]:
         yield TextSet(name, family, corpus, records(questions), work / name)
 
 
-def changed_sets(part: str, work: Path) -> list[TextSet]:
+def sets_in(folder: Path, work: Path) -> list[TextSet]:
     return [
         TextSet(own.name, own.name, own / "documents", records(own / "questions.jsonl"), work / own.name)
-        for own in sorted((CHANGED / part).iterdir())
+        for own in sorted(folder.iterdir())
     ]
+
+
+def changed_sets(part: str, work: Path) -> list[TextSet]:
+    return sets_in(CHANGED / part, work)
 
 
 class Remembered:

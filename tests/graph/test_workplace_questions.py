@@ -146,11 +146,13 @@ def test_a_total_says_when_not_all_of_its_matches_are_cited(app):
     assert few.values == ("1260",) and "computed from all matches, of which 2 are cited" in few.answer
 
 
-def test_the_checker_is_named_where_it_has_had_a_say(app, tmp_path):
-    question = "Who inspected J-12?"
-    assert "checker" in [each.kind for each in app.ask(question).methods]
-    with Wherefrom(app.store.folder, checker="none") as plain:
-        assert "checker" not in [each.kind for each in plain.ask(question).methods]
+@pytest.mark.parametrize("setting", ["judge", "ranker", "reader"])
+def test_the_judge_is_named_where_it_has_had_a_say(app, setting):
+    question = "What is the total cost?"
+    assert "judge" in [each.kind for each in app.ask(question).methods]
+    with Wherefrom(app.store.folder, **{setting: "none"}) as plain:
+        trace = plain.ask(question)
+    assert trace.values == ("1260",) and "judge" not in [each.kind for each in trace.methods]
 
 
 def test_the_reading_says_that_a_remark_was_passed_over(app):

@@ -11,7 +11,7 @@ from wherefrom import Wherefrom
 from wherefrom.errors import EncoderError
 from wherefrom.inference import embedder, model_files
 from wherefrom.inference.checker import Checker
-from wherefrom.inference.cross_encoders import Ranker, Reader
+from wherefrom.inference.cross_encoders import Judge, Ranker, Reader
 from wherefrom.inference.model_files import DEFAULTS, ModelFiles
 from wherefrom.model.text import Span
 
@@ -39,17 +39,28 @@ def zero(path, offset):
         file.write(bytes(4096))
 
 
-def test_the_ranker_gives_the_scores_of_its_model_card():
-    assert Ranker.load().scores(BERLIN, TEXTS) == pytest.approx([8.61, -4.32], abs=0.35)
+def test_a_ranker_in_a_folder_gives_the_scores_of_its_model_card(copied):
+    assert Ranker(str(copied)).scores(BERLIN, TEXTS) == pytest.approx([8.61, -4.32], abs=0.35)
+
+
+@pytest.mark.parametrize("kind", [Ranker, Judge])
+def test_the_default_is_taught_to_tell_look_alike_facts_apart_and_is_named_so(kind):
+    texts = "Lodging is reimbursed up to £120 a night.", "Hotel bookings must be made by the travel desk."
+    cap, desk = kind.load().scores("What's the most I can spend on a hotel?", texts)
+    assert cap > desk + 2 and kind.load().method.model.startswith(f"wherefrom/{kind.role} on ")
+
+
+def answers(question, texts):
+    return [each.odds for each in Checker.load().verdicts(question, [(text, "") for text in texts])]
 
 
 def test_the_checker_tells_the_question_from_one_that_is_like_it():
     checker, text = Checker.load(), "Staff get a discount of 25% on food. Leave beyond 20 days is unpaid."
     asked = "What discount do staff get on food?", "Who pays for the staff's uniforms?"
-    (held,), (lacking,) = (checker.answers(each, [text]) for each in asked)
+    (held,), (lacking,) = (answers(each, [text]) for each in asked)
     assert held > 3 and lacking < 0
-    assert checker.answers("What is leave beyond 20 days?", [text])[0] > 0  # an answer that begins with "un"
-    assert np.isfinite(checker.answers("why? " * 400, ["</s> word " * 900, ""])).all()
+    assert answers("What is leave beyond 20 days?", [text])[0] > 0  # an answer that begins with "un"
+    assert np.isfinite(answers("why? " * 400, ["</s> word " * 900, ""])).all()
     assert (
         checker.follows(text, "Food is cheaper for staff.") > 0.5 > checker.follows(text, "Staff pay more.")
     )
@@ -58,7 +69,7 @@ def test_the_checker_tells_the_question_from_one_that_is_like_it():
 def test_the_checker_gives_the_odds_of_the_unquantised_model():
     """As transformers 5 gives them in 32 bits. The long text reaches every bucket of distances."""
     texts = [*TEXTS, TEXTS[0] + " The Spree flows through the city." * 30]
-    assert Checker.load().answers(BERLIN, texts) == pytest.approx([10.7, -4.46, 10.9], rel=0.2)
+    assert answers(BERLIN, texts) == pytest.approx([10.7, -4.46, 10.9], rel=0.2)
 
 
 def test_the_reader_finds_the_exact_characters_or_nothing():

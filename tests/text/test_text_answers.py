@@ -47,7 +47,7 @@ def test_a_term_is_explained_by_its_definition_among_many_uses(app, write):
     uses = [f"## Step {n}\n\nSend form {n} to the LRO before the LRO closes the file." for n in range(12)]
     defined = "## Offices\n\nPlots are recorded by the Land Registry Office (LRO), which charges a fee."
     app.ingest(write("forms.md", "\n\n".join(["# Forms", defined, *uses])))
-    assert "Land Registry Office" in answer(app, "What does LRO stand for?")
+    assert "Land Registry Office" in app.ask("What does LRO stand for?").edges[0].edge.quotes[0]
 
 
 def test_other_languages_are_found_by_their_words(app, tmp_path):

@@ -135,5 +135,12 @@ def test_a_list_does_not_lend_its_amounts_to_one_item(papers):
 
 def test_no_sentence_is_quoted_twice(papers):
     for question in ("Who may drive a van at night?", "How soon is a complaint passed on or replied to?"):
-        marks = re.findall(r"\[\d+\]", papers.ask(question).answer.partition("\n")[2])
+        trace = papers.ask(question)
+        marks = re.findall(r"\[\d+\]", trace.answer)[len(trace.values) :]
         assert marks and len(marks) == len(set(marks))
+
+
+def test_a_rival_that_has_the_best_sentence_and_more_is_shown_in_its_place(app, write):
+    said = "The daemon no longer supports protocol 1, so its options should be removed from the file."
+    app.ingest(write("notes.md", f"# Notes\n\n{said} These are:\n\n- KeyInterval\n- KeyBits\n"))
+    assert app.ask("Does the daemon still support protocol 1?").answer.count(said) == 1

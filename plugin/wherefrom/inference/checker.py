@@ -39,9 +39,6 @@ class Checker(CrossEncoder):
         if (name := _setting(settings)).lower() != NONE:
             _fetch(name or DEFAULTS[cls.role])
 
-    def answers(self, question: str, texts: Sequence[str]) -> list[float]:
-        return [each.odds for each in self.verdicts(question, [(text, "") for text in texts])]
-
     def verdicts(self, question: str, spanned: Sequence[tuple[str, str]]) -> list[Verdict]:
         """On each text, which comes with the span that the reader found in it."""
         ids, found = self.encoder.ids, []

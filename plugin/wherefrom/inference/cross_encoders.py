@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from wherefrom.inference.encoder import SAFETENSORS, Encoder, on_all_cores
 from wherefrom.inference.model_files import DEFAULTS, NONE, ModelFiles
 from wherefrom.model.text import Span
+from wherefrom.settings import Settings
 
 _MOST_TOKENS = 320
 _LONGEST_ANSWER = 30  # words and marks
@@ -25,12 +26,14 @@ _loaded: dict[object, Any] = {}
 class CrossEncoder:
     role: ClassVar[str]
     head: ClassVar[str] = "classes"
-    adapter: ClassVar[Path | None] = None  # low-rank additions to its weights
+    adapter: ClassVar[Path | None] = None  # low-rank additions to the default model's weights
 
     def __init__(self, name: str) -> None:
         self.files = ModelFiles(self.role, name)
-        self.encoder = Encoder(self.files, self.files.require(SAFETENSORS), self.head, self.adapter)
-        self.method, self.is_default = self.encoder.method, name == DEFAULTS[self.role]
+        self.is_default = name == DEFAULTS[self.role]
+        adapter = self.adapter if self.is_default else None
+        self.encoder = Encoder(self.files, self.files.require(SAFETENSORS), self.head, adapter)
+        self.method = self.encoder.method
 
     @classmethod
     def load(cls, setting: str = "") -> Self | None:
@@ -44,7 +47,7 @@ class CrossEncoder:
 
 
 class Ranker(CrossEncoder):
-    role = "ranker"
+    role, adapter = "ranker", Path(__file__).with_name("ranker.safetensors")
 
     def scores(self, question: str, texts: Sequence[str]) -> list[float]:
         """The log odds that each text is relevant."""
@@ -60,13 +63,29 @@ class Ranker(CrossEncoder):
 class Judge(Ranker):
     """Its scores are the log odds that a text holds the answer, and is not merely about the subject."""
 
-    role = "judge"
+    role, adapter = "judge", Path(__file__).with_name("judge.safetensors")
 
 
 class Comparer(Ranker):
     """The default judge, taught to give the log odds that a later sentence changes an earlier answer."""
 
     role, adapter = "judge", Path(__file__).with_name("comparer.safetensors")
+
+
+class PlanJudge(Ranker):
+    """The default judge, taught to give the log odds that a query, in words, is what a question asks for."""
+
+    role, adapter = "judge", Path(__file__).with_name("plan_judge.safetensors")
+
+    @classmethod
+    def chosen(cls, settings: Settings) -> Self | None:
+        is_default = settings.judge in ("", DEFAULTS[cls.role])
+        return cls.load() if is_default and has_a_judge(settings) else None
+
+
+def has_a_judge(settings: Settings) -> bool:
+    """There is none where the ranker or reader is turned off, as they are on a machine with no network."""
+    return NONE not in (each.lower() for each in (settings.ranker, settings.reader, settings.judge))
 
 
 @dataclass(frozen=True)

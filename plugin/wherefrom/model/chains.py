@@ -80,7 +80,6 @@ class Chain:
     branch: int | None = None  # which of the things that the question compares it is about
     values: tuple[Value, ...] = ()  # short answers, best first
     computation: Computation | None = None  # the query that gave the values, if the store worked them out
-    stated: tuple[str, str] | None = None  # the question, and that query with its result as a sentence
     work: Work = field(default_factory=Work)  # of the model that planned that query
     complete: bool = True  # whether no limit cut its list
     doubt: str | None = None  # a cause for which it cannot be the answer, whatever its score

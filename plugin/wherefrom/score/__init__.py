@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from wherefrom.inference.checker import Checker
+from wherefrom.inference.cross_encoders import PlanJudge
 from wherefrom.model.chains import Chain
 from wherefrom.model.edges import RANKED_DOCUMENTS, Candidate, Question, Retrieval
 from wherefrom.score import graph
@@ -25,14 +26,14 @@ class Scorer:
         """Gets the models, so that a fault in one is raised before a session begins."""
         if has_text:
             _ = self.text.models
-        # With no embedder, a graph is asked in its own words, and nothing is downloaded.
-        if has_text or has_embedder:
             Checker.fetch(self._settings)
+        elif has_embedder:  # with none, a graph is asked in its own words, and nothing is downloaded
+            PlanJudge.chosen(self._settings)
 
     def __call__(self, retrieval: Retrieval, most: int | None = None) -> Retrieval:
         """With its best chains scored, the best first."""
         quoted, methods = self.text(retrieval, most or self._most)
-        planned = [graph.scored(each, self._settings) for each in retrieval.chains if not each.wording]
+        planned = [graph.scored(each) for each in retrieval.chains if not each.wording]
         methods = (*methods, *(method for _, own in planned for method in own))
         chains = [*(chain for chain, _ in planned), *quoted]
         chains.sort(key=lambda chain: -chain.confidence)

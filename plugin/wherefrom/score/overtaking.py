@@ -24,7 +24,8 @@ def with_change(chains: Sequence[Chain], sequels: Sequence[Sequel]) -> list[Chai
     if chance < _DOUBTED and best.chance < _SHOWN:
         return list(chains)
     later, date = _quoted(best)
-    if later.doubt and (chance < _DOUBTED or any(map(later.features.get, _NO_CHANGE))):
+    is_unrelated = later.features.get("other_subject") and not any(map(best.signs.get, _SURELY_LATER))
+    if later.doubt and (chance < _DOUBTED or is_unrelated or any(map(later.features.get, _NO_CHANGE))):
         return with_change(chains, sequels[1:]) if sequels[1:] else list(chains)
 
     top = replace(top.dated(date) if date else top, values=())

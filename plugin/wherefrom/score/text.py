@@ -9,9 +9,8 @@ from functools import cached_property, partial
 from math import exp, log
 
 from wherefrom.inference.checker import Checker
-from wherefrom.inference.cross_encoders import Comparer, CrossEncoder, Judge, Ranker, Reader
+from wherefrom.inference.cross_encoders import Comparer, CrossEncoder, Judge, Ranker, Reader, has_a_judge
 from wherefrom.inference.encoder import on_all_cores
-from wherefrom.inference.model_files import NONE
 from wherefrom.language.words import terms
 from wherefrom.model.calls import Method
 from wherefrom.model.chains import Chain, Wording
@@ -75,11 +74,7 @@ class TextScorer:
 
     @property
     def judge(self) -> Judge | None:
-        """It is not used without the other two."""
-        settings = self._settings
-        return (
-            None if NONE in (settings.ranker.lower(), settings.reader.lower()) else Judge.load(settings.judge)
-        )
+        return Judge.load(self._settings.judge) if has_a_judge(self._settings) else None
 
     @cached_property
     def models(self) -> list[Ranker | Reader]:

@@ -8,7 +8,7 @@ from wherefrom.model.edges import Limits, Question, Retrieval, Selection
 from wherefrom.select.picks import closest, nothing, selection_of, size_of
 
 # Probabilities that the answer is right.
-CLOSE_FROM = 0.02
+CLOSE_FROM = 0.005
 _CLOSE_WITHOUT_A_WORD = 0.1  # for text that has none of the question's words
 _MOST_NAMED = 4  # words, in a cause
 
@@ -30,12 +30,21 @@ def answering(chains: Sequence[Chain], limits: Limits) -> list[Chain]:
     """The best chain, whatever its length, and those that belong beside it while there is room."""
     picked = [_within(chains[0], limits)]
     for chain in (_within(each, limits) for each in _companions(chains)):
+        if chain.wording and _places(picked[0]) < _places(chain) and not chain.is_paired:
+            # It says the same and more, so it takes the first's place.
+            if size_of([chain])[0] <= limits.max_words:
+                picked[0] = replace(picked[0], units=chain.units, complete=chain.complete)
+            continue
         words, edges = size_of([*picked, chain])
         # One side of a comparison is of no use without the others, so each has the room of an answer.
         sides = (len({each.branch for each in (*picked, chain)} - {None}) or 1) + chain.is_paired
         if words <= limits.max_words * sides and edges <= limits.edge_limit:
             picked.append(chain if not chain.wording else replace(chain, values=()))
     return picked
+
+
+def _places(chain: Chain) -> set[object]:
+    return {each.edge.place for each in chain.edges}
 
 
 def _within(chain: Chain, limits: Limits) -> Chain:
@@ -66,9 +75,9 @@ def _companions(chains: Sequence[Chain]) -> Iterator[Chain]:
     if best.values and best.wording:
         core = best.units[-1].edge.place
         rivals = [each for each in rivals if all(shown.edge.place != core for shown in each.edges)]
-        # One that parts from it at a link has followed a namesake, and would contradict the value.
-        first = best.units[0].edge.place if best.units[1:] else None
-        rivals = [each for each in rivals if each.units[0].edge.place != first]
+    # One that parts from it at a link has followed a namesake, and would contradict it.
+    if best.units[1:]:
+        rivals = [each for each in rivals if each.units[0].edge.place != best.units[0].edge.place]
     yield from _other_sides([best, *alike]) or rivals
 
 

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode
 
 from wherefrom.catalog.collection import Collection, State
+from wherefrom.inference.cross_encoders import PlanJudge
 from wherefrom.inference.embedder import Embedder
-from wherefrom.model.calls import Work
+from wherefrom.model.calls import Method, Work
 from wherefrom.model.chains import Chain
 from wherefrom.model.edges import Limits, Question, Retrieval
 from wherefrom.model.plan import Computation, Plan, ResultTable
 from wherefrom.retrieve.graph.aliases import with_aliases
-from wherefrom.retrieve.graph.answers import chain_of, in_order, named_by, statement, table_of
+from wherefrom.retrieve.graph.answers import chain_of, in_order, named_by, table_of
 from wherefrom.retrieve.graph.checking import anchors, fault
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.current import Current
@@ -21,7 +23,9 @@ from wherefrom.retrieve.graph.fresh import FreshGraphs
 from wherefrom.retrieve.graph.graphs import IndexedGraphs
 from wherefrom.retrieve.graph.links import TextChange, linked_names, write_links
 from wherefrom.retrieve.graph.overviews import contents, facts_of
+from wherefrom.retrieve.graph.planner.judging import judged
 from wherefrom.retrieve.graph.planner.planning import Planned, choose
+from wherefrom.retrieve.graph.planner.search import Search
 from wherefrom.retrieve.graph.running import Run
 from wherefrom.retrieve.graph.view import View
 
@@ -53,24 +57,33 @@ class GraphRetriever:
                 return Retrieval(chains=(contents(view, limits),))
             if named := search.only_named():
                 return Retrieval(chains=(facts_of(named, view, limits),))
+            methods = [embedder.method] if embedder else []
+            local = partial(self._plan_locally, question, search, view, methods)
             # Beside text, a question that has nothing of the graph is not worth a call.
             if model and (not state.embedder or search.touches_the_graph):
                 from wherefrom.retrieve.graph.llm.planning import plan_by_model
 
-                planned, work = plan_by_model(model, question.text, search, view, limits)
+                planned, work = plan_by_model(model, question.text, search, view, limits, local)
             else:
-                planned, work = choose(search, search.proposals(), view, limits), Work()
+                planned, work = local(), Work()
             chain = replace(_chain(planned, view, limits), work=work)
             if planned.run:
-                is_readable = embedder and search.wording.is_english  # by the checker
-                if is_readable and planned.features and planned.run.rows:
-                    chain = replace(chain, stated=(question.text, statement(planned.run, view)))
                 chain = with_aliases(chain, question, named_by(planned.run.plan), view)
         except StoppedError as cause:
             return Retrieval(why=f"the query was stopped: {cause}")
-        methods = (embedder.method,) if embedder else ()
         is_empty = not (chain.computation or chain.beside or work.calls)
-        return Retrieval(why=planned.doubt) if is_empty else Retrieval(chains=(chain,), methods=methods)
+        return (
+            Retrieval(why=planned.doubt) if is_empty else Retrieval(chains=(chain,), methods=tuple(methods))
+        )
+
+    def _plan_locally(self, question: Question, search: Search, view: View, used: list[Method]) -> Planned:
+        """The judge is added to the models that are `used`. With no embedder there is none."""
+        proposals = search.proposals()
+        is_readable = proposals and search.lexicon.knows_meanings and search.wording.is_english
+        if is_readable and (judge := PlanJudge.chosen(self._collection.store.settings)):
+            proposals = judged(question.text, proposals, view, judge)
+            used.append(judge.method)
+        return choose(search, proposals, view, question.limits)
 
     def graphs(self, question: Question, state: State) -> IndexedGraphs | None:
         """Those that the question may draw on."""

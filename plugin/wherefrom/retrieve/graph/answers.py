@@ -1,6 +1,5 @@
 """Makes a chain of a plan that was run: its table, its values, and the edges that bear them out."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,13 +14,12 @@ from wherefrom.model.edges import Limits, Selected, Value
 from wherefrom.model.plan import AVERAGE, COUNT, SUM, Cell, Computation, Node, Plan, ResultTable
 from wherefrom.retrieve.graph.checking import anchors
 from wherefrom.retrieve.graph.denials import denial, is_no
-from wherefrom.retrieve.graph.describing import ONE_OF, PlanWords
+from wherefrom.retrieve.graph.describing import PlanWords
 from wherefrom.retrieve.graph.running import ResultRow, Run, Witness
 from wherefrom.retrieve.graph.view import View
 from wherefrom.vocab import RDF, XSD
 
 _INSTEAD = "What the graph has in place of what was asked."
-_MOST_STATED = 3  # rows
 _DIGITS = 8  # of an average in a value; the table has them all
 
 
@@ -83,15 +81,6 @@ def chain_of(
             plan.to_json(),
         ),
     )
-
-
-def statement(run: Run, view: View) -> str:
-    """The plan and its first values, for a model to read. It does not say what was guessed."""
-    view.look_at(named_by(run.plan))
-    reading = re.sub(f"[“”]|(?<= ){ONE_OF}", "", PlanWords(run.plan, view).reading())
-    rows = run.rows[:_MOST_STATED]
-    view.look_at(cell for row in rows for cell in row if cell)
-    return f"{reading[0].upper()}{reading[1:]} is {'; '.join(_value(run.plan, row, view) for row in rows)}."
 
 
 def _doubt(rows: Sequence[ResultRow], reading: str, view: View) -> str | None:

@@ -1,6 +1,7 @@
 """A plan in plain words, and the headings of its columns."""
 
 import re
+from collections.abc import Callable
 
 from wherefrom.catalog.labels import CAMEL_HUMP
 from wherefrom.index.graph.summary import DATE, YEAR
@@ -40,10 +41,10 @@ _NUMBER = re.compile(r"-?\d[\d.-]*")
 
 
 class PlanWords:
-    """The view must have looked at the nodes that the plan names."""
+    """The view must have looked at the nodes that the plan names. `call` gives a name in place of a label."""
 
-    def __init__(self, plan: Plan, view: View) -> None:
-        self._plan, self._view = plan, view
+    def __init__(self, plan: Plan, view: View, call: Callable[[Node], str] | None = None) -> None:
+        self._plan, self._view, self._call = plan, view, call or view.label
         plain = [each.thing for each in plan.columns if not each.aggregate]
         first = next(iter((*plan.per, *plain, *(each.thing for each in plan.columns))), 0)
         self._main = first if not self._is_value(first) else self._owner(first)
@@ -132,7 +133,7 @@ class PlanWords:
             if each < 0 and schema.share(role, each) == 1
         ]
         kind = kind or (schema.term(min(shared, key=schema.nodes)) if shared else None)
-        return CAMEL_HUMP.sub(" ", self._view.label(kind)).lower() if kind else "thing"
+        return CAMEL_HUMP.sub(" ", self._call(kind)).lower() if kind else "thing"
 
     def _phrase(self, thing: int, came_from: int | None) -> str:
         """The thing, and all that is asked of it but by way of `came_from`."""
@@ -186,7 +187,7 @@ class PlanWords:
         dated = not column.aggregate and self._is_date(column.thing)
         words = (_OPERATORS | (_OF_DATES if dated else {})).get(operator, operator)
         if isinstance(operand, Plan):
-            return f"{words} ({PlanWords(operand, self._view).reading()})"
+            return f"{words} ({PlanWords(operand, self._view, self._call).reading()})"
         if isinstance(operand, Column):
             return f"{words} {self._names(operand.thing) or f'its {self._heading(operand)}'}"
         return f"{words} {self._terms(operand, 'nor' if operator == NOT_AMONG else 'or')}"
@@ -196,7 +197,7 @@ class PlanWords:
         return next((self._terms(each, "or") for each in operands if isinstance(each, tuple)), "")
 
     def _terms(self, nodes: tuple[Node, ...], joiner: str) -> str:
-        labels = list(dict.fromkeys(map(self._view.label, nodes)))
+        labels = list(dict.fromkeys(map(self._call, nodes)))
         more = [f"{len(labels) - _MOST_NAMES} more"] * (len(labels) > _MOST_NAMES)
         quoted = [each if _NUMBER.fullmatch(each) else f"“{each}”" for each in labels[:_MOST_NAMES]]
         return _listed(quoted + more, joiner)
@@ -231,7 +232,7 @@ class PlanWords:
         return profile_of(self._plan, thing, self._view.index.schema).look in (DATE, YEAR)
 
     def _label(self, step: Step) -> str:
-        label = self._view.label(step.predicate)
+        label = self._call(step.predicate)
         first, _, rest = label.partition(" ")
         return rest if first in ("has", "is") and rest else label
 

@@ -7,7 +7,7 @@ from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom.catalog.labels import UNNAMED, is_blank, local_name
 from wherefrom.index.graph.index import Index
-from wherefrom.index.graph.terms import Node, NodeOutline, key_of, preferred
+from wherefrom.index.graph.terms import Name, Node, NodeOutline, key_of, preferred
 from wherefrom.model.edges import Edge, Evidence
 from wherefrom.model.terms import written
 from wherefrom.retrieve.graph.source import GraphSource, Homes
@@ -36,14 +36,17 @@ class View:
                     steps, known.classes | more.classes, more.names or known.names
                 )
 
+    def names(self, node: NamedNode) -> Sequence[Name]:
+        own = self.outlines[node].names if node in self.outlines else ()
+        return own or self.index.predicates.get(node) or self.index.classes.get(node, ())
+
     def label(self, node: Node | Triple) -> str:
         if isinstance(node, Triple):
             return written(node)
         if isinstance(node, Literal):
             return node.value
         outline = self.outlines.get(node) or NodeOutline()
-        names = outline.names or self.index.predicates.get(node) or self.index.classes.get(node, ())
-        if name := preferred(names, self._languages):
+        if name := preferred(self.names(node), self._languages):
             return name
         if not is_blank(node):
             return local_name(node)

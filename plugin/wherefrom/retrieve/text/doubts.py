@@ -1,7 +1,7 @@
 """The causes for which a sentence cannot be the answer, however well it reads."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -68,7 +68,7 @@ class Doubts:
         self._asks_what_was_done = bool(_DONE.match(asked.text)) and not FUTURE.search(asked.text)
         self._asked, self._codes = asked, codes_in(QUARTER.sub("", asked.text)) - asked.divisions
         self._amounts = {f"{end:.12g}" for each in amounts_in(asked.text) for end in (each.low, each.high)}
-        names = _names_in(asked)
+        names = _names_in(asked, titles.values())
         self._unknown = next((name for name in names if not _is_known(asked, name, titles)), None)
         self._twins, self._names = Twins(asked, places, names), " ".join(names)
 
@@ -207,12 +207,24 @@ def _shape(code: str) -> str:
     return re.sub("[a-z]", "a", re.sub(r"\d+" if "." in code else r"\d", "0", code))
 
 
-def _names_in(asked: ParsedQuestion) -> list[str]:
-    """Initials are as often an everyday word."""
+def _names_in(asked: ParsedQuestion, titles: Collection[str]) -> list[str]:
+    """Initials are as often an everyday word, unless a title has them or begins with their words."""
     text = plainly_spaced(asked.text)
     found = (span.of(text) for span in mentions(text) if span.start > 0 or " " in span.of(text))
-    names = (each for each in found if not (_INITIALS.fullmatch(each) or QUARTER.match(each)))
+    names = (each for each in found if not QUARTER.match(each))
+    names = (
+        each
+        for each in names
+        if not _INITIALS.fullmatch(each) or any(_calls(each, title) for title in titles)
+    )
     return [name for name in names if not is_an_amount(name)] if asked.cased else []
+
+
+def _calls(initials: str, title: str) -> bool:
+    words = re.findall(r"\w+", title)
+    return len(initials) > 2 and (
+        initials in words or "".join(each[0] for each in words).startswith(initials)
+    )
 
 
 def _is_known(asked: ParsedQuestion, name: str, titles: Mapping[int, str]) -> bool:

@@ -1,6 +1,7 @@
 """Asks for a plan, and once more with the error if it is wrong."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import replace
 
 from wherefrom.inference.chat.errors import ReplyError
@@ -13,7 +14,7 @@ from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.llm.excerpt import SchemaExcerpt
 from wherefrom.retrieve.graph.llm.replies import PlanError, plan_of
 from wherefrom.retrieve.graph.planner.periods import by_period
-from wherefrom.retrieve.graph.planner.planning import Planned, choose, named_in
+from wherefrom.retrieve.graph.planner.planning import Planned, named_in
 from wherefrom.retrieve.graph.planner.search import Search
 from wherefrom.retrieve.graph.running import Run
 from wherefrom.retrieve.graph.view import View
@@ -25,9 +26,9 @@ _LONGEST_REPLY = 2000  # characters that are sent back
 
 
 def plan_by_model(
-    model: Model, question: str, search: Search, view: View, limits: Limits
+    model: Model, question: str, search: Search, view: View, limits: Limits, local: Callable[[], Planned]
 ) -> tuple[Planned, Work]:
-    """If the model gives no plan that can be used, the local planner's is taken, and the work says why."""
+    """If the model gives no plan that can be used, the `local` one is taken, and the work says why."""
     excerpt, log = SchemaExcerpt(search.wording, search.mentions, search.lexicon, view), WorkLog()
     nothing = Planned(None, named=named_in(search))
 
@@ -56,4 +57,4 @@ def plan_by_model(
     log.dropped.append(
         "the local planner was used" + ("" if terms else ", as the graph's terms do not fit the context")
     )
-    return choose(search, search.proposals(), view, limits), log.work
+    return local(), log.work

@@ -12,7 +12,7 @@ from wherefrom.retrieve.graph.planner.misreadings import misreadings
 from wherefrom.retrieve.graph.planner.paths import PLAIN, TELLING, THROUGH, TO_NAME, TO_VALUE
 from wherefrom.retrieve.graph.planner.periods import relative_day, unkept_period
 from wherefrom.retrieve.graph.planner.quantifiers import is_an_alternative, said_of_all
-from wherefrom.retrieve.graph.planner.remarks import background, conditions
+from wherefrom.retrieve.graph.planner.remarks import asking_clause, background, conditions
 from wherefrom.retrieve.graph.planner.search import ProposedPlan, Search
 from wherefrom.retrieve.graph.planner.senses import (
     ATTRIBUTE,
@@ -27,9 +27,11 @@ from wherefrom.retrieve.graph.planner.senses import (
 from wherefrom.retrieve.graph.planner.subjects import LEFT_OUT
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS, MOST_WORDS, Word
 
+_SURE = 2.0  # the judge's log odds from which a plan may leave common words unaccounted for
 _SYNONYM = 0.62
 _RELATED = 0.4  # the cosine from which a word may be about one of a plan's terms
 _NEVER_IGNORED = (COMPARISON, EXTREME, NOT, TEXT, BEYOND)
+_OF_WORDING = "detour", "loose:at a name"  # flaws that a judge who is sure overrules
 _FLAWS = {
     "wrong kind": "the closest query gives the wrong kind of value",
     "another unit": "the closest query gives another unit than the one that is asked for",
@@ -70,24 +72,48 @@ def doubts(search: Search, best: ProposedPlan) -> Iterator[str]:
         yield unworked
     if features.get("against:alike:before", 0) + features.get("against:alike:after", 0) > 0.8:
         yield "the closest query has a relation the other way round"
-    yield from (flaw for name, flaw in _FLAWS.items() if features.get(name))
+    waived = _OF_WORDING if _is_vouched_for(best) else ()
+    yield from (flaw for name, flaw in _FLAWS.items() if features.get(name) and name not in waived)
     yield from _of_what_is_shown(search, best)
     yield from misreadings(search, best)
     yield from _of_other_sentences(search, best)
     yield from _of_what_no_plan_says(search, best)
 
 
+def _is_vouched_for(best: ProposedPlan) -> bool:
+    return best.verdict is not None and best.verdict >= _SURE
+
+
 def _of_words(search: Search, best: ProposedPlan) -> Iterator[str]:
+    wording, lacking = search.wording, unaccounted(search, best)
+    # A name is never idle, nor a word of a clause beside the question's own, which may be a condition.
+    own = asking_clause(wording.words)
+    is_needed = any(
+        place not in own or _is_a_name(search, wording.words[place]) for place in best.draft.skipped
+    )
+    if lacking and (is_needed or not _is_vouched_for(best)):
+        yield f"nothing in the graph's closest query matches {quoted(lacking)}"
+    loose = (
+        word for word in wording.words if word.token in ("more", "less", "fewer") and not word.stands_out
+    )
+    if word := next(
+        (word.written for word in loose if word.place not in search.cued and not word.is_aside), None
+    ):
+        yield f"the graph's closest query does not work out {quoted([word])}"
+    for sense in (ref.sense for ref in best.draft.refs if ref.sense and ref.sense.mention):
+        if sense.mention and not sense.mention.whole and len(sense.nodes) > 1:
+            yield f"{quoted([wording.written(sense.start, sense.end)])} is a part of several names"
+
+
+def unaccounted(search: Search, best: ProposedPlan) -> list[str]:
+    """The words that the plan passes over, or else those that it takes for a term far from them."""
     wording, features = search.wording, best.features
-    words = [wording.words[place] for place in best.draft.skipped]
     # A verb may stand for a step that has no meaning of its own: "the architects who built a bridge".
     has_step = any(slot.unsaid in (PLAIN, THROUGH, TO_VALUE) for slot in best.draft.slots)
     has_step |= any(ref.sense and ref.sense.is_key for ref in best.draft.refs)
 
     def is_lacking(word: Word) -> bool:
-        is_name = any(word.place in each.places and each.whole and each.is_sure for each in search.mentions)
-        is_name |= any(each.is_only(word.place) for each in search.mentions)
-        if word.stands_out or is_name or features.get("unmatched:the only word for what is asked"):
+        if _is_a_name(search, word) or features.get("unmatched:the only word for what is asked"):
             return True
         is_added = any(cue.end == word.place and cue.kind in (SUM, AVERAGE) for cue in search.cues)
         if is_added and wording.token(word.place + 1) in PREPOSITIONS:  # "the total reserve on"
@@ -100,24 +126,17 @@ def _of_words(search: Search, best: ProposedPlan) -> Iterator[str]:
             return not has_step and search.nearness(word.place, best.draft) < RELATED_VERB
         return search.nearness(word.place, best.draft) < _RELATED
 
-    if lacking := [word.written for word in (*filter(is_lacking, words), *_unmet_deed(search, best))]:
-        yield f"nothing in the graph's closest query matches {_quoted(lacking)}"
-    loose = (
-        word for word in wording.words if word.token in ("more", "less", "fewer") and not word.stands_out
+    words = (wording.words[place] for place in best.draft.skipped)
+    poor = (each for each in guesses(search, best) if each.fit < _least_fit(search, best, each))
+    lacking = [word.written for word in (*filter(is_lacking, words), *_unmet_deed(search, best))]
+    return lacking or [wording.written(each.start, each.end) for each in poor]
+
+
+def _is_a_name(search: Search, word: Word) -> bool:
+    return word.stands_out or any(
+        (word.place in each.places and each.whole and each.is_sure) or each.is_only(word.place)
+        for each in search.mentions
     )
-    if word := next(
-        (word.written for word in loose if word.place not in search.cued and not word.is_aside), None
-    ):
-        yield f"the graph's closest query does not work out {_quoted([word])}"
-    if poor := [
-        wording.written(each.start, each.end)
-        for each in guesses(search, best)
-        if each.fit < _least_fit(search, best, each)
-    ]:
-        yield f"nothing in the graph's closest query matches {_quoted(poor)}"
-    for sense in (ref.sense for ref in best.draft.refs if ref.sense and ref.sense.mention):
-        if sense.mention and not sense.mention.whole and len(sense.nodes) > 1:
-            yield f"{_quoted([wording.written(sense.start, sense.end)])} is a part of several names"
 
 
 def _unmet_deed(search: Search, best: ProposedPlan) -> Iterator[Word]:
@@ -141,7 +160,7 @@ def _of_other_sentences(search: Search, best: ProposedPlan) -> Iterator[str]:
     stated = background(wording.words)
     names = (ref for ref in draft.refs if ref.start in stated and ref.kind in (VALUE, CATEGORY))
     if told := [wording.written(ref.start, ref.end) for ref in names]:
-        yield f"{_quoted(told)} may be no part of the question; ask the question alone"
+        yield f"{quoted(told)} may be no part of the question; ask the question alone"
     for places in conditions(wording.words):
         if not any(each.start in places for each in draft.clauses):
             yield f"the closest query makes no condition of “{wording.written(places.start, places.stop)}”"
@@ -150,7 +169,7 @@ def _of_other_sentences(search: Search, best: ProposedPlan) -> Iterator[str]:
 def _of_what_no_plan_says(search: Search, best: ProposedPlan) -> Iterator[str]:
     wording, features = search.wording, best.features
     if word := said_of_all(wording, search.cues, best.draft, search.lexicon.schema):
-        yield f"the closest query finds what is so of any, and cannot tell whether of {_quoted([word])}"
+        yield f"the closest query finds what is so of any, and cannot tell whether of {quoted([word])}"
     if is_an_alternative(wording, best.draft, search.lexicon.schema):
         yield "the closest query tells whether any of the alternatives is so, and not which"
     is_ranked = best.plan.top or any(each.aggregate in (MINIMUM, MAXIMUM) for each in best.draft.refs)
@@ -159,9 +178,9 @@ def _of_what_no_plan_says(search: Search, best: ProposedPlan) -> Iterator[str]:
     if wording.asks == "whether" and features.get("loose:measure"):
         yield "the closest query does not test the total or average that is asked about"
     if word := unkept_period(wording, best.plan, search.lexicon.schema):
-        yield f"the closest query does not group by {_quoted([word])}"
+        yield f"the closest query does not group by {quoted([word])}"
     if word := relative_day(wording, best.plan, search.lexicon.schema):
-        yield f"the graph's closest query does not work out {_quoted([word])}"
+        yield f"the graph's closest query does not work out {quoted([word])}"
 
 
 def _of_what_is_shown(search: Search, best: ProposedPlan) -> Iterator[str]:
@@ -174,7 +193,7 @@ def _of_what_is_shown(search: Search, best: ProposedPlan) -> Iterator[str]:
     if features.get("show:subject of attribute") and first.sense and first.sense.is_meant:
         opening = wording.tokens[wording.asking or 0 : first.start]
         if opening[:1] == ("what",) and opening[-1] == "the" and first.thing in best.draft.tested():
-            yield f"the closest query does not give {_quoted([wording.written(first.start, first.end)])}"
+            yield f"the closest query does not give {quoted([wording.written(first.start, first.end)])}"
     is_another_deed = features.get("skip:light term") or features.get("loose:relation verb")
     is_unsaid = features.get("when:of something unsaid") and is_another_deed
     if is_unsaid or (
@@ -184,7 +203,7 @@ def _of_what_is_shown(search: Search, best: ProposedPlan) -> Iterator[str]:
     ):
         yield "the closest query gives the time or place of something else"
     if word := _contradicted(search, best):
-        yield f"the closest query takes {_quoted([word])} of a property that is called the opposite"
+        yield f"the closest query takes {quoted([word])} of a property that is called the opposite"
 
 
 def names_nobody(search: Search, best: ProposedPlan, labels: Sequence[str]) -> str | None:
@@ -244,8 +263,8 @@ def _contradicted(search: Search, best: ProposedPlan) -> str | None:
 def _unworked(search: Search, best: ProposedPlan, kinds: Sequence[str]) -> str | None:
     ignored = (cue for cue in search.cues if cue.start in best.draft.ignored and cue.kind in kinds)
     phrases = [search.wording.written(cue.start, cue.end) for cue in ignored]
-    return f"the graph's closest query does not work out {_quoted(phrases)}" if phrases else None
+    return f"the graph's closest query does not work out {quoted(phrases)}" if phrases else None
 
 
-def _quoted(words: Sequence[str]) -> str:
+def quoted(words: Sequence[str]) -> str:
     return ", ".join(f"“{word}”" for word in list(dict.fromkeys(words))[:4])

@@ -56,6 +56,12 @@ def conditions(words: Sequence[Word]) -> Iterator[range]:
             yield range(clause[0].place, clause[-1].place + 1)
 
 
+def asking_clause(words: Sequence[Word]) -> set[int]:
+    """The places of the first that asks, or else of the last."""
+    clauses = list(_clauses(words))
+    return {word.place for word in next(filter(_asks, clauses), clauses[-1])}
+
+
 def _clauses(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     start = 0
     for word in words[1:]:

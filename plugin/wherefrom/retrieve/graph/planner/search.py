@@ -51,6 +51,7 @@ class ProposedPlan:
     score: float
     features: Mapping[str, float]
     draft: PlanDraft
+    verdict: float | None = None  # the judge's log odds that it is what is asked for, if that has read it
 
 
 class _Scored(NamedTuple):
