@@ -30,7 +30,7 @@ from wherefrom.model.edges import Question, Retrieval
 from wherefrom.retrieve.text import route_weights
 from wherefrom.retrieve.text.route_weights import WITH_VECTORS, WORDS_ONLY, RouteWeights
 from wherefrom.score import Scorer
-from wherefrom.score.text import KINDS, Contender, entries_of, leading_signs, ranked, with_far
+from wherefrom.score.text import Contender, entries_of, leading_signs, ranked, with_far
 from wherefrom.score.verdicts import with_agreement, with_verdict
 from wherefrom.score.weights import TEXT_FILE, Table
 from wherefrom.select.local import answering, select_locally
@@ -161,7 +161,7 @@ def _probabilities(
         tops, checker = [entries[0] for _, entries in best], Checker.load()
         verdicts = [checker.verdicts(top.wording.question, [(top.wording.text, top.span)])[0] for top in tops]
         checked = [
-            (with_verdict(signs, verdict.odds, KINDS), is_right)
+            (with_verdict(signs, verdict.odds), is_right)
             for (signs, is_right), verdict in zip(answers, verdicts, strict=True)
         ]
         found[f"{name}: checked"] = linear.logistic(checked, _PROBABILITY_PENALTY)

@@ -22,7 +22,6 @@ from wherefrom.score.verdicts import is_open, with_agreement, with_verdict
 from wherefrom.score.weights import TEXT_FILE, Table, odds, probability, read_tables
 from wherefrom.settings import Settings
 
-KINDS = "asks_polar", "row", "list", "route_length"  # signs that bear on how far the checker is trusted
 _MOST = {"ranked": 24, "read": 4}  # chains
 # Of the best chain's share. One with less is not worth a model's time.
 _LEAST = {"ranked": 0.01, "read": 0.15}
@@ -101,7 +100,7 @@ class TextScorer:
         is_checked = wording.is_english and is_open(confidence) and not top.chain.doubt
         if checked and is_checked and (checker := Checker.chosen(self._settings)):
             (verdict,) = checker.verdicts(wording.question, [(top.wording.text, top.span)])
-            confidence = probability(with_verdict(signs, verdict.odds, KINDS), checked)
+            confidence = probability(with_verdict(signs, verdict.odds), checked)
             signs, value = with_agreement(signs, verdict), "checked value"
             top.said.append(
                 f"The checker gave log odds of {verdict.odds:.1f} that it answers this very question."

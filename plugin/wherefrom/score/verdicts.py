@@ -1,10 +1,11 @@
-"""The last word on the leading chain, of text or of a graph: the checker's, where that could matter."""
+"""The last word on the leading chain of text: the checker's, where that could matter."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from math import log
 
 from wherefrom.inference.checker import Verdict
 
+_KINDS = "asks_polar", "row", "list", "route_length"  # signs that bear on how far the checker is trusted
 _OPEN = 0.25, 0.95  # outside these, it hardly ever changes whether a question is answered
 
 
@@ -12,9 +13,8 @@ def is_open(confidence: float) -> bool:
     return _OPEN[0] <= confidence < _OPEN[1]
 
 
-def with_verdict(signs: Mapping[str, float], odds: float, kinds: Iterable[str]) -> dict[str, float]:
-    """`kinds` are the signs on which it depends how far the checker can be trusted."""
-    depending = {f"checker: {name}": signs.get(name, 0) * odds / 4 for name in kinds}
+def with_verdict(signs: Mapping[str, float], odds: float) -> dict[str, float]:
+    depending = {f"checker: {name}": signs.get(name, 0) * odds / 4 for name in _KINDS}
     return {**signs, "checker": odds / 4, **depending}
 
 
