@@ -66,7 +66,7 @@ def test_a_sentence_keeps_its_footnote_and_its_clause_number(app, write):
     app.ingest(write("a.md", text))
     trace = app.ask("Can a booking be cancelled free of charge?")
     assert re.search(
-        r"2\. .* A booking can .* \(note 1\) \[\d\]\nNote 1: Only until noon on the Friday", trace.answer
+        r"2\. … A booking can .* \(note 1\) \[1\]\nNote 1: Only until noon on the Friday", trace.answer
     )
     assert trace.to_json()["edges"][0]["evidence"][0]["clause"] == "2."
 

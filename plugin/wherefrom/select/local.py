@@ -31,8 +31,9 @@ def answering(chains: Sequence[Chain], limits: Limits) -> list[Chain]:
     picked = [_within(chains[0], limits)]
     for chain in (_within(each, limits) for each in _companions(chains)):
         if chain.wording and _places(picked[0]) < _places(chain) and not chain.is_paired:
-            # It says the same and more, so it takes the first's place.
-            if size_of([chain])[0] <= limits.max_words:
+            # It says the same and more, so it takes the first's place, unless it begins elsewhere.
+            begins_alike = chain.edges[0].edge.place == picked[0].edges[0].edge.place
+            if begins_alike and size_of([chain])[0] <= limits.max_words:
                 picked[0] = replace(picked[0], units=chain.units, complete=chain.complete)
             continue
         words, edges = size_of([*picked, chain])
