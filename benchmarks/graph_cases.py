@@ -174,7 +174,6 @@ def ask(case, graphs, weights, judge=None):
     planned = choose(search, proposals, view, LIMITS)
     columns = graphs.columns(case.graph, planned.run.plan) if planned.run else ()
     case.signs = planned.features if columns and not planned.doubt else None
-
     case.is_right, case.first_is_right = is_right(case, columns), bool(columns) and columns[0][0] in case.gold
     case.note = planned.doubt or ""
 

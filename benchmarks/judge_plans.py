@@ -39,11 +39,12 @@ def by_fold(cases: Sequence[Case], work: Path) -> Iterator[tuple[Case, Graphs]]:
 def candidates(case: Case, graphs: Graphs, weights: Mapping[str, float]) -> dict:
     view, planner = graphs.opened(case.graph)
     proposals = planner.search(case.question, view, LIMITS, weights).proposals()[:_MOST]
+    contenders = len(contending(proposals))
     options = [
         {
             "text": as_read(each.plan, case.question, view),
             "right": bool(case.gold) and is_right(case, graphs.columns(case.graph, each.plan)),
-            "contends": place < len(contending(proposals)),
+            "contends": place < contenders,
         }
         for place, each in enumerate(proposals)
     ]
@@ -74,7 +75,7 @@ def main() -> None:
         ask(each, graphs, weights[each.fold], judge)
     memory.save()
     examples = [
-        (scoring.with_verdict(each.signs, confidences[each.fold]["confidence"]), each.is_right)
+        (scoring.judged_signs(each.signs, confidences[each.fold]["confidence"]), each.is_right)
         for each in cases
         if each.weight and "judge" in (each.signs or ())
     ]

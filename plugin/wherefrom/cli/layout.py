@@ -68,7 +68,8 @@ def _place(item: Evidence, has_namesakes: bool) -> str:
 def verdict(trace: Trace) -> str:
     """What the answer's own text does not say of how sure it is."""
     if not (trace.edges or trace.values):
-        return f"Status: {trace.status}" + f"\nCause: {one_line(trace.why or '')}." * bool(trace.why)
+        cause = f"\nCause: {one_line(trace.why)}." if trace.why else ""
+        return f"Status: {trace.status}{cause}"
     sure = "" if trace.confidence is None else f" (confidence {trace.confidence:.2f})"
     return f"Status: {trace.status}{sure}"
 

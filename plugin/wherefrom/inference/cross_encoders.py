@@ -66,21 +66,27 @@ class Judge(Ranker):
     role, adapter = "judge", Path(__file__).with_name("judge.safetensors")
 
 
-class Comparer(Ranker):
-    """The default judge, taught to give the log odds that a later sentence changes an earlier answer."""
+class _Retaught(Ranker):
+    """The default judge in a job that no other has been taught."""
 
-    role, adapter = "judge", Path(__file__).with_name("comparer.safetensors")
-
-
-class PlanJudge(Ranker):
-    """The default judge, taught to give the log odds that a query, in words, is what a question asks for."""
-
-    role, adapter = "judge", Path(__file__).with_name("plan_judge.safetensors")
+    role = "judge"
 
     @classmethod
     def chosen(cls, settings: Settings) -> Self | None:
         is_default = settings.judge in ("", DEFAULTS[cls.role])
         return cls.load() if is_default and has_a_judge(settings) else None
+
+
+class Comparer(_Retaught):
+    """The default judge, taught to give the log odds that a later sentence changes an earlier answer."""
+
+    adapter = Path(__file__).with_name("comparer.safetensors")
+
+
+class PlanJudge(_Retaught):
+    """The default judge, taught to give the log odds that a query, in words, is what a question asks for."""
+
+    adapter = Path(__file__).with_name("plan_judge.safetensors")
 
 
 def has_a_judge(settings: Settings) -> bool:

@@ -67,10 +67,10 @@ class Follower:
         found = {place.value: document for place, document in at.items()}
         versions = latest(collection, [*found.values()]).values()
         current = {each.document: each.kind for each in versions if each.until is None}
-        for new in (each for each in batch if current.get(found[each.iri], "text") != "text"):
-            path = self._files.path_of(new)
+        loaded = {document for document, kind in current.items() if kind != "text"}
+        for path in (self._files.path_of(new) for new in batch if found[new.iri] in loaded):
             self._files.unreadable.append(Unreadable(path, _LOADED, skipped=path not in self._files.roots))
-        batch = [new for new in batch if current.get(found[new.iri], "text") == "text"]
+        batch = [new for new in batch if found[new.iri] not in loaded]
         if self._finds_moves and (strangers := [new for new in batch if found[new.iri] not in current]):
             found |= {new.iri: self._unedited[new.iri] for new in strangers if new.iri in self._unedited}
             found |= self._edited([new for new in strangers if new.iri not in self._unedited])

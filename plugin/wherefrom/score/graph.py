@@ -30,11 +30,11 @@ def scored(chain: Chain) -> tuple[Chain, tuple[Method, ...]]:
 
 def probability(features: Mapping[str, float], tables: Mapping[str, Table]) -> float:
     if "judge" in features:
-        return weights.probability(with_verdict(features, tables["confidence"]), tables["judged"])
+        return weights.probability(judged_signs(features, tables["confidence"]), tables["judged"])
     return weights.probability({**features, "bias": 1}, tables["confidence"])
 
 
-def with_verdict(features: Mapping[str, float], table: Table) -> dict[str, float]:
+def judged_signs(features: Mapping[str, float], table: Table) -> dict[str, float]:
     """The judge's log odds, and those from the plan's own signs."""
     return {"bias": 1, "judge": features["judge"], "signs": weights.odds({**features, "bias": 1}, table)}
 

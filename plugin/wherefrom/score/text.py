@@ -126,9 +126,8 @@ class TextScorer:
             yield Round(", ".join(each.role for each in models), self._read)
 
     def _comparer(self, wording: Wording, used: list[CrossEncoder]) -> Comparer | None:
-        """It is made from the default judge. It is added to those that are `used`."""
-        judge = self.judge
-        if not (judge and judge.is_default and wording.is_english and (comparer := Comparer.load())):
+        """It is added to those that are `used`."""
+        if not (wording.is_english and (comparer := Comparer.chosen(self._settings))):
             return None
         used.append(comparer)
         return comparer

@@ -45,11 +45,11 @@ class View:
             return written(node)
         if isinstance(node, Literal):
             return node.value
-        outline = self.outlines.get(node) or NodeOutline()
         if name := preferred(self.names(node), self._languages):
             return name
         if not is_blank(node):
             return local_name(node)
+        outline = self.outlines.get(node) or NodeOutline()
         kinds = [kind for kind in outline.classes if not is_blank(kind)]
         closest = max(
             kinds, key=lambda kind: (len(self.index.with_superclasses([kind])), kind.value), default=None

@@ -84,14 +84,18 @@ def _is_vouched_for(best: ProposedPlan) -> bool:
     return best.verdict is not None and best.verdict >= _SURE
 
 
+def may_pass_over(search: Search, best: ProposedPlan) -> bool:
+    """A name is never idle, nor a word of a clause beside the question's own, which may be a condition."""
+    if not _is_vouched_for(best):
+        return False
+    words = search.wording.words
+    own = asking_clause(words)
+    return all(place in own and not _is_a_name(search, words[place]) for place in best.draft.skipped)
+
+
 def _of_words(search: Search, best: ProposedPlan) -> Iterator[str]:
-    wording, lacking = search.wording, unaccounted(search, best)
-    # A name is never idle, nor a word of a clause beside the question's own, which may be a condition.
-    own = asking_clause(wording.words)
-    is_needed = any(
-        place not in own or _is_a_name(search, wording.words[place]) for place in best.draft.skipped
-    )
-    if lacking and (is_needed or not _is_vouched_for(best)):
+    wording = search.wording
+    if not may_pass_over(search, best) and (lacking := unaccounted(search, best)):
         yield f"nothing in the graph's closest query matches {quoted(lacking)}"
     loose = (
         word for word in wording.words if word.token in ("more", "less", "fewer") and not word.stands_out

@@ -31,7 +31,7 @@ def judged(
     # It is poor at telling whether a further column is wanted, so it does not take one away.
     fewer = (
         verdict
-        for each, verdict in zip(read, verdicts, strict=True)
+        for each, verdict in zip(read[1:], verdicts[1:], strict=True)
         if _is_part(each.plan, read[0].plan, view)
     )
     verdicts[0] = max([verdicts[0], *fewer])

@@ -13,7 +13,14 @@ from wherefrom.model.edges import Limits
 from wherefrom.model.plan import Column, Plan
 from wherefrom.retrieve.graph.checking import anchors, fault
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
-from wherefrom.retrieve.graph.planner.doubts import doubts, left_apart, names_nobody, quoted, unaccounted
+from wherefrom.retrieve.graph.planner.doubts import (
+    doubts,
+    left_apart,
+    may_pass_over,
+    names_nobody,
+    quoted,
+    unaccounted,
+)
 from wherefrom.retrieve.graph.planner.fit import guesses, signs_of_fit
 from wherefrom.retrieve.graph.planner.misreadings import one_for_all, rules_nothing_out
 from wherefrom.retrieve.graph.planner.mixed_units import in_one_unit
@@ -131,7 +138,8 @@ def choose(search: Search, proposals: Sequence[ProposedPlan], view: View, limits
         if word.is_aside and not word.is_function and word.place not in taken
     )
     notes = [f"passing over the remark with {', '.join(f'“{word}”' for word in aside)}"] * bool(aside)
-    if not doubt and (passed := [word for word in unaccounted(search, best) if word not in dict(guessed)]):
+    lacking = unaccounted(search, best) if not doubt and may_pass_over(search, best) else []
+    if passed := [word for word in lacking if word not in dict(guessed)]:
         notes.append(f"no part of the query stands for {quoted(passed)}")
     if not doubt:
         try:
