@@ -28,7 +28,7 @@ def test_documents_are_paged_and_searched_and_back_returns_to_the_same_page(stoc
     tab.link("Zone 59").click()
     expect(page.locator(".reading")).to_have_text("It has 59 valves.")
     page.go_back()
-    expect(page.get_by_text("51–63 of 63 documents")).to_be_visible()
+    expect(page.get_by_role("main").get_by_text("51–63 of 63 documents")).to_be_visible()
     page.get_by_role("searchbox").fill("ecluse")
     expect(page.locator(".rows a")).to_have_text(["Écluse"])
 
