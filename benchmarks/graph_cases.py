@@ -25,6 +25,7 @@ OWN_WEIGHT = 8  # of our own few questions, which are in the words that people u
 WORKPLACE_WEIGHT = 4
 SPARE_COLUMNS = 2  # that a right answer may have beside the least that it must show
 LIMITS = Limits()
+_SORTS = {".ttl": "graphs", ".csv": "tables", "": "several tables"}  # the last is a folder
 
 
 @dataclass
@@ -79,6 +80,8 @@ def cases(data):
             cells = re.split(r"\||, ", gold[0]) if gold else []
             yield case(folder / f"{graph}.ttl", "our own", question, cells, weight=OWN_WEIGHT)
     yield from written("workplace", WORKPLACE_WEIGHT)
+    yield from written("joined", 3)
+    yield from written("varied", 2)
     yield from written("unread", 0)
 
 
@@ -87,9 +90,9 @@ def written(name, weight):
     folder = HERE / "graphs" / name
     for line in (folder / "questions.tsv").read_text("utf-8").splitlines():
         stem, question, *golds = line.split("\t")
-        graph = min(folder.glob(f"{stem}.*"))
+        graph = min(folder.glob(f"{stem}.*"), default=folder / stem)
         least = tuple(frozenset(map(cell, re.split(r"\||, ", gold))) for gold in golds)
-        group = f"{name}, {'tables' if graph.suffix == '.csv' else 'graphs'}"
+        group = f"{name}, {_SORTS[graph.suffix]}"
         yield Case(graph, group, question, least[0] if least else frozenset(), "", weight, least)
 
 
@@ -134,7 +137,7 @@ class Graphs:
     def opened(self, graph):
         if graph not in self._open:
             app, name = self._app, f"{graph.parent.name}-{graph.stem}"
-            app.load(graph, collection=name)
+            app.load(sorted(graph.iterdir()) if graph.is_dir() else graph, collection=name)
             collection = app.collection(name)
             embedder = collection.load_embedder(collection.embedder_name(collection.state()))
             graphs = app.retriever(name).graph.graphs(Question("?"), collection.state())

@@ -2,8 +2,8 @@
 
 python benchmarks/judge_plans.py WORK [--candidates | --write]
 
-Run graph_weights.py with this WORK first. The judge is taught on three of its four folds, to which
-graphs/varied is added. --candidates writes their plans to WORK/plans.json, for train_judges.py.
+Run graph_weights.py with this WORK first. The judge is taught on three of its four folds. --candidates
+writes their plans to WORK/plans.json, for train_judges.py.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from random import Random
 from tqdm import tqdm
 
 import linear
-from graph_cases import FOLDS, LIMITS, Case, Graphs, ask, is_right, written
+from graph_cases import FOLDS, LIMITS, Case, Graphs, ask, is_right
 from graph_weights import calibration, report
 from text_sets import Remembered
 from wherefrom.inference.cross_encoders import PlanJudge
@@ -58,7 +58,6 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help="replace the package's weights")
     given, random = parser.parse_args(), Random(0)
     cases, weights, confidences = pickle.loads((given.work / "folds.pickle").read_bytes())
-    cases += written("varied", 1)
     if given.candidates:
         taught = [
             each

@@ -104,7 +104,7 @@ def test_a_missing_value_is_no_ground_for_a_no_but_a_missing_flag_is(app, write)
 def test_a_class_that_is_named_in_the_plural_is_read_as_one(app, write):
     app.load(write("cranes.csv", "Name,Reach\nGoliath,40\nSamson,55\n"))
     reading = app.ask("Which cranes have a reach over 50?").computation.reading
-    assert reading == "each one of the cranes whose Reach is over 50"
+    assert reading == "each crane whose Reach is over 50"
 
 
 def test_the_report_and_the_owl_export_have_the_query_and_the_table(app, tmp_path):

@@ -9,13 +9,13 @@ from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom import iris
 from wherefrom.catalog.collection import Collection
+from wherefrom.language.tables import CAMEL_HUMP
 from wherefrom.vocab import PREDICATE_LABELS
 
 BLANK = iris.BASE + "genid:"
 UNNAMED = "(unnamed "  # how the label of a blank node begins, if the graph gives it none
 
 _MOST_KEPT = 200_000
-CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 class Labels:

@@ -14,9 +14,10 @@ from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat, Triple
 
 from wherefrom import iris
 from wherefrom.errors import InputError
-from wherefrom.ingest.table_triples import TABLE_SUFFIXES, table_triples
+from wherefrom.ingest.table_triples import table_triples
 from wherefrom.ingest.uploads import Upload
 from wherefrom.language.rdf import rdf_text
+from wherefrom.language.tables import TABLE_SUFFIXES
 from wherefrom.limits import MAX_FILE_BYTES, check_size
 
 _OTHER_EXTENSIONS = {"owl": RdfFormat.RDF_XML, "rdfs": RdfFormat.RDF_XML, "turtle": RdfFormat.TURTLE}

@@ -12,19 +12,15 @@ from urllib.parse import quote
 from pyoxigraph import Literal, NamedNode, Triple
 
 from wherefrom.errors import InputError
-from wherefrom.ingest.cell_values import AMOUNT, has_decimal_commas, values_of, with_iso_dates
-from wherefrom.language.words import terms
+from wherefrom.ingest.cell_values import has_decimal_commas, values_of, with_iso_dates
+from wherefrom.ingest.row_names import row_names, row_noun
+from wherefrom.language.english import singular
+from wherefrom.language.tables import in_words
 from wherefrom.read.data_tables import DataTable
 from wherefrom.read.encodings import is_unicode
 from wherefrom.read.files import MEDIA_TYPES
 from wherefrom.read.formats import content_of_file
 from wherefrom.vocab import RDF, RDFS, SKOS
-
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
-
-_KEY = re.compile(r"(?i)(?P<noun>\w.*?)[\s_]+(?:id|no\.?|number|ref\.?|reference|code|#)")  # "Claim No."
-_SERIAL = re.compile(r"\d{5,}")
-_NAME = re.compile(r"(?i)(?:(?P<noun>\w.*?)[\s_]+)?(?:name|title|description)")
 
 log = logging.getLogger(__name__)
 
@@ -54,17 +50,14 @@ def _triples(table: DataTable, base: str, file: str) -> Iterator[Triple]:
     nodes = [NamedNode(f"{base}row={number}") for number, _ in table.rows]
     written = list(zip_longest(*(cells for _, cells in table.rows), fillvalue=""))
     columns = with_iso_dates(written, table.sheet or file)
-    key = _KEY.fullmatch("".join(table.header[:1])) if columns and _are_distinct(columns[0]) else None
-    nouns = [*dict.fromkeys(filter(None, [key and key["noun"].lower(), table.sheet, file]))]
-    yield from _names(kind, [*nouns, "row"])
-    keys = [
-        (heading, cells)
-        for heading, cells in zip_longest(table.header, columns)
-        if cells and _are_names(cells)
+    headed = [
+        (in_words(heading or ""), cells) for heading, cells in zip_longest(table.header, columns) if cells
     ]
-    naming = [cells for heading, cells in keys if _is_naming(heading or "", nouns)]
-    codes = [*filter(_are_serials, columns[:1]), *(cells for _, cells in keys)]
-    names = [*naming[:1], *codes[:1]] or [tuple(f"row {number}" for number, _ in table.rows)]
+    nouns = [
+        *dict.fromkeys(filter(None, [row_noun(headed), singular(table.sheet or file), table.sheet, file]))
+    ]
+    yield from _names(kind, [*nouns, "row"])
+    names = row_names(headed, nouns) or [tuple(f"row {number}" for number, _ in table.rows)]
     for node, *own in zip(nodes, *names, strict=True):
         yield Triple(node, RDF.type, kind)
         yield from _names(node, own)
@@ -83,24 +76,3 @@ def _names(node: NamedNode, names: Sequence[str]) -> Iterator[Triple]:
     label, *others = dict.fromkeys(names)
     yield Triple(node, RDFS.label, Literal(label))
     yield from (Triple(node, SKOS.altLabel, Literal(each)) for each in others)
-
-
-def _is_naming(heading: str, nouns: Sequence[str]) -> bool:
-    """Of a table of risks, "Risk Title" names a row, and "Owner Name" does not."""
-    found = _NAME.fullmatch(heading)
-    return bool(found and {*terms(found["noun"] or "")} <= {*terms(" ".join([*nouns, "full item"]))})
-
-
-def _are_names(cells: Sequence[str]) -> bool:
-    is_text = all(any(map(str.isalpha, cell)) and not AMOUNT.fullmatch(cell) for cell in cells)
-    return is_text and _are_distinct(cells)
-
-
-def _are_serials(cells: Sequence[str]) -> bool:
-    """Such as the numbers of orders."""
-    is_even = len(set(map(len, cells))) == 1
-    return is_even and all(map(_SERIAL.fullmatch, cells)) and _are_distinct(cells)
-
-
-def _are_distinct(cells: Sequence[str]) -> bool:
-    return len(set(cells)) == len(cells)

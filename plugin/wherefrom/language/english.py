@@ -1,5 +1,7 @@
 """The English word lists that the local extractor's rules share."""
 
+import re
+
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -107,3 +109,12 @@ RANKS = words(
 NAMED_AFTER = words(
     "Abbey Bay Cathedral Choice Church College Cross Cup Day Hospital Island Party Republic School University"
 )
+
+
+def singular(noun: str) -> str:
+    """Of a regular plural.
+
+    >>> [*map(singular, ["orders", "pantries", "branches", "addresses", "status", "staff"])]
+    ['order', 'pantry', 'branch', 'address', 'status', 'staff']
+    """
+    return re.sub(r"(?:(?<=ch|sh|ss)e|(?<=x)e|(?<=\w\w[^\Wsui]))s$", "", re.sub(r"(?<=\w\w)ies$", "y", noun))

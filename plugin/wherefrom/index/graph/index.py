@@ -19,7 +19,7 @@ from wherefrom.index.graph.terms import Name, Node, NodeOutline, Step, key_of, n
 from wherefrom.store.cache_files import CacheFiles
 
 _OPEN_FILES_STAY = os.name == "nt"  # so `forget` could not delete an index that a server reads
-_LAYOUT = 6  # raise it whenever the same graphs would be indexed differently
+_LAYOUT = 7  # raise it whenever the same graphs would be indexed differently
 _MOST_KEPT = 50_000  # outlines in memory
 _UNKNOWN = NodeOutline()
 

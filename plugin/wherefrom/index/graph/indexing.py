@@ -3,14 +3,15 @@
 import json
 import re
 import sqlite3
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 
 from pyoxigraph import Literal, NamedNode
 
-from wherefrom.catalog.labels import BLANK, CAMEL_HUMP, local_name
+from wherefrom.catalog.labels import BLANK, local_name
 from wherefrom.index.graph.axioms import CHARACTERISTICS, RELATING
+from wherefrom.index.graph.references import Pairs, Reference, references
 from wherefrom.index.graph.summary import Role, Summary
 from wherefrom.index.graph.terms import (
     LABEL_NODES,
@@ -25,11 +26,11 @@ from wherefrom.index.graph.terms import (
     node_of,
     whole_names,
 )
+from wherefrom.language.tables import CAMEL_HUMP, COLUMN, identified
 from wherefrom.language.words import stem, tokens
 from wherefrom.vocab import OWL, RDF, RDFS, SKOS, XSD
 
 Outline = tuple[bool, tuple[Role, ...]]  # whether a node has a name, and its roles
-Pairs = set[tuple[str, str]]  # the keys of the subject and the value
 
 _TABLES = """
 CREATE TABLE vocabulary (json TEXT, rest TEXT);
@@ -68,6 +69,8 @@ class IndexBuilder:
         self._steps: dict[str, list[int]] = defaultdict(list)  # a step's number, its degree, and so on
         self._types: dict[str, list[int]] = defaultdict(list)
         self._known: set[str] = set()
+        self._columns: dict[str, Pairs] = {}  # of tables, which wait until it is known what they refer to
+        self._references: list[Reference] = []
 
     def role(self, predicate: str) -> Role:
         """Of its subjects. See summary.py."""
@@ -79,8 +82,12 @@ class IndexBuilder:
     def add_loaded(self, predicate: NamedNode, edges: Pairs) -> None:
         """Call once for a predicate, with all its edges."""
         self.add_pairs(predicate, edges)
-        if is_label(predicate):
-            return
+        if COLUMN.fullmatch(predicate.value):
+            self._columns[predicate.value] = edges
+        elif not is_label(predicate):
+            self._add_edges(predicate, edges)
+
+    def _add_edges(self, predicate: NamedNode, edges: Pairs) -> None:
         if predicate == RDF.type:
             for subject, kind in sorted(edges):
                 if kind[0] != '"':
@@ -133,6 +140,7 @@ class IndexBuilder:
             for form in self._forms.get(label, ()):
                 self._names[concept].append(name_of(form, rank))
         self._names = {key: whole_names(found) for key, found in self._names.items()}
+        self._add_columns()
         inferred = {iri for subject, _, value in self._axioms for iri in (subject, value)} | self._restricted
         if not self._predicates.keys().isdisjoint([SKOS.broader.value, SKOS.narrower.value]):
             inferred |= {SKOS.broader.value, SKOS.narrower.value}
@@ -166,6 +174,17 @@ class IndexBuilder:
         database.execute("INSERT INTO word (rowid, stems) SELECT rowid, stems FROM name")
         database.commit()
 
+    def _add_columns(self) -> None:
+        """To the planner, one that refers to rows leads to them."""
+        columns = dict(self._columns)
+        for found, cells in references(
+            self._columns, lambda key: [each.text for each in self._names.get(key, ())]
+        ):
+            self._references.append(found)
+            columns[found.column] = cells
+        for iri, cells in columns.items():
+            self._add_edges(NamedNode(iri), cells)
+
     def _add_degrees(self, role: Role, degrees: Mapping[str, int]) -> None:
         self.summary.add_degrees(role, degrees)
         self.summary.holders[role].add(LOADED)
@@ -184,10 +203,14 @@ class IndexBuilder:
         parents = {parent for found in self._parents.values() for parent in found}
         classes = [*self._classes, *sorted(parents - self._classes.keys())]
         summary = self.summary.to_json(lambda key: names[key][0].text if key in names else None)
+        summary |= {"axioms": sorted(self._axioms), "restricted": sorted(self._restricted)}
+        # "Client ID" leads to the client, whose own column has the ID.
+        nouns = {each.column: identified(each.heading) for each in self._references}
+        called = ChainMap({iri: [Name(0, "", noun)] for iri, noun in nouns.items() if noun}, names)  # type: ignore[arg-type]
         return {
-            "predicates": [(iri, names.get(iri) or twins.get(_end(iri), [])) for iri in self._predicates],
+            "predicates": [(iri, called.get(iri) or twins.get(_end(iri), [])) for iri in self._predicates],
             "classes": [(iri, names.get(iri, []), sorted(self._parents.get(iri, ()))) for iri in classes],
-            "summary": summary | {"axioms": sorted(self._axioms), "restricted": sorted(self._restricted)},
+            "summary": summary | {"references": self._references},
         }
 
     def _spellings(self, keys: list[str], names: dict[str, list[Name]]) -> Iterator[tuple[str, str, str]]:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from pyoxigraph import NamedNode
 
 from wherefrom.index.graph.index import Index
-from wherefrom.index.graph.indexing import IndexBuilder, Outline, Pairs
+from wherefrom.index.graph.indexing import IndexBuilder, Outline
+from wherefrom.index.graph.references import Pairs, Reference
 from wherefrom.index.graph.summary import DEEPEST_CHAIN, Role, Summary
 from wherefrom.index.graph.terms import Name
 
@@ -25,6 +26,7 @@ class OverlayBuilder(IndexBuilder):
         self._classes = {iri: number for number, (iri, _, _) in enumerate(vocabulary["classes"])}
         self._parents.update((child, set(parents)) for child, parents in rest["parents"].items())
         self._axioms, self._restricted = set(map(tuple, summary["axioms"])), set(summary["restricted"])
+        self._references = [Reference(*each) for each in summary["references"]]
 
     def add_loaded(self, predicate: NamedNode, edges: Pairs) -> None:
         self._take({key for edge in edges for key in edge} - self._steps.keys() - self._names.keys())

@@ -8,6 +8,7 @@ from typing import Any
 from pyoxigraph import NamedNode, Triple
 
 from wherefrom.index.graph.axioms import Axioms, Route
+from wherefrom.index.graph.references import Reference
 from wherefrom.index.graph.summary import Profile, Role
 from wherefrom.model.plan import Plan, Step
 from wherefrom.vocab import OWL, RDF, RDFS
@@ -45,6 +46,7 @@ class GraphSchema:
         for kind, above in parents.items():
             for parent in above:
                 self._children[parent].append(kind)
+        self.references = {NamedNode(each[0]): Reference(*each) for each in summary["references"]}
         self._axioms = Axioms(
             (Triple(*map(NamedNode, axiom)) for axiom in summary["axioms"]),
             map(NamedNode, summary["restricted"]),

@@ -84,6 +84,11 @@ class CopiedSource(GraphSource):
                 self._copy(each.operand)
 
     def _follow(self, step: Step, near: Collection[Node] | None) -> set[Node]:
+        if reference := self._schema.references.get(step.predicate):
+            rows = [
+                self._edges(Step(NamedNode(each), False), None) for each in (reference.column, reference.key)
+            ]
+            return rows[step.forward]
         ends = set()
         for route in self._schema.routes(step):
             for hop in route:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
-from wherefrom.catalog.labels import CAMEL_HUMP
 from wherefrom.index.graph.summary import DATE, YEAR
 from wherefrom.language.english import PREPOSITIONS
+from wherefrom.language.tables import CAMEL_HUMP
 from wherefrom.model.plan import (
     ABSENT,
     AMONG,

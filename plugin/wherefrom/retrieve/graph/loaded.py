@@ -1,6 +1,5 @@
 """The graphs of loaded files, as a source to query."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection as Many
 from collections.abc import Iterable, Iterator, Mapping, Set
@@ -15,8 +14,10 @@ from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from wherefrom.catalog.collection import Collection
 from wherefrom.index.graph.index import Index
-from wherefrom.index.graph.indexing import IndexBuilder, Pairs
+from wherefrom.index.graph.indexing import IndexBuilder
+from wherefrom.index.graph.references import Pairs
 from wherefrom.index.graph.terms import LOADED, Node, NodeOutline, key_of
+from wherefrom.language.tables import ROW, TABLE_SUFFIXES
 from wherefrom.model.edges import Evidence
 from wherefrom.retrieve.graph.fresh import Edges, FreshGraphs
 from wherefrom.retrieve.graph.source import Engine, GraphSource, Homes, LoadedScope, Scope
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
 _BATCH_TRIPLES = 20_000
 _FEW_GRAPHS = 20
 _LARGE = 20_000  # triples of a graph that is not indexed again when a smaller one changes
-_ROW = re.compile(r"#(?:([^/]+)/(?:\d+/)?)?row=(\d+)>$")
 
 
 class LoadedFiles:
@@ -64,10 +64,13 @@ class LoadedFiles:
         return EmbeddedStore(self.collection.store.settings, copy)
 
     def large(self) -> set[NamedNode]:
+        """With one table, all: they may refer to each other, which only one index can tell."""
         asked = (
             self.store.select("graph/large.rq", items=some, size=_LARGE) for some in batches(self.graphs, 50)
         )
-        return {row["g"] for rows in asked for row in rows}
+        found = {row["g"] for rows in asked for row in rows}
+        tables = {graph for graph, each in self.graphs.items() if each.title.lower().endswith(TABLE_SUFFIXES)}
+        return found | tables if found & tables else found
 
     def add_to(
         self,
@@ -143,8 +146,8 @@ class LoadedSource(GraphSource):
 
 
 def _row(triple: Triple) -> str | None:
-    """Where in a table its subject stands, if it is a row of one: see ingest/table_triples.py."""
-    found = _ROW.search(str(triple.subject))
+    """Where in a table its subject stands, if it is a row of one."""
+    found = ROW.fullmatch(str(triple.subject).strip("<>"))
     return found and " › ".join(filter(None, (unquote(found[1] or ""), f"row {found[2]}")))
 
 

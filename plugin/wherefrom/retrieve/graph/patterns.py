@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pyoxigraph import NamedNode, Triple, Variable
 
 from wherefrom.index.graph.axioms import Hop, Route
+from wherefrom.index.graph.references import UNTELLING, Reference
 from wherefrom.index.graph.schema import GraphSchema
 from wherefrom.index.graph.summary import DEEPEST_CHAIN
 from wherefrom.language.words import fold
@@ -39,7 +40,21 @@ class ValuesPattern:
     terms: list[object]
 
 
-Pattern = TriplePattern | Alternatives | ValuesPattern
+@dataclass(frozen=True)
+class Coded:
+    """A cell, whose value is also bound without its case and what else is untelling."""
+
+    cell: TriplePattern
+    code: Variable
+    untelling: str = UNTELLING
+
+
+@dataclass(frozen=True)
+class Lacking:
+    lacking: list["Pattern"]
+
+
+Pattern = TriplePattern | Alternatives | ValuesPattern | Coded | Lacking
 
 
 class Patterns:
@@ -67,10 +82,33 @@ class Patterns:
         return [ValuesPattern(found, list(kinds)), self._triple(thing, Step(RDF.type, True), found)]
 
     def step(self, near: Variable, step: Step, far: Variable) -> list[Pattern]:
+        if reference := self._schema.references.get(step.predicate):
+            return self._join(*((near, far) if step.forward else (far, near)), reference)
         routes = self._schema.routes(step)
         if not routes:
             return [self._triple(near, step, far)]
         return _any_of(self._route(near, route, far, len(routes) > 1) for route in routes)
+
+    def _join(self, row: Variable, other: Variable, reference: Reference) -> list[Pattern]:
+        """To the row whose key a cell has. A cell that refers to no row stands for itself."""
+        column, key = (Step(NamedNode(each), True) for each in (reference.column, reference.key))
+
+        def meeting(value: Variable, holder: Variable) -> list[Pattern]:
+            own = self.variable("key") if reference.is_loose else value
+            marked = bool(reference.strays)
+            cells = (
+                self._triple(row, column, value, marked=marked),
+                self._triple(holder, key, own, marked=marked),
+            )
+            code = self.variable("code")
+            return [Coded(each, code) if reference.is_loose else each for each in cells]
+
+        joined = meeting(self.variable("cell"), other)
+        if not reference.strays:
+            return joined
+        cell, lacking = meeting(other, self.variable("row"))
+        self.triples.pop()  # which bears nothing out
+        return _any_of([joined, [cell, Lacking([lacking])]])
 
     def _route(
         self, near: Variable, route: Route, far: Variable, marked: bool, taken: int = 0

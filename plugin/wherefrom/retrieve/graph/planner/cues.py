@@ -20,6 +20,7 @@ EXTREME, COMPARISON, TEXT, SORT, NOT, OR, EACH, BEYOND = (
     "extreme", "comparison", "text", "sort", "not", "or", "each", "beyond",
 )  # fmt: skip
 NUMERAL = "a numeral"  # the word of a comparison that is only a number
+OUT_OF = "out of"  # that of a negation which denies only an amount or a state
 FLIPPED = {">": "<", "<": ">", ">=": "<=", "<=": ">=", "=": "=", "!=": "!="}
 _LONGEST_PHRASE = 4
 
@@ -277,7 +278,7 @@ class _Finder:
         noun = self._wording.words[start + 2 : start + 3]
         is_bare = any(not (each.is_function or each.stands_out or each.token.endswith("s")) for each in noun)
         is_there = self._wording.tokens[start : start + 2] == ("out", "of")
-        return Cue(NOT, start, start + 2, "out of") if is_there and is_bare else None
+        return Cue(NOT, start, start + 2, OUT_OF) if is_there and is_bare else None
 
     def _is_a_date(self, place: int) -> bool:
         is_a_year = re.fullmatch(r"(?:19|20)\d\d", self._token(place))

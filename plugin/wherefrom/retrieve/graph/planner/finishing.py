@@ -75,9 +75,11 @@ class Finishing:
             return
         if self._leaves_what_is_asked(draft):
             return
-        totalled, draft = self._totals.completed(self._with_zeros_as_none(draft))
-        for features, variant in intersections(self._subjects.completed(draft), self._wording, self._schema):
-            yield from (([*totalled, *features, *more], plan) for more, plan in self._plans(variant))
+        for totalled, whole in self._totals.completed(self._with_zeros_as_none(draft)):
+            for features, variant in intersections(
+                self._subjects.completed(whole), self._wording, self._schema
+            ):
+                yield from (([*totalled, *features, *more], plan) for more, plan in self._plans(variant))
 
     def _leaves_what_is_asked(self, draft: PlanDraft) -> bool:
         """The "much" of "how much" is no amount that a thing need only have, while another is given."""

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from pyoxigraph import NamedNode
 
-from wherefrom.catalog.labels import CAMEL_HUMP
 from wherefrom.index.graph.vocabularies import NAMES
 from wherefrom.inference.cross_encoders import PlanJudge
+from wherefrom.language.tables import CAMEL_HUMP
 from wherefrom.language.words import terms
 from wherefrom.model.plan import ABSENT, Node, Plan
 from wherefrom.retrieve.graph.answers import named_by

@@ -11,6 +11,7 @@ from pyoxigraph import Literal
 from wherefrom.index.graph.index import Index, Spelling
 from wherefrom.index.graph.indexing import name_tokens, spelt_out
 from wherefrom.language.english import PREPOSITIONS
+from wherefrom.language.tables import ROW
 from wherefrom.language.words import written_words
 from wherefrom.model.plan import Node
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
@@ -22,6 +23,7 @@ _MOST_PARTIAL_SEARCHES = 30
 _MOST_SLIPS = 3
 _SURE = 0.75
 _STRAY = 0.35  # in a large graph, most small words are something's name
+_A_VALUE_OF = 0.45  # the cosine
 _SLIP = 0.85  # what is left of a name's quality if it was misspelt
 
 
@@ -62,6 +64,7 @@ def link(words: Sequence[Word], index: Index, lexicon: Lexicon, most: int) -> li
             for each in again
             if each.places & mended.keys() and (each.whole or len(each.words) > 1)
         )
+    found += (each for word in words if word.place not in taken for each in _initials(word, lexicon))
     found.sort(key=lambda mention: (-mention.worth, mention.words[0].place))
     kept: list[Mention] = []
     for mention in found:
@@ -72,11 +75,30 @@ def link(words: Sequence[Word], index: Index, lexicon: Lexicon, most: int) -> li
             and not mention.whole
             for other in kept
         )
+        # A row's given name and surname say no more than its whole name.
+        beaten |= all(isinstance(each, Literal) for each in mention.nodes) and any(
+            mention.places < other.places and other.whole and other.is_sure and _are_rows(other)
+            for other in kept
+        )
         room = most - sum(len(other.nodes) for other in kept)
         stray = mention.quality < _STRAY and any(other.is_sure for other in kept)
         if not beaten and not stray and len(mention.nodes) <= room and len(kept) < _MOST_MENTIONS:
             kept.append(mention)
     return kept
+
+
+def _initials(word: Word, lexicon: Lexicon) -> Iterator[Mention]:
+    """The "F" of "female", where a property that the word is near has only such letters."""
+    if word.is_function or word.is_light or word.stands_out or lexicon.like(word.token):
+        return
+    for role, values in lexicon.lettered.items():
+        own = tuple(each for each in values if each.value.lower() == word.token[0])
+        if own and lexicon.nearness([word.token], role) >= _A_VALUE_OF:
+            yield Mention((word,), own, _SURE, True)
+
+
+def _are_rows(mention: Mention) -> bool:
+    return all(ROW.fullmatch(each.value) for each in mention.nodes)
 
 
 def _is_whole(word: Word, found: Sequence[Mention]) -> bool:

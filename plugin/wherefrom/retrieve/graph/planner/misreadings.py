@@ -7,7 +7,7 @@ from itertools import pairwise
 from wherefrom.index.graph.summary import DATE, NUMBER
 from wherefrom.language.english import PREPOSITIONS
 from wherefrom.language.words import stem
-from wherefrom.model.plan import ABSENT, COUNT, REQUIRED, SUM, Plan
+from wherefrom.model.plan import ABSENT, AVERAGE, COUNT, REQUIRED, SUM, Plan
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.denials import is_no
 from wherefrom.retrieve.graph.planner.cues import DIMENSIONS, EXTREME
@@ -43,6 +43,8 @@ def misreadings(search: Search, best: ProposedPlan) -> Iterator[str]:
         _a_loose_guess,
         _an_idle_verb,
         _a_verb_reversed,
+        _a_state_for_a_gap,
+        _a_sum_of_what_is_shared,
     ):
         yield from find(search, best)
 
@@ -60,15 +62,19 @@ def rules_nothing_out(plan: Plan, view: View) -> str | None:
     return None
 
 
-def one_for_all(search: Search, best: ProposedPlan, rival: ProposedPlan) -> bool:
+def one_for_all(best: ProposedPlan, rival: ProposedPlan) -> bool:
     """The customer with the highest balance may be the one whose invoices add up to most, unless the question
     speaks of a single invoice."""
     draft, order = best.draft, best.draft.order
-    if not order or order.aggregate or not rival.plan.order or rival.plan.order.aggregate != SUM:
+    if (
+        not (order and draft.top)
+        or order.aggregate
+        or not rival.plan.order
+        or rival.plan.order.aggregate != SUM
+    ):
         return False
     slot = draft.slots[order.thing]
-    is_one = any(ref.thing == slot.parent for ref in draft.refs)
-    return not is_one and search.lexicon.kind_of(slot.roles[0]) == MONEY
+    return all(ref.thing != slot.parent for ref in draft.refs)
 
 
 def _another_measure(search: Search, best: ProposedPlan) -> Iterator[str]:
@@ -247,3 +253,33 @@ def _a_verb_reversed(search: Search, best: ProposedPlan) -> Iterator[str]:
         verb, *rest = search.lexicon.term(senses[0].role).label.split() or [""]
         if rest and rest[-1] in PREPOSITIONS - {"by"} and search.wording.token(senses[0].start) == verb:
             yield "the closest query has a relation the other way round"
+
+
+def _a_state_for_a_gap(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """What is "not closed" does not lack a "Close Date", if everything has one."""
+    draft, schema = best.draft, search.lexicon.schema
+    for number, slot in enumerate(draft.slots):
+        own = [ref.sense for ref in draft.refs if ref.thing == number and ref.sense]
+        if slot.presence != ABSENT or slot.parent is None or number in draft.tested() or not own:
+            continue
+        is_a_cell = schema.is_literal(slot.step ^ 1) and schema.profile(slot.step ^ 1).look != NUMBER
+        is_filled = is_a_cell and schema.share(draft.slots[slot.parent].roles[0], slot.step) == 1
+        if is_filled and not any(each.has_head and not each.is_meant for each in own):
+            label = search.lexicon.term(slot.step).label
+            yield f"the closest query looks for a missing “{label}”, which everything has"
+
+
+def _a_sum_of_what_is_shared(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """The fees of some permits are not those of their types, each taken once."""
+    draft, schema = best.draft, search.lexicon.schema
+    said = {ref.thing for ref in draft.refs if ref.kind in (CLASS, RELATION)}
+    for column in (each for each in draft.columns if each.aggregate in (SUM, AVERAGE)):
+        owner = next(draft.edges(column.thing))[1]
+        for step, far in draft.edges(owner) if owner not in said else ():
+            if (
+                far in said
+                and schema.term(step) in schema.references
+                and step % 2
+                and schema.widest(step) > 1
+            ):
+                yield "the closest query takes a value once, though several rows refer to it"

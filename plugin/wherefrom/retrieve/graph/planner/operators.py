@@ -34,6 +34,7 @@ from wherefrom.retrieve.graph.planner.cues import (
     NOT,
     NUMERAL,
     OR,
+    OUT_OF,
     SORT,
     TEXT,
     Cue,
@@ -332,6 +333,7 @@ class Operators:
         if (
             clause
             and first
+            and cue.word != OUT_OF
             and not self._denies_its_owner(draft, cue, first.column.thing)
             and first.operator in _OPPOSITES
             and sum(each.start == clause.start for each in draft.clauses) == 1
@@ -372,6 +374,9 @@ class Operators:
                     number for number in range(len(draft.slots)) if thing in draft.lineage(number)
                 }),
             ]  # fmt: skip
+            # Out of stock is to have none, but out of warranty is not to have no end of it.
+            if cue.word == OUT_OF and self._measures.profile(draft, Column(thing)).look in (DATE, YEAR):
+                continue
             if slot.presence == REQUIRED and not self._denies_its_owner(draft, cue, thing):
                 yield features, partial(draft.with_slot, thing, slot._replace(presence=ABSENT))
 

@@ -97,7 +97,7 @@ def choose(search: Search, proposals: Sequence[ProposedPlan], view: View, limits
     for rival, own in list(zip(proposals, odds, strict=True))[1 : 1 + _MOST_RIVALS]:
         if own > _LIKELY and run.rows and not doubt:
             rivals[verdict := _compared(rival.plan, run, view, limits)].append(own)
-            if verdict == _DIFFERS and one_for_all(search, best, rival):
+            if verdict == _DIFFERS and one_for_all(best, rival):
                 doubt = "the question may mean the total of each, or the single highest or lowest; say which"
     agreeing, nearest = sum(rivals[_AGREES]), max(rivals[_DIFFERS], default=0.0)
     if nearest > _TIED * agreeing:

@@ -8,15 +8,27 @@ from functools import cached_property, lru_cache, partial
 from itertools import chain
 
 import numpy as np
+from pyoxigraph import Literal
 
-from wherefrom.catalog.labels import CAMEL_HUMP, local_name
+from wherefrom.catalog.labels import local_name
 from wherefrom.index.graph.index import Index
-from wherefrom.index.graph.summary import Role
-from wherefrom.index.graph.terms import ALIAS, is_label, is_telling, naming_rank, preferred
+from wherefrom.index.graph.summary import TEXT, Profile, Role
+from wherefrom.index.graph.terms import (
+    ALIAS,
+    Node,
+    is_label,
+    is_telling,
+    key_of,
+    naming_rank,
+    node_of,
+    preferred,
+)
 from wherefrom.index.graph.vocabularies import NAMES
 from wherefrom.inference.embedder import Embedder, Vectors
 from wherefrom.language.english import PREPOSITIONS
+from wherefrom.language.tables import CAMEL_HUMP, TABLE, identified
 from wherefrom.language.words import STOP_WORDS, stem, tokens
+from wherefrom.retrieve.graph.planner.truths import is_truth
 from wherefrom.retrieve.graph.planner.value_kinds import kind_of
 from wherefrom.retrieve.graph.planner.words import CURRENCIES, DENYING, ENGLISH_WORDS, UNITS
 from wherefrom.vocab import RDF
@@ -61,7 +73,13 @@ class Lexicon:
         self.schema = schema = index.schema
         roles = [role for role in sorted(schema.askable) if role < 0 or role % 2 == 0]
         self.term = lru_cache(maxsize=None)(self._term)
-        self.terms = [self.term(role) for role in roles if not is_label(schema.term(role))]
+        # In tables, a row's class says only which table it is in.
+        unasked = [RDF.type] * all(TABLE.fullmatch(schema.term(role).value) for role in roles if role < 0)
+        self.terms = [
+            self.term(role)
+            for role in roles
+            if not (is_label(schema.term(role)) or schema.term(role) in unasked)
+        ]
         self._by_root: dict[str, set[Role]] = defaultdict(set)
         for term in self.terms:
             for each in {each for name in term.names for each in name}:
@@ -100,9 +118,7 @@ class Lexicon:
         return term == RDF.type or naming_rank(term) is not None
 
     def is_an_identifier(self, role: Role) -> bool:
-        return (
-            re.split(r"[\s_.]+", self._names(role)[0].lower().strip("."))[-1] in ENGLISH_WORDS["identifiers"]
-        )
+        return identified(self._names(role)[0]) is not None
 
     def kind_of(self, role: Role) -> str | None:
         """Of the values of a predicate, by the role of either end: see value_kinds.py."""
@@ -152,6 +168,17 @@ class Lexicon:
         """Whether a predicate that is no mere key, and that leads to nodes, has this word."""
         terms = (term for found in self.like(token) for term in self.with_root(found) if term.role >= 0)
         return any(not (term.is_plain or self.schema.is_literal(term.role + 1)) for term in terms)
+
+    @cached_property
+    def lettered(self) -> dict[Role, list[Node]]:
+        """The values of each property whose values are single letters, but for truths."""
+        profiles = {term.role: self.schema.profile(term.role + 1) for term in self.terms if term.role >= 0}
+        values = {
+            role: [*map(node_of, each.examples)] for role, each in profiles.items() if not is_truth(each)
+        }
+        return {
+            role: own for role, own in values.items() if own and all(len(each.value) == 1 for each in own)
+        }
 
     @cached_property
     def has_untyped_nodes(self) -> bool:
@@ -204,13 +231,22 @@ class Lexicon:
         if self._embedder is None:
             return {}
         schema, vector = self.schema, partial(_vector, self._embedder)
-        roles = [term.role for term in self.terms if term.role >= 0 and schema.is_literal(term.role + 1)]
-        roles = [role for role in roles if naming_rank(schema.term(role)) is None]
-        common = sorted(roles, key=lambda role: -schema.nodes(role))[:_MOST_KINDS]
+        roles = (term.role for term in self.terms if term.role >= 0 and not self.is_basic(term.role))
+        valued = [
+            each for each in roles if schema.is_literal(each + 1) or schema.term(each) in schema.references
+        ]
+        common = sorted(valued, key=lambda role: -schema.nodes(role))[:_MOST_KINDS]
         return {
-            role: kind_of(self._names(role), schema.profile(role + 1), vector, self.is_a_word)
-            for role in common
+            role: kind_of(self._names(role), self._values(role), vector, self.is_a_word) for role in common
         }
+
+    def _values(self, role: Role) -> Profile:
+        """Of a column that refers to rows, their names."""
+        if (profile := self.schema.profile(role + 1)).literal:
+            return profile
+        rows = self._index.outlines(map(node_of, profile.examples)).values()
+        names = filter(None, (preferred(each.names, self._languages) for each in rows))
+        return Profile(True, TEXT, None, tuple(key_of(Literal(each)) for each in names))
 
     @cached_property
     def _embedded(self) -> tuple[list[Role], list[int], Vectors, Vectors]:

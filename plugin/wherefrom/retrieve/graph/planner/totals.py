@@ -9,6 +9,7 @@ from wherefrom.retrieve.graph.planner.drafts import ASIDE, PlanDraft
 from wherefrom.retrieve.graph.planner.measures import Measures
 from wherefrom.retrieve.graph.planner.predicate_match import Lexicon
 from wherefrom.retrieve.graph.planner.senses import CATEGORY, CLASS, VALUE, Features
+from wherefrom.retrieve.graph.planner.value_kinds import MONEY
 from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS
 
 _PAST = ("did", "has", "have", "had", "was", "were")
@@ -17,16 +18,40 @@ _PRESENT = ("do", "does", "is", "are")
 
 class Totals:
     def __init__(self, measures: Measures, cues: Sequence[Cue], lexicon: Lexicon) -> None:
-        self._measures, self._schema = measures, lexicon.schema
+        self._measures, self._lexicon, self._schema = measures, lexicon, lexicon.schema
         self._wording = measures.wording
         self._is_said = any(cue.kind in (COUNT, SUM, AVERAGE, EXTREME) for cue in cues)
 
-    def completed(self, draft: PlanDraft) -> tuple[Features, PlanDraft]:
-        if draft.columns and not (draft.order or self._is_said):
-            for name, find in (("groups", self._for_groups), ("how much", self._how_much)):
-                if totalled := find(draft):
-                    return [(f"unsaid total:{name}", 1)], totalled
-        return [], draft
+    def completed(self, draft: PlanDraft) -> list[tuple[Features, PlanDraft]]:
+        if not draft.columns or draft.order or self._is_said:
+            return [([], draft)]
+        if grouped := self._for_groups(draft):
+            return [([("unsaid total:groups", 1)], grouped)]
+        (column, *others), wording = draft.columns, self._wording
+        named = (number for number, slot in enumerate(draft.slots) if slot.named)
+        is_addable = not others and self._is_amount(draft, column.thing) and "each" not in wording.tokens
+        if not (is_addable and all(self._are_many(draft, each, column.thing) for each in named)):
+            return [([], draft)]
+        summed = draft._replace(columns=(Column(column.thing, SUM),))
+        tokens = wording.tokens[wording.asking or 0 :]
+        tense = next((each for each in tokens if each in (*_PAST, *_PRESENT)), "did")
+        if tokens[:2] == ("how", "much") and tense in _PAST:  # how much things cost is no total
+            return [([("unsaid total:how much", 1)], summed)]
+        return [([], draft), (self._signs_of_a_total(draft, tokens), summed)]
+
+    def _signs_of_a_total(self, draft: PlanDraft, tokens: Sequence[str]) -> Features:
+        """The "hours spent in court" are one number, and "the fees of the clinics" several."""
+        wording, amount = self._wording, draft.columns[0].thing
+        opening = " ".join(tokens[:2]) if wording.asks == "how" else wording.asks or "a phrase"
+        words = [wording.token(ref.end - 1) for ref in draft.refs if ref.thing == amount]
+        return [
+            ("unsaid total:implied", 1),
+            (f"unsaid total:for {opening}", 1),
+            ("unsaid total:of what is in the plural", any(each.endswith("s") for each in words)),
+            ("unsaid total:of money", self._lexicon.kind_of(draft.slots[amount].roles[0]) == MONEY),
+            ("unsaid total:of everything", not draft.clauses),
+            ("unsaid total:ours", not {"we", "our", "us"}.isdisjoint(tokens)),
+        ]
 
     def is_rate(self, draft: PlanDraft, thing: int) -> bool:
         """Whether each value is for one unit, so that their sum means nothing. Hours per week do add up."""
@@ -40,6 +65,16 @@ class Totals:
         """As "hours by building", "doctors per ward" and "chairs per customer"."""
         wording, first = self._wording, draft.refs[0]
         key = next((each for each in draft.refs[1:] if wording.token(each.start - 1) in ("by", "per")), None)
+        is_per = key and wording.token(key.start - 1) == "per"
+        for later in draft.refs:  # the last word of "by supplier country"
+            if (
+                key
+                and later.start == key.end
+                and later.other == key.thing
+                and key.kind not in (VALUE, CATEGORY)
+            ):
+                draft = draft._replace(columns=tuple(each for each in draft.columns if each != key.column))
+                key = later
         if (
             not key
             or key.kind in (VALUE, CATEGORY)
@@ -48,9 +83,7 @@ class Totals:
         ):
             return None
         shown = [each.thing for each in draft.columns if each.thing != key.thing]
-        is_phrase = (
-            first.start == wording.start or wording.places("parting") or wording.token(key.start - 1) == "per"
-        )
+        is_phrase = first.start == wording.start or wording.places("parting") or is_per
         if len(shown) == 1 and self._is_amount(draft, shown[0]):
             total = Column(shown[0], SUM)
         elif not is_phrase or wording.asks or {*shown} - {first.thing}:
@@ -63,18 +96,6 @@ class Totals:
             return None
         are_many = self._are_many(draft, key.thing, total.thing)
         return draft._replace(columns=(key.column, total)) if are_many else None
-
-    def _how_much(self, draft: PlanDraft) -> PlanDraft | None:
-        """How much was spent is a total, but how much things cost is not."""
-        wording, (column, *others) = self._wording, draft.columns
-        tokens = wording.tokens[wording.asking or 0 :]
-        tense = next((each for each in tokens if each in (*_PAST, *_PRESENT)), "did")
-        is_asked = tokens[:2] == ("how", "much") and "each" not in tokens and tense in _PAST
-        if others or not is_asked or not self._is_amount(draft, column.thing):
-            return None
-        named = (number for number, slot in enumerate(draft.slots) if slot.named)
-        are_many = all(self._are_many(draft, each, column.thing) for each in named)
-        return draft._replace(columns=(Column(column.thing, SUM),)) if are_many else None
 
     def _is_amount(self, draft: PlanDraft, thing: int) -> bool:
         return self._measures.profile(draft, Column(thing)).look == NUMBER and not self.is_rate(draft, thing)
