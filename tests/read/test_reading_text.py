@@ -199,3 +199,14 @@ def test_utf8_with_a_damaged_byte_is_not_read_as_another_encoding(tmp_path):
 def test_a_name_that_is_no_encoding_is_refused(name):
     with pytest.raises(UsageError, match="not an encoding"):
         check_encoding(name)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["5.2. If you sue over a patent, the rights that you have under Section", "2.1 of this licence end."],
+        ['1.7. "Larger Work"', "means a work that combines the software with other material."],
+    ],
+)
+def test_a_clause_is_whole_past_a_cited_number_or_a_hanging_term(tmp_path, lines):
+    assert paragraphs(tmp_path, "a.txt", "\n    ".join(lines)) == [" ".join(lines)]

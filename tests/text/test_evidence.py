@@ -160,3 +160,25 @@ def test_the_items_of_a_numbered_clause_come_with_it_however_they_are_indented(a
     trace = app.ask("Is pest control part of the Services?")
     assert re.search(r"do not include: \[\d\]\n.*window cleaning.*\n.*pest control", trace.answer)
     assert app.why_not(trace.session, "The Services do not include pest control").verdict == "cited"
+
+
+def test_a_row_comes_with_its_numbered_caption(app, write):
+    rows = "<tr><th>Course<th>Goole<th>Hull<tr><td>Hygiene<td>99%<td>83%<tr><td>Lifting<td>94%<td>92%"
+    app.ingest(write("a.html", f"<table><caption>Table 3. Completion at 30 June</caption>{rows}</table>"))
+    assert "Completion at 30 June" in app.ask("What is the figure for hygiene at Goole?").answer
+
+
+def test_a_numbered_question_is_shown_with_its_answer_and_under_no_stray_word(app, write):
+    text = """1. Where is the manual?
+
+    See
+        * the wiki
+        * the shelf
+
+2. The pump is sold with the tank.  Does that put the pump under the tank's warranty?
+
+    No.  The pump has a warranty of its own.
+"""
+    app.ingest(write("faq.txt", text))
+    said = app.ask("Is the pump under the tank's warranty?").answer
+    assert "Does that put" in said and "of its own" in said and "See" not in said

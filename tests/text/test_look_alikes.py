@@ -345,3 +345,10 @@ def test_initials_that_stand_for_a_title_keep_a_question_in_that_document(app, w
     said = answer(app, "How long does a licensee in breach of the HDL have to put it right?")
     assert "60 days" in said and "30 days" not in said
     assert app.ask("May notices be removed under the HDL?").status != "answered"
+
+
+def test_the_row_of_one_size_is_no_answer_for_another(app, write):
+    rows = "| Unloading, 20 ft container | £210 |\n| Unloading, 40 ft container | £365 |"
+    app.ingest(write("a.md", f"# Tariff\n\nPay within 45 days.\n\n| Service | Price |\n|-|-|\n{rows}"))
+    assert "£365" in answer(app, "price for unloading a 40 ft container")
+    assert "other amounts" in app.ask("price for unloading a 45 ft container").why

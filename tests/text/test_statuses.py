@@ -122,3 +122,9 @@ def test_quality_stays_above_its_floor(app, tmp_path):
     assert all(found[name] >= least for name, least in floor.items()) and found["words"] <= 50, found
     assert set(result.by_kind["unanswerable"].measures) & set(floor) <= {"declined", "precision"}
     assert result.to_json()["kinds"]["lookup"]["right"]["questions"] > 3
+
+
+def test_a_rare_word_is_no_slip_and_a_name_with_an_ending_is_known(app, write):
+    app.ingest(write("a.txt", "The leaders meet on Fridays. Staff in Leeds get a travel allowance of £40."))
+    assert "(Read" not in app.ask("When do the lenders meet?").answer
+    assert "£40" in answer(app, "What travel allowance do Leeds-based staff get?")

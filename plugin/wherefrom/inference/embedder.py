@@ -43,6 +43,10 @@ class Embedder:
         self._encoder = Encoder(files, weights, "states")
         self.method = self._encoder.method
 
+    def knows(self, word: str) -> bool:
+        """Whether its vocabulary has the word whole."""
+        return len(self.token_ids(word)) <= len(self.token_ids("a"))
+
     def token_ids(self, text: str) -> list[int]:
         from tokenizers import Truncation
 

@@ -11,7 +11,7 @@ _SIGN = r"[£$€¥₹]|\b(?:EUR|USD|GBP|CHF|AUD|CAD) ?"
 _NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?(?!\d|[/:]\d)"
 _FACTORS = {"k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SCALED = re.compile(rf"({_NUMBER})(?: ?({'|'.join(_FACTORS)})\b)?")
-_MEASURES = "g|kg|lb|oz|tonne|ton|mm|cm|km|mile|litre|liter|minute|hour|day|night|week|month|year|°c|°f"
+_MEASURES = "g|kg|lb|oz|tonne|ton|mm|cm|km|ft|mile|litre|liter|minute|hour|day|night|week|month|year|°c|°f"
 
 
 def _amount(name: str) -> str:

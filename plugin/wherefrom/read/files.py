@@ -101,7 +101,7 @@ def discover(paths: Iterable[str | Path]) -> Iterator[Path | Unreadable]:
 def unsupported(path: Path) -> str:
     suffix = path.suffix.lower()
     is_packed_rdf = suffix == ".gz" and _ADVICE.get(Path(path.stem).suffix.lower()) == _USE_LOAD
-    advice = _USE_LOAD if is_packed_rdf else _ADVICE.get(suffix, _SUPPORTED)
+    advice = _USE_LOAD if is_packed_rdf else _ADVICE.get(suffix, f"{_SUPPORTED}; name plain text .txt")
     kind = f"{suffix} files" if suffix else "files with no extension"
     return f"{kind} are not ingested; {advice}"
 

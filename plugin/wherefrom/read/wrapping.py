@@ -12,7 +12,9 @@ SENTENCE_END = re.compile(r"[.!?:。！？؟][\"'”’»)\]]*$")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _FIELD = re.compile(r"\w[\w /-]{0,30}(: | ?= ?)\S")
 _OPEN_END = re.compile(r"([,§]|\b(a|an|the|of|and|or|to|in|by|for|with|at|from|is|was|that))$")
-_WIDEST_WRAP = 135
+_CITED = re.compile(r"\d{1,2}(\.\d{1,2})+ [a-z]")  # the number of a section or a version, and no item's
+_LAST_ITEM = re.compile(r"\b(and|or)$")  # comes next
+_FULL, _WIDEST_WRAP = 55, 135  # characters
 
 
 def join_lines(first: str, second: str) -> str:
@@ -54,6 +56,8 @@ def _wrap_width(blocks: list[list[str]]) -> int | None:
 
 
 def breaks_off(line: str, after: str) -> bool:
+    if _CITED.match(after) and line[-1].isalpha() and len(line) >= _FULL and not _LAST_ITEM.search(line[-6:]):
+        return True
     if SENTENCE_END.search(line[-4:]) or BULLET.match(after) or NUMBERED.match(after):
         return False
     if _UNSPACED.match(line[-1]):
@@ -66,7 +70,7 @@ def breaks_off(line: str, after: str) -> bool:
     if after[0].islower():
         return words >= 4
     # Before a capital, or in a script with none, it takes a long line and a sentence that then ends.
-    return 55 <= len(line) <= _WIDEST_WRAP and words >= 8 and bool(re.search(r"\w[.!?؟]( |$)", after))
+    return _FULL <= len(line) <= _WIDEST_WRAP and words >= 8 and bool(re.search(r"\w[.!?؟]( |$)", after))
 
 
 def _unwrap(lines: list[str], width: int | None) -> list[str]:
@@ -81,6 +85,9 @@ def _unwrap(lines: list[str], width: int | None) -> list[str]:
 
 def _is_wrap(line: str, after: str, width: int | None, opening: str) -> bool:
     if breaks_off(line, after):
+        return True
+    is_a_term = NUMBERED.match(opening) and line.endswith(('"', "”")) and not SENTENCE_END.search(line[-4:])
+    if is_a_term and after[0].islower() and not NUMBERED.match(after):  # whose definition hangs under it
         return True
     if width is None or not 20 <= width <= _WIDEST_WRAP or len(line) > width + 15:
         return False

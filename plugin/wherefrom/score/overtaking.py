@@ -23,6 +23,8 @@ def with_change(chains: Sequence[Chain], sequels: Sequence[Sequel]) -> list[Chai
     chance = 1 if best.signs["cites"] else sum(each.chance for each in sequels)
     if chance < _DOUBTED and best.chance < _SHOWN:
         return list(chains)
+    if best.signs["stranger"] and not any(map(best.signs.get, _SURELY_LATER)):
+        return with_change(chains, sequels[1:]) if sequels[1:] else list(chains)
     later, date = _quoted(best)
     is_unrelated = later.features.get("other_subject") and not any(map(best.signs.get, _SURELY_LATER))
     if later.doubt and (chance < _DOUBTED or is_unrelated or any(map(later.features.get, _NO_CHANGE))):

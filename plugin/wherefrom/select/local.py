@@ -33,7 +33,7 @@ def answering(chains: Sequence[Chain], limits: Limits) -> list[Chain]:
         if chain.wording and _places(picked[0]) < _places(chain) and not chain.is_paired:
             # It says the same and more, so it takes the first's place, unless it begins elsewhere.
             begins_alike = chain.edges[0].edge.place == picked[0].edges[0].edge.place
-            if begins_alike and size_of([chain])[0] <= limits.max_words:
+            if begins_alike and _fits(chain, limits):
                 picked[0] = replace(picked[0], units=chain.units, complete=chain.complete)
             continue
         words, edges = size_of([*picked, chain])
@@ -50,12 +50,14 @@ def _places(chain: Chain) -> set[object]:
 
 def _within(chain: Chain, limits: Limits) -> Chain:
     """Without its first steps, if those do not fit."""
-    while chain.wording and len(chain.units) > 1:
-        words, edges = size_of([chain])
-        if words <= limits.max_words and edges <= limits.edge_limit:
-            break
+    while chain.wording and len(chain.units) > 1 and not _fits(chain, limits):
         chain = replace(chain, units=chain.units[1:])
     return chain
+
+
+def _fits(chain: Chain, limits: Limits) -> bool:
+    words, edges = size_of([chain])
+    return words <= limits.max_words and edges <= limits.edge_limit
 
 
 def _companions(chains: Sequence[Chain]) -> Iterator[Chain]:

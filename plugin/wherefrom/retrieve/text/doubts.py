@@ -40,6 +40,7 @@ _MINUTES, _WHY = re.compile(r"(?i)\b(?:minutes|meeting)\b"), re.compile(r"(?i)\b
 _LETTERED = re.compile(r"\b([^\W\d]{3,}) ([A-HJ-Z])\b(?![.'’&/-]\w|\. [A-Z])")
 _PAST = re.compile(rf"(?i){any_of('past')}|\b\w{{2,}}ed\b")
 _DONE = re.compile(rf"(?i)who \w+ed\b|(?:who|when|where|how \w+(?: \w+)?)? ?{any_of('past')}")
+_SAID_OF_IT = re.compile(r"-[a-z]+ed$")  # "Leeds-based"
 _INITIALS = re.compile("[A-Z]{2,4}s?")
 
 
@@ -211,7 +212,7 @@ def _names_in(asked: ParsedQuestion, titles: Collection[str]) -> list[str]:
     """Initials are as often an everyday word, unless a title has them or begins with their words."""
     text = plainly_spaced(asked.text)
     found = (span.of(text) for span in mentions(text) if span.start > 0 or " " in span.of(text))
-    names = (each for each in found if not QUARTER.match(each))
+    names = (_SAID_OF_IT.sub("", each) for each in found if not QUARTER.match(each))
     names = (
         each
         for each in names

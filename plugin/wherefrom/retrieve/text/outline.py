@@ -18,6 +18,7 @@ _FARTHEST = 2000  # chunks that are searched for a heading or a lead-in
 _LONGEST_RUN = 3  # chunks of a list, or of one sentence, after the one that was found
 _LONGEST_LABEL = 7  # words
 _ENDED = re.compile(r"[.!?;,。！？；؟]['\"”’)\]]*\s*(?:\[\^[^\]]+\])*$")
+_ADDRESS = re.compile(r" https?://\S+$")  # after which a full stop is often left out
 _INTRODUCES = re.compile(r"[:：]\s*(?:\[\^[^\]]+\])*$")
 _LABEL = re.compile(r"(?:[\d.()]+ )?[^\W\da-z][^\d:=@]*")
 
@@ -44,7 +45,8 @@ class Sentence:
 
     @property
     def is_ended(self) -> bool:
-        return bool(_ENDED.search(self.whole[-1].text[-40:]))
+        text = self.whole[-1].text
+        return bool(_ENDED.search(text[-40:]) or ("://" in text and _ADDRESS.search(text)))
 
 
 @dataclass(eq=False)
@@ -169,7 +171,10 @@ def _mark_implied(paragraphs: list[Paragraph]) -> None:
             if runs_on and before.kind == Kind.TEXT and not before.marker and len(paragraph.sentences) == 1:
                 paragraph.level = before.level
                 continue
-        if after and paragraph.level <= BODY + 2 and len(paragraph.sentences) == 1:
+        is_within = (
+            before and before.kind == Kind.ITEM and before.level < paragraph.level and not paragraph.marker
+        )
+        if after and paragraph.level <= BODY + 2 and len(paragraph.sentences) == 1 and not is_within:
             is_question = (
                 paragraph.kind == Kind.TEXT and paragraph.text.endswith("?") and not after.text.endswith("?")
             )

@@ -76,6 +76,7 @@ class _Comparison:
             if (order := reading.precedence.order(row, self._core.row)) is None:
                 continue
             of_chunk = order | {"chunk_gap": float(self._nearness[self._rows[0]] - self._nearness[row])}
+            of_chunk["stranger"] = self._lacks_a_name(row)
             own = reading.outline.sentences[row]
             for before, sentence in zip([None, *own], own, strict=False):
                 if not sentence.head and can_answer(sentence):
@@ -93,6 +94,14 @@ class _Comparison:
                         partial(self._by_meaning, sentence) if self._asked.embedder else None,
                         partial(self._quoted, sentence),
                     )
+
+    def _lacks_a_name(self, row: int) -> bool:
+        """Whether a chunk's document never has a word by which the question names the answer's."""
+        asked, document = self._asked, self._index.document
+        naming = asked.terms_in(self._reading.titles[self._core.row]) & (
+            asked.pervading[:, document[self._core.row]] == 1
+        )
+        return not asked.strength[naming][:, document == document[row]].any(axis=1).all()
 
     def _nearness_of_chunks(self) -> Array:
         """To the question and to the answer."""

@@ -67,6 +67,8 @@ class Signs:
         core, kind = draft.core, draft.core.paragraph.kind
         own, above, anywhere = asked.terms_in(core.text), asked.terms_in(head), asked.terms_in(shown)
         banded = self.thresholds.signs(core)
+        if any(self.thresholds.signs(each.core).get("other_band") for each in proposal.bridges):
+            banded |= {"other_band": 1.0}
         if banded.get("in_band"):
             own, anywhere = own | self.thresholds.terms, anywhere | self.thresholds.terms
             # The number alone must not carry a rule about something else.

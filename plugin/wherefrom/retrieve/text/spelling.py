@@ -11,6 +11,7 @@ from wherefrom.index.text.index import TextIndex
 from wherefrom.index.text.names import index_words, key, word
 from wherefrom.inference.embedder import Embedder
 from wherefrom.language.closed_classes import ENGLISH, language_of
+from wherefrom.language.dictionary import is_english
 
 _WORD = re.compile(r"[A-Za-z0-9]+(?:-[0-9]+\b)?")
 _CODE = re.compile(r"([A-Za-z]{1,4})-?([0-9]{2,})")
@@ -21,10 +22,10 @@ _MOST_SLIPS = 4
 def respelt(question: str, index: TextIndex, dictionary: Embedder | None) -> tuple[str, dict[str, str]]:
     """The question, and what each slip was read as. A word that `dictionary` knows is not a slip."""
     slips: dict[str, str] = {}
-    is_english = language_of(question) == ENGLISH
+    is_in_english = language_of(question) == ENGLISH
     unknown = [found for found in _WORD.finditer(question) if not _is_written(found[0], index)]
     for found in unknown[:_MOST_SLIPS]:
-        if better := _as_code(found[0], index) or (is_english and _as_word(found, index, dictionary)):
+        if better := _as_code(found[0], index) or (is_in_english and _as_word(found, index, dictionary)):
             slips[found[0]] = better
     return _WORD.sub(lambda found: slips.get(found[0], found[0]), question), slips
 
@@ -49,7 +50,7 @@ def _as_word(found: re.Match[str], index: TextIndex, dictionary: Embedder | None
     forms = np.array([word.__wrapped__(each).form for each in near], np.uint32)
     near = [each for each, place in zip(near, find(index.forms, forms), strict=True) if place >= 0]
     before, after = index_words(found.string[: found.start()]), index_words(found.string[found.end() :])
-    if dictionary and len(dictionary.token_ids(written)) <= len(dictionary.token_ids("a")):
+    if dictionary and dictionary.knows(written):
         return None
     in_names = [each for each in near if _completes_a_name(before, each, after, index)]
     if (
@@ -62,7 +63,7 @@ def _as_word(found: re.Match[str], index: TextIndex, dictionary: Embedder | None
         ]
     # One that could be either of two words is left, since a guess would answer about the wrong thing.
     meant = {word(each).term: each for each in sorted(in_names or near, key=len, reverse=True)}
-    return next(iter(meant.values())) if len(meant) == 1 else None
+    return next(iter(meant.values())) if len(meant) == 1 and not is_english(written) else None
 
 
 def _one_slip_from(written: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ from math import inf, isclose
 
 from wherefrom.language.bands import Band, amounts_in, bands_in
 from wherefrom.language.closed_classes import CARDINALS, is_negated, months_in
-from wherefrom.language.layout import Kind
+from wherefrom.language.layout import Kind, row_name
 from wherefrom.retrieve.text.outline import Sentence
 from wherefrom.retrieve.text.parsed import ParsedQuestion
 
@@ -34,7 +34,8 @@ class Thresholds:
         is_listed = paragraph.parent and paragraph.kind in (Kind.ITEM, Kind.ROW)
         if not pairs:  # nothing converts 800 g for a table in kilograms
             are_measures = self._is_measured and any(each.unit.isalpha() for each in bands_in(sentence.text))
-            return {"other_band": 1.0} if are_measures and paragraph.kind == Kind.ROW else {}
+            is_other = paragraph.kind == Kind.ROW and (are_measures or self._is_another_size(paragraph.text))
+            return {"other_band": 1.0} if is_other else {}
         if self._is_in(pairs):
             return {"in_band": 1.0, "has_band": 1.0}
         family = paragraph.parent.children if paragraph.parent and is_listed else [paragraph]
@@ -44,6 +45,12 @@ class Thresholds:
         is_beyond = any(_is_the_rest(*pair) for own in pairs for pair in own)
         is_beyond &= not (self._is_polar or is_negated(sentence.text))
         return {"has_band": 1.0, "other_band": float(bool(is_ladder or is_beyond) and not is_said)}
+
+    def _is_another_size(self, row: str) -> bool:
+        """The row of a 40 ft container is not that of one of 45 ft."""
+        units = {each.unit for each in self._amounts if each.unit.isalpha() and each.low == each.high}
+        is_sized = any(each.unit in units for each in amounts_in(row_name(row)))
+        return is_sized and {*amounts_in(row)}.isdisjoint(self._amounts)
 
     def _pairs(self, sentence: Sentence) -> list[list[tuple[Band, Band]]]:
         """For each of the question's amounts, the sentence's bands that are in its unit."""

@@ -30,6 +30,7 @@ _LONGEST_LABEL = 6  # words, as in "12.1 Late fees."
 _LONG_CLAUSE = 30  # words; a numbered paragraph of this length is a clause of its own, and not an item
 _ANOTHER = re.compile(rf"(?:An?|Another) (?:\w+ )?{any_of('proposing')}")
 _COUNT = re.compile(rf"(?i)\b(?:{'|'.join(CARDINALS[1:])})\b")
+_NUMBERING = re.compile(r"[A-Z][a-z]+ [A-Z]?\d[\d.-]*\.")  # "Table 3."
 _DEFINITE = re.compile(r"The [a-z]+ (?:is|was|has|had|[a-z]+ed)\b")
 
 
@@ -76,7 +77,8 @@ class Draft:
 def can_answer(sentence: Sentence) -> bool:
     """A heading, a clause's label, a question and a page number cannot."""
     paragraph = sentence.paragraph
-    is_question = sentence.text.endswith("?") and paragraph.kind == Kind.TEXT
+    has_more = paragraph.kind == Kind.ITEM and (paragraph.children or paragraph.sentences[1:])
+    is_question = sentence.text.endswith("?") and (paragraph.kind == Kind.TEXT or has_more)
     is_number = not re.search(r"[^\W\d_]", re.sub(r"(?i)^(?:page|p\.) |\d of \d", "", sentence.text))
     is_bare = is_number and paragraph.kind == Kind.TEXT and paragraph.level <= BODY
     return not (paragraph.kind == Kind.HEADING or is_question or is_bare or _is_label(sentence))
@@ -242,7 +244,7 @@ def _later(paragraph: Paragraph) -> list[Paragraph]:
 
 
 def _is_label(sentence: Sentence) -> bool:
-    """The few words, or the question, with which a clause or an item opens."""
+    """The few words, or the question, with which a clause, an item or a caption opens."""
     paragraph = sentence.paragraph
     if sentence is not paragraph.sentences[0] or not (len(paragraph.sentences) > 1 or paragraph.children):
         return False
@@ -250,9 +252,8 @@ def _is_label(sentence: Sentence) -> bool:
     is_titled = len(words) <= _LONGEST_LABEL and all(
         not each[0].islower() or len(each) < 5 for each in words[1:]
     )
-    return sentence.text.endswith("?") or (
-        paragraph.kind == Kind.ITEM and is_titled and not sentence.introduces
-    )
+    is_titled &= paragraph.kind == Kind.ITEM and not sentence.introduces
+    return is_titled or sentence.text.endswith("?") or bool(_NUMBERING.fullmatch(sentence.text))
 
 
 def _is_clause(item: Paragraph) -> bool:
@@ -279,10 +280,13 @@ def _lead_ins(sentence: Sentence) -> Iterator[Sentence]:
         yield first
     for parent in takewhile(lambda each: each.kind != Kind.HEADING, ancestors(paragraph)):
         last = parent.sentences[-1]
-        is_caption = len(parent.sentences) == 1 and not last.is_ended
+        is_caption = len(parent.sentences) <= 1 + _is_label(parent.sentences[0]) and not last.is_ended
         is_listed = paragraph.kind == Kind.CODE or (paragraph.kind == Kind.ITEM and not _is_clause(paragraph))
-        if last.introduces or (
-            can_answer(last) and (is_listed or (is_caption and length(last.text) < _LONG_CLAUSE))
+        is_asked = parent.kind == Kind.ITEM and last.text.endswith("?")
+        if (
+            last.introduces
+            or is_asked
+            or (can_answer(last) and (is_listed or (is_caption and length(last.text) < _LONG_CLAUSE)))
         ):
             yield last
         if _is_label(parent.sentences[0]):
