@@ -9,8 +9,6 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import unquote
 
-from pyoxigraph import NamedNode
-
 from graph_cases import HERE, Graphs
 
 
@@ -19,7 +17,7 @@ def found_in(folder: Path, graphs: Graphs) -> Iterator[tuple[str, ...]]:
     view, _ = graphs.opened(folder)
     for each in view.index.schema.references.values():
         own, other = (Path(unquote(iri.partition("#")[0])).name for iri in (each.column, each.key))
-        yield folder.name, own, each.heading, other, view.label(NamedNode(each.key))
+        yield folder.name, own, each.heading, other, each.key_heading
 
 
 def main() -> None:

@@ -177,3 +177,14 @@ def test_a_span_over_new_year_is_not_given_the_wrong_year(app):
 def test_a_remark_is_told_from_the_question(message, aside, asks):
     wording = QuestionWords(message, partial(remarks, is_occasion="retro".__eq__))
     assert (" ".join(word.token for word in wording.words if word.is_aside), wording.asks) == (aside, asks)
+
+
+def test_a_negation_is_not_read_as_a_missing_date(app, write):
+    rows = """Deal,Stage,Close Date,Warranty End
+Anvil,Closed Won,2024-03-01,2024-06-30
+Bellows,Proposal,2025-09-01,2026-06-30
+Crucible,Prospecting,2025-10-01,2027-01-31
+"""
+    app.load(write("deals.csv", rows))
+    assert retrieved(app, "How many deals aren't closed yet?") in ([], ["2"])
+    assert retrieved(app, "Which deals go out of warranty before 2025?") in ([], ["Anvil"])

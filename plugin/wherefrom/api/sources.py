@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,11 +11,15 @@ from typing import TYPE_CHECKING
 from wherefrom.api.base import Base, PathName, Paths, listed
 from wherefrom.catalog import versions
 from wherefrom.errors import UsageError
+from wherefrom.language.tables import TABLE_SUFFIXES
 from wherefrom.model.report import Estimate, Progress, Report, no_progress
 
 if TYPE_CHECKING:
     from wherefrom.ingest.enrich import PaidExtractor
     from wherefrom.ingest.uploads import Upload
+
+
+log = logging.getLogger(__name__)
 
 
 class Sources(Base):
@@ -118,6 +123,9 @@ class Sources(Base):
                 tidied = pool.submit(self.store.tidy)
                 self.retriever(target.name).warm(graphs=fresh)
                 tidied.result()
+        if report.changed and any(str(each).lower().endswith(TABLE_SUFFIXES) for each in listed(paths)):
+            for join in self.retriever(target.name).graph.joins(target.state()):
+                log.warning("%s", join.said)
         return report
 
     def documents(self, *, collection: str | None = None, history: bool = False) -> list[versions.Version]:

@@ -69,7 +69,7 @@ def ingest(
 @json_option
 @with_app("collection")
 def load(app: Operations, files: tuple[str, ...], as_json: bool, **options: Any) -> int:
-    """Store RDF files, gzipped or not, as knowledge."""
+    """Store RDF files, gzipped or not, or the rows of CSV files and workbooks, as graphs."""
     with progress_bars() as progress:
         report = app.load(files, progress=progress, **options)
     return _show(report, as_json)

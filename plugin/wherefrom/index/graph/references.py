@@ -32,10 +32,17 @@ Names = Callable[[str], Sequence[str]]  # of a node, the preferred one first
 class Reference(NamedTuple):
     column: str
     key: str  # the column of the rows that it refers to
-    table: str  # their class
     heading: str
+    key_heading: str
+    table: str  # what those rows are called
     strays: int  # cells that refer to no row
     is_loose: bool  # some cells differ from their keys in what is untelling
+
+    @property
+    def said(self) -> str:
+        """No file says that its column refers to another's, so the reader must be told."""
+        strays = f", but for {self.strays:,} of its cells that match no row" * bool(self.strays)
+        return f"“{self.heading}” is joined to the “{self.key_heading}” of each {self.table}{strays}"
 
 
 class _Column:
@@ -98,7 +105,8 @@ def references(columns: Mapping[str, Pairs], names: Names) -> Iterator[tuple[Ref
             is_loose = strays < sum(
                 count for value, count in column.counts.items() if value not in key.counts
             )
-            yield Reference(column.iri, key.iri, key.table, column.heading, strays, is_loose), cells
+            labels = column.heading, key.heading, next(iter(names(key.table)), "row")
+            yield Reference(column.iri, key.iri, *labels, strays, is_loose), cells
 
 
 def _candidates(columns: Sequence[_Column]) -> dict[_Column, dict[_Column, tuple[int, int]]]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pyoxigraph import NamedNode
 
 from wherefrom.catalog.collection import Collection, State
+from wherefrom.index.graph.references import Reference
 from wherefrom.inference.cross_encoders import PlanJudge
 from wherefrom.inference.embedder import Embedder
 from wherefrom.model.calls import Method, Work
@@ -94,6 +95,10 @@ class GraphRetriever:
         graphs = self._current.whole(state, fresh)
         if state.embedder is not None:  # it has had text
             write_links(self._collection, graphs.index if graphs else None, state, change)
+
+    def joins(self, state: State) -> list[Reference]:
+        graphs = self._current.whole(state)
+        return [*graphs.index.schema.references.values()] if graphs else []
 
     def linked(self, state: State, names: Iterable[str]) -> list[str]:
         """Those of a text's names that stand for a node."""

@@ -55,7 +55,8 @@ def chain_of(
     described = PlanWords(plan, view)
     reading = described.reading()
     taken = [f"“{word}” is taken for “{view.label(term)}”" for word, term in guessed]
-    taken += (*notes, *_joins(plan, view))
+    joins = (view.index.schema.references.get(each.step.predicate) for each in plan.things if each.step)
+    taken += (*notes, *(each.said for each in joins if each))
     shown = sum(map(len, cited.values()))
     is_a_sample = shown < len(found) and any(each.aggregate in (COUNT, SUM, AVERAGE) for each in plan.columns)
     taken += [f"computed from all matches, of which {shown} are cited"] * is_a_sample
@@ -81,15 +82,6 @@ def chain_of(
             plan.to_json(),
         ),
     )
-
-
-def _joins(plan: Plan, view: View) -> Iterator[str]:
-    """No file says that its column refers to another's, so the reader must be told."""
-    references = view.index.schema.references
-    for each in filter(None, (references.get(thing.step.predicate) for thing in plan.things if thing.step)):
-        key, table = (view.label(NamedNode(iri)) for iri in (each.key, each.table))
-        strays = f", but for {each.strays:,} of its cells that match none" * bool(each.strays)
-        yield f"“{each.heading}” is joined to the “{key}” of “{table}”{strays}"
 
 
 def _doubt(rows: Sequence[ResultRow], reading: str, view: View) -> str | None:

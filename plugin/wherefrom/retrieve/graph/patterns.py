@@ -51,7 +51,10 @@ class Coded:
 
 @dataclass(frozen=True)
 class Lacking:
+    """Virtuoso takes away too much with MINUS."""
+
     lacking: list["Pattern"]
+    row: Variable  # which that would bind
 
 
 Pattern = TriplePattern | Alternatives | ValuesPattern | Coded | Lacking
@@ -106,9 +109,9 @@ class Patterns:
         joined = meeting(self.variable("cell"), other)
         if not reference.strays:
             return joined
-        cell, lacking = meeting(other, self.variable("row"))
+        cell, lacking = meeting(other, holder := self.variable("row"))
         self.triples.pop()  # which bears nothing out
-        return _any_of([joined, [cell, Lacking([lacking])]])
+        return _any_of([joined, [cell, Lacking([lacking], holder)]])
 
     def _route(
         self, near: Variable, route: Route, far: Variable, marked: bool, taken: int = 0

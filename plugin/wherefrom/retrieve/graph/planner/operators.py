@@ -349,6 +349,8 @@ class Operators:
             )
             yield features, partial(_opposed, draft, clause)
         profile = self._measures.profile(draft, after[0].column) if after else Profile()
+        if cue.word == OUT_OF and profile.look in (DATE, YEAR):
+            return  # out of stock is to have none, but out of warranty is not to have no end of it
         is_open = is_truth(profile) and after[0].thing not in draft.tested()
         if is_open and not self._denies_its_owner(draft, cue, after[0].thing):
             condition = Condition(after[0].column, AMONG, spellings(profile, not after[0].truth))
@@ -374,9 +376,6 @@ class Operators:
                     number for number in range(len(draft.slots)) if thing in draft.lineage(number)
                 }),
             ]  # fmt: skip
-            # Out of stock is to have none, but out of warranty is not to have no end of it.
-            if cue.word == OUT_OF and self._measures.profile(draft, Column(thing)).look in (DATE, YEAR):
-                continue
             if slot.presence == REQUIRED and not self._denies_its_owner(draft, cue, thing):
                 yield features, partial(draft.with_slot, thing, slot._replace(presence=ABSENT))
 

@@ -193,9 +193,7 @@ class Lexicon:
 
     def is_a_word(self, token: str) -> bool:
         """Whether the embedder's vocabulary has it whole. Without an embedder, any word may be one."""
-        return self._embedder is None or len(self._embedder.token_ids(token)) <= len(
-            self._embedder.token_ids("a")
-        )
+        return self._embedder is None or self._embedder.knows(token)
 
     def between(self, one: str, other: str) -> float:
         embedder = self._embedder

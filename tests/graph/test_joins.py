@@ -1,0 +1,97 @@
+"""Columns that refer to the rows of a table."""
+
+import pytest
+from clinic_tables import EXPECTED, TABLES
+from graph_support import retrieved
+
+from wherefrom.store.describe import now
+
+
+@pytest.fixture
+def clinic(app, write):
+    assert not app.load([write(name, text) for name, text in TABLES.items()]).failures
+    return app
+
+
+def joins(app):
+    found = app.retriever("default").graph.joins(app.collection().state())
+    return {(each.heading, each.table) for each in found}
+
+
+def test_questions_cross_the_tables_though_some_cells_are_spelt_otherwise_or_match_nothing(clinic):
+    assert {question: retrieved(clinic, question) for question in EXPECTED} == EXPECTED
+
+
+def test_an_answer_cites_both_cells_and_tells_of_the_join(clinic):
+    trace = clinic.ask("What is the town of the client of Biscuit?")
+    chains = {item.source_chain for chosen in trace.edges for item in chosen.edge.evidence}
+    assert chains == {"row 2 → Patients.csv", "row 2 → Clients.csv"}
+    assert "“ClientID” is joined to the “ClientID” of each client, but for 1 of its cells" in trace.reading
+    assert [row[0].value for row in clinic.sparql(trace.query)] == ["Leeds"]
+    assert not clinic.verify().problems
+
+
+def test_load_tells_of_each_join(app, write, caplog):
+    app.load([write(name, text) for name, text in TABLES.items()])
+    assert "“Patient ID” is joined to the “PatientID” of each patient\n" in caplog.text
+
+
+def test_a_join_follows_revisions_and_erasures(clinic, write, tmp_path):
+    question = "What is the town of the client of Milo?"
+    first, then = clinic.ask(question), now()
+    header, *rows = TABLES["Clients.csv"].replace("York", "Bath").splitlines()
+    clinic.load(write("Clients.csv", "\n".join([header, *reversed(rows)])))
+    assert clinic.ask(question).values == ("Bath",)
+    assert clinic.ask(question, as_of=then).values == first.values == ("York",)
+    assert [each.session for each in clinic.sessions(stale=True)].count(first.session) == 1
+    clinic.forget(tmp_path / "Clients.csv")
+    assert retrieved(clinic, question) == [] and joins(clinic) == {("Patient ID", "patient")}
+
+
+def test_a_small_table_is_joined_to_a_large_one(app, write, monkeypatch):
+    monkeypatch.setattr("wherefrom.retrieve.graph.loaded._LARGE", 40)
+    for name, text in TABLES.items():
+        app.load(write(name, text))
+    assert joins(app) == {("Patient ID", "patient"), ("ClientID", "client")}
+
+
+def test_a_table_may_refer_to_itself(app, write):
+    rows = "id,name,manager_id,store_id\n1,Ada Finch,,2\n2,Bo Tanaka,1,1\n3,Cy Fox,2,1\n"
+    app.load(write("staff.csv", rows))
+    assert joins(app) == {("manager_id", "staff")}
+    assert retrieved(app, "Who is the manager of Cy Fox?") == ["Bo Tanaka"]
+
+
+@pytest.mark.parametrize(
+    ("orders", "other"),
+    [
+        ("id,Item\n1,Rope\n2,Tar\n3,Oar", "id,Name,Quantity,Orders,Sort Order\n1,Ann,2,3,1\n2,Bob,1,2,2"),
+        ("Order,Town\nA-1,Leeds\nA-2,York", "Name,Town\nAnn,Leeds\nBob,York\nCy,York"),
+        ("Order,Town\nA-1,Leeds\nA-2,York", "Order,Town\nA-1,Hull\nA-2,Bath"),
+        (
+            "Order No,Item\n" + "\n".join(f"{number},Rope" for number in range(20_000, 24_000, 50)),
+            "Name,Salary\nAnn,21000\nBob,23500\nCy,21000",
+        ),
+    ],
+    ids=["small numbers", "towns that happen to differ", "two months of one export", "salaries"],
+)
+def test_values_that_meet_by_chance_make_no_join(app, write, orders, other):
+    app.load([write("orders.csv", orders), write("other.csv", other)])
+    assert not joins(app)
+
+
+def test_keys_that_differ_only_in_case_stay_apart(app, write):
+    app.load(write("accounts.csv", "Account ID,Name\n001aB,Acme Ltd\n001Ab,Bolt Ltd"))
+    app.load(write("deals.csv", "Deal ID,Account ID,Amount\nD1,001aB,5\nD2,001Ab,7\nD3,001aB,1"))
+    assert retrieved(app, "What is the total amount of the deals of Acme Ltd?") == ["6"]
+
+
+def test_rows_are_called_by_their_names_and_a_letter_by_its_word(clinic):
+    assert retrieved(clinic, "Which clients are in Leeds?") == ["Ada Finch", "Cy Fox"]
+    assert retrieved(clinic, "Which patients are female dogs?") == ["Biscuit"]
+
+
+def test_a_value_that_several_rows_refer_to_is_not_added_up_once(app, write):
+    app.load(write("types.csv", "Type Code,Base Fee\nADD,850\nROF,180"))
+    app.load(write("permits.csv", "Permit No,Type Code,Ward\nP-1,ROF,East\nP-2,ROF,East\nP-3,ADD,West"))
+    assert retrieved(app, "Add up the base fees for all the permits in East") in ([], ["360"])
