@@ -4,6 +4,7 @@ import pytest
 from clinic_tables import EXPECTED, TABLES
 from graph_support import retrieved
 
+from support import all_quads
 from wherefrom.store.describe import now
 
 
@@ -26,7 +27,7 @@ def test_an_answer_cites_both_cells_and_tells_of_the_join(clinic):
     trace = clinic.ask("What is the town of the client of Biscuit?")
     chains = {item.source_chain for chosen in trace.edges for item in chosen.edge.evidence}
     assert chains == {"row 2 → Patients.csv", "row 2 → Clients.csv"}
-    assert "“ClientID” is joined to the “ClientID” of each client, but for 1 of its cells" in trace.reading
+    assert "“ClientID” is joined to the “ClientID” of each client, but for 1 of its values" in trace.reading
     assert [row[0].value for row in clinic.sparql(trace.query)] == ["Leeds"]
     assert not clinic.verify().problems
 
@@ -46,6 +47,12 @@ def test_a_join_follows_revisions_and_erasures(clinic, write, tmp_path):
     assert [each.session for each in clinic.sessions(stale=True)].count(first.session) == 1
     clinic.forget(tmp_path / "Clients.csv")
     assert retrieved(clinic, question) == [] and joins(clinic) == {("Patient ID", "patient")}
+
+
+def test_the_odd_values_that_a_query_lists_are_erased_with_their_table(clinic, tmp_path):
+    assert "C99" in clinic.ask("Which clients have no patients?").query
+    clinic.forget(tmp_path / "Patients.csv")
+    assert "C99" not in str(all_quads(clinic)) and not clinic.verify().problems
 
 
 def test_a_small_table_is_joined_to_a_large_one(app, write, monkeypatch):

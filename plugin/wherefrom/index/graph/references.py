@@ -16,13 +16,13 @@ from wherefrom.language.english import PREPOSITIONS
 from wherefrom.language.tables import COLUMN, identified, in_words
 from wherefrom.language.words import stem, tokens
 
-UNTELLING = "^0+|[ -]"  # in a code, as its case is. SPARQL reads this pattern too
-
+_UNTELLING = re.compile("^0+|[ -]")  # in a code, as its case is
 _MEASURE = re.compile(r"-?\d*\.\d+|\d{4}-\d\d-\d\d.*")
 _CODE = re.compile(r"\S+@\S+|(?=.*\d)(?=.*[A-Z])[^a-z]+")  # such as a number plate
 _NUMBER = re.compile(r"[0-9]{1,18}(?:\.[0-9]+)?")
 _SERIAL = 10_000  # the least number that two tables seldom both count from
 _MOST_MET = 0.8  # of a column's cells; an export often leaves out the rows that some refer to
+_MOST_ODD = 1000  # values, which a query must list
 _SHORTEST = 3  # letters of a shortened word, such as the "cust" of "Cust No"
 
 Pairs = set[tuple[str, str]]  # the keys of the subject and the value
@@ -35,13 +35,13 @@ class Reference(NamedTuple):
     heading: str
     key_heading: str
     table: str  # what those rows are called
-    strays: int  # cells that refer to no row
-    is_loose: bool  # some cells differ from their keys in what is untelling
+    respelt: Sequence[Sequence[str]]  # values that differ from their keys in what is untelling, with those
+    strays: Sequence[str]  # values that refer to no row
 
     @property
     def said(self) -> str:
         """No file says that its column refers to another's, so the reader must be told."""
-        strays = f", but for {self.strays:,} of its cells that match no row" * bool(self.strays)
+        strays = f", but for {len(self.strays):,} of its values that no row has" * bool(self.strays)
         return f"“{self.heading}” is joined to the “{self.key_heading}” of each {self.table}{strays}"
 
 
@@ -55,7 +55,7 @@ class _Column:
         self.noun = identified(self.heading)
         self.words = tokens(in_words(self.heading) if self.noun is None else self.noun)
         self.counts = Counter(value for _, value in cells)
-        self.codes = {value: re.sub(UNTELLING, "", _text(value).lower()) for value in self.counts}
+        self.codes = {value: _UNTELLING.sub("", _text(value).lower()) for value in self.counts}
 
     @cached_property
     def is_key(self) -> bool:
@@ -79,14 +79,18 @@ class _Column:
         least, *_, most = sorted(map(float, 2 * codes))
         return least < _SERIAL or least / 10 < most - least < 100 * len(codes)
 
+    def meant(self, key: "_Column") -> dict[str, str]:
+        """The key that each value stands for. Where two keys have one code, as those of Salesforce may, a
+        value must be spelt as its key is."""
+        coded = {code: value for value, code in key.codes.items()}
+        if len(coded) < len(key.codes):
+            return {value: value for value in self.codes if value in key.codes}
+        return {value: coded[code] for value, code in self.codes.items() if code in coded}
+
     def followed(self, key: "_Column") -> Pairs:
-        """With the row that each value refers to in its place, if there is one. Where two keys have one code,
-        as those of Salesforce may, a value must be spelt as its key is."""
-        rows = {value: row for row, value in key.cells}
-        coded = {key.codes[value]: row for value, row in rows.items()}
-        if len(coded) == len(rows):
-            rows = {value: coded[code] for value, code in self.codes.items() if code in coded}
-        return {(row, rows.get(value, value)) for row, value in self.cells}
+        """With the row that each value refers to in its place, if there is one."""
+        rows, meant = {value: row for row, value in key.cells}, self.meant(key)
+        return {(row, rows[meant[value]] if value in meant else value) for row, value in self.cells}
 
 
 def references(columns: Mapping[str, Pairs], names: Names) -> Iterator[tuple[Reference, Pairs]]:
@@ -99,14 +103,14 @@ def references(columns: Mapping[str, Pairs], names: Names) -> Iterator[tuple[Ref
     for column, keys in found.items():
         ranks = {key: (not found[key], *rank) for key, rank in keys.items()}
         best = [key for key, rank in ranks.items() if rank == max(ranks.values())]
-        if len(best) == 1:
-            key, cells = best[0], column.followed(best[0])
-            strays = len(cells & column.cells)
-            is_loose = strays < sum(
-                count for value, count in column.counts.items() if value not in key.counts
-            )
+        if len(best) != 1:
+            continue
+        key, meant = best[0], column.meant(best[0])
+        respelt = sorted(each for each in meant.items() if each[0] != each[1])
+        strays = column.codes.keys() - meant
+        if len(respelt) + len(strays) <= _MOST_ODD:
             labels = column.heading, key.heading, next(iter(names(key.table)), "row")
-            yield Reference(column.iri, key.iri, *labels, strays, is_loose), cells
+            yield Reference(column.iri, key.iri, *labels, respelt, sorted(strays)), column.followed(key)
 
 
 def _candidates(columns: Sequence[_Column]) -> dict[_Column, dict[_Column, tuple[int, int]]]:

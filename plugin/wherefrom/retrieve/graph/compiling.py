@@ -24,7 +24,7 @@ from wherefrom.model.plan import (
     Plan,
 )
 from wherefrom.retrieve.graph.checking import profile_of
-from wherefrom.retrieve.graph.patterns import Pattern, Patterns, TriplePattern, ValuesPattern
+from wherefrom.retrieve.graph.patterns import Alternatives, Pattern, Patterns, TriplePattern, ValuesPattern
 from wherefrom.retrieve.graph.source import Engine, spellings
 from wherefrom.store.templates import syntax, tag_spellings
 from wherefrom.vocab import XSD
@@ -62,7 +62,7 @@ class Group:
 
     @property
     def is_joined(self) -> bool:
-        return len(self.parts) > 1 and not self.looks_outside
+        return _has_a_join(self.parts) and not self.looks_outside
 
 
 class Compiled:
@@ -252,6 +252,11 @@ class Compiled:
         if term.language and not term.direction:
             return [Markup(f"{syntax(term.value)}@{tag}") for tag in tag_spellings(term.language)]
         return spellings(term)
+
+
+def _has_a_join(parts: Sequence[Pattern]) -> bool:
+    ways = (way for each in parts if isinstance(each, Alternatives) for way in each.alternatives)
+    return len(parts) > 1 or any(map(_has_a_join, ways))
 
 
 def _is_integer(term: Node) -> bool:

@@ -1,15 +1,17 @@
 """The triple patterns that a plan's steps and classes stand for, once the graph's axioms are taken in."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from pyoxigraph import NamedNode, Triple, Variable
 
 from wherefrom.index.graph.axioms import Hop, Route
-from wherefrom.index.graph.references import UNTELLING, Reference
+from wherefrom.index.graph.references import Reference
 from wherefrom.index.graph.schema import GraphSchema
 from wherefrom.index.graph.summary import DEEPEST_CHAIN
+from wherefrom.index.graph.terms import node_of
 from wherefrom.language.words import fold
 from wherefrom.model.plan import Step
 from wherefrom.vocab import OWL, RDF
@@ -32,32 +34,16 @@ class TriplePattern:
 @dataclass(frozen=True)
 class Alternatives:
     alternatives: list[list["Pattern"]]
+    is_apart: bool = False  # they are worked out once, and not again for each match of the rest
 
 
 @dataclass(frozen=True)
 class ValuesPattern:
-    variable: Variable
+    variable: Variable | tuple[Variable, ...]
     terms: list[object]
 
 
-@dataclass(frozen=True)
-class Coded:
-    """A cell, whose value is also bound without its case and what else is untelling."""
-
-    cell: TriplePattern
-    code: Variable
-    untelling: str = UNTELLING
-
-
-@dataclass(frozen=True)
-class Lacking:
-    """Virtuoso takes away too much with MINUS."""
-
-    lacking: list["Pattern"]
-    row: Variable  # which that would bind
-
-
-Pattern = TriplePattern | Alternatives | ValuesPattern | Coded | Lacking
+Pattern = TriplePattern | Alternatives | ValuesPattern
 
 
 class Patterns:
@@ -86,32 +72,28 @@ class Patterns:
 
     def step(self, near: Variable, step: Step, far: Variable) -> list[Pattern]:
         if reference := self._schema.references.get(step.predicate):
-            return self._join(*((near, far) if step.forward else (far, near)), reference)
+            exact, *odd = self._joins(*((near, far) if step.forward else (far, near)), reference)
+            return [Alternatives([exact, *odd], is_apart=True)] if odd else exact
         routes = self._schema.routes(step)
         if not routes:
             return [self._triple(near, step, far)]
         return _any_of(self._route(near, route, far, len(routes) > 1) for route in routes)
 
-    def _join(self, row: Variable, other: Variable, reference: Reference) -> list[Pattern]:
-        """To the row whose key a cell has. A cell that refers to no row stands for itself."""
+    def _joins(self, row: Variable, other: Variable, reference: Reference) -> Iterator[list[Pattern]]:
+        """To the row whose key a cell has. A cell that refers to no row stands for itself. Odd cells are
+        listed, since a store would go through both tables for each row to find them."""
         column, key = (Step(NamedNode(each), True) for each in (reference.column, reference.key))
-
-        def meeting(value: Variable, holder: Variable) -> list[Pattern]:
-            own = self.variable("key") if reference.is_loose else value
-            marked = bool(reference.strays)
-            cells = (
-                self._triple(row, column, value, marked=marked),
-                self._triple(holder, key, own, marked=marked),
-            )
-            code = self.variable("code")
-            return [Coded(each, code) if reference.is_loose else each for each in cells]
-
-        joined = meeting(self.variable("cell"), other)
-        if not reference.strays:
-            return joined
-        cell, lacking = meeting(other, holder := self.variable("row"))
-        self.triples.pop()  # which bears nothing out
-        return _any_of([joined, [cell, Lacking([lacking], holder)]])
+        triple = partial(self._triple, marked=bool(reference.respelt or reference.strays))
+        cell = self.variable("cell")
+        yield [triple(row, column, cell), triple(other, key, cell)]
+        if reference.respelt:
+            cell, own = spellings = self.variable("cell"), self.variable("key")
+            pairs = ValuesPattern(spellings, [tuple(map(node_of, each)) for each in reference.respelt])
+            yield [pairs, triple(row, column, cell), triple(other, key, own)]
+        if reference.strays:
+            stray = self.variable("cell")  # in MINUS, Virtuoso goes wrong if VALUES binds `other` itself
+            listed = ValuesPattern(stray, [*map(node_of, reference.strays)])
+            yield [listed, triple(row, column, stray), triple(row, column, other)]
 
     def _route(
         self, near: Variable, route: Route, far: Variable, marked: bool, taken: int = 0
