@@ -10,7 +10,10 @@ import argparse
 import json
 import pickle
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -31,7 +34,7 @@ _OF_PUBLIC_SETS = 0.4  # is taught; their questions are longer, and in a schema'
 
 
 def by_fold(cases: Sequence[Case], work: Path) -> Iterator[tuple[Case, Graphs]]:
-    for fold in range(FOLDS):
+    for fold in sorted({each.fold for each in cases}):
         with closing(Graphs(work / str(fold))) as graphs:
             yield from ((each, graphs) for each in tqdm([each for each in cases if each.fold == fold]))
 
@@ -51,6 +54,10 @@ def candidates(case: Case, graphs: Graphs, weights: Mapping[str, float]) -> dict
     return {"question": case.question, "is_answerable": bool(case.gold), "options": options}
 
 
+def _of_a_fold(work: Path, cases: Sequence[Case], weights: Mapping[str, float]) -> list[dict]:
+    return [candidates(each, graphs, weights) for each, graphs in by_fold(cases, work)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("work", type=Path)
@@ -65,7 +72,9 @@ def main() -> None:
             if each.weight and each.fold != _UNTAUGHT
             if not each.group.startswith("spider") or random.random() < _OF_PUBLIC_SETS
         ]
-        found = [candidates(each, graphs, weights[each.fold]) for each, graphs in by_fold(taught, given.work)]
+        folds = [[each for each in taught if each.fold == fold] for fold in range(FOLDS)]
+        with ProcessPoolExecutor(2) as pool:
+            found = [*chain(*pool.map(partial(_of_a_fold, given.work), folds, weights))]
         (given.work / "plans.json").write_text(json.dumps(found), "utf-8")
         return
     cases, judge = [each for each in cases if not each.weight or each.fold == _UNTAUGHT], PlanJudge.load()
