@@ -3,7 +3,7 @@
 import json
 import re
 import sqlite3
-from collections import ChainMap, Counter, defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 
@@ -176,10 +176,12 @@ class IndexBuilder:
 
     def _add_columns(self) -> None:
         """To the planner, one that refers to rows leads to them."""
+
+        def names(key: str) -> list[str]:
+            return [each.text for each in self._names.get(key, ())]
+
         columns = dict(self._columns)
-        for found, cells in references(
-            self._columns, lambda key: [each.text for each in self._names.get(key, ())]
-        ):
+        for found, cells in references(self._columns, names):
             self._references.append(found)
             columns[found.column] = cells
         for iri, cells in columns.items():
@@ -206,9 +208,10 @@ class IndexBuilder:
         summary |= {"axioms": sorted(self._axioms), "restricted": sorted(self._restricted)}
         # "Client ID" leads to the client, whose own column has the ID.
         nouns = {each.column: identified(each.heading) for each in self._references}
-        called = ChainMap({iri: [Name(0, "", noun)] for iri, noun in nouns.items() if noun}, names)  # type: ignore[arg-type]
+        called = {iri: names.get(iri) or twins.get(_end(iri), []) for iri in self._predicates}
+        called |= {iri: [Name(0, "", noun)] for iri, noun in nouns.items() if noun}
         return {
-            "predicates": [(iri, called.get(iri) or twins.get(_end(iri), [])) for iri in self._predicates],
+            "predicates": [*called.items()],
             "classes": [(iri, names.get(iri, []), sorted(self._parents.get(iri, ()))) for iri in classes],
             "summary": summary | {"references": self._references},
         }
