@@ -79,8 +79,14 @@ def test_a_table_may_refer_to_itself(app, write):
             "Order No,Item\n" + "\n".join(f"{number},Rope" for number in range(20_000, 24_000, 50)),
             "Name,Salary\nAnn,21000\nBob,23500\nCy,21000",
         ),
+        ("Year,Budget\n2021,5\n2022,6", "Grant,Year\nAlpha,2021\nBeta,2022\nGamma,2022"),
+        ("Agent ID,Name\n1,Ann\n2,Bob\n3,Cy", "Name,Age\nDi,1\nEd,3\nFlo,3"),
+        ("Contractor ID,Name\n1,Acme\n2,Bolt", "Invoice,contract_id\nI-1,1\nI-2,1\nI-3,2"),
+        ("Order No,Customer ID\nO-1,C1\nO-2,C2\nO-3,C2", "Complaint No,Customer ID\nK-7,C1\nK-8,C2"),
+        ("Product ID,Price\nP001,3\nP002,4", "Project ID,Budget\nP001,100\nP002,200"),
+        ("Invoice No,Amount\nI-1,10\nI-2,20", "Invoice No,Amount,Note\nI-1,11,late\nI-2,21,paid"),
+        ("order_id,customer_id,item\n1,,Rope\n2,1,Tar\n3,2,Oar\n4,1,Net", "Name,Town\nAnn,Hull\nBo,Ely"),
     ],
-    ids=["small numbers", "towns that happen to differ", "two months of one export", "salaries"],
 )
 def test_values_that_meet_by_chance_make_no_join(app, write, orders, other):
     app.load([write("orders.csv", orders), write("other.csv", other)])
@@ -102,3 +108,10 @@ def test_a_value_that_several_rows_refer_to_is_not_added_up_once(app, write):
     app.load(write("types.csv", "Type Code,Base Fee\nADD,850\nROF,180"))
     app.load(write("permits.csv", "Permit No,Type Code,Ward\nP-1,ROF,East\nP-2,ROF,East\nP-3,ADD,West"))
     assert retrieved(app, "Add up the base fees for all the permits in East") in ([], ["360"])
+
+
+@pytest.mark.parametrize(("key", "other"), [("1", "-1"), ("1-12", "11-2")])
+def test_a_sign_or_a_hyphen_between_digits_tells_two_keys_apart(app, write, key, other):
+    app.load(write("staff.csv", f"staff_id,Name\n{key},Ada Finch\n2,Bo Tanaka"))
+    app.load(write("shifts.csv", f"staff_id,Hours\n{key},2\n{key},1\n2,3\n2,3\n{other},50"))
+    assert retrieved(app, "What are the total hours of Ada Finch?") == ["3"]

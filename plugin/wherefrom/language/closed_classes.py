@@ -12,6 +12,7 @@ _LANGUAGES = {name: frozenset(fold(listed).split()) for name, listed in _FILE["l
 ENGLISH = "en"
 MONTHS, AMENDING, DIVISIONS = (tuple[str, ...](_FILE[name]) for name in ("months", "amending", "divisions"))
 IDENTIFIERS = tuple[str, ...](_FILE["identifiers"])
+SUPERIORS = frozenset[str](_FILE["superiors"])
 PAST = frozenset(_FILE["past"] + _FILE["status_labels"])
 QUESTION_WORDS, DEGREES, AUXILIARIES, SUBORDINATORS, ANAPHORS, CARDINALS, ORDINALS = (
     tuple[str, ...](_FILE[name])

@@ -13,4 +13,4 @@ def _words() -> Container[str]:
     """They take a tenth of a second to load, so ask only of a word that nothing else knows."""
     from spellchecker import SpellChecker
 
-    return SpellChecker()
+    return SpellChecker().word_frequency.dictionary

@@ -6,19 +6,22 @@ by chance, must be borne out by their headings.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
 from typing import NamedTuple
 
-from wherefrom.language.english import PREPOSITIONS
+from wherefrom.language.closed_classes import SUPERIORS
+from wherefrom.language.dictionary import is_english
+from wherefrom.language.english import PREPOSITIONS, singular
 from wherefrom.language.tables import COLUMN, identified, in_words
-from wherefrom.language.words import stem, tokens
+from wherefrom.language.words import tokens
 
-_UNTELLING = re.compile("^0+|[ -]")  # in a code, as its case is
-_MEASURE = re.compile(r"-?\d*\.\d+|\d{4}-\d\d-\d\d.*")
-_CODE = re.compile(r"\S+@\S+|(?=.*\d)(?=.*[A-Z])[^a-z]+")  # such as a number plate
+_GAP, _ANY_GAP = re.compile(r"(?<=\D)[ -]|(?<=.)[ -](?=\D)"), re.compile("[ -]")
+_LONG = 12  # characters, as an ISBN has
+_TIME = re.compile(r"\d{4}-\d\d-\d\d")
+_CODE = re.compile(r"\S+@\S+|(?=.*\d)(?=.*[A-Z])[^a-z]+|\d[\d-]{7,}")  # such as a number plate
 _NUMBER = re.compile(r"[0-9]{1,18}(?:\.[0-9]+)?")
 _SERIAL = 10_000  # the least number that two tables seldom both count from
 _MOST_MET = 0.8  # of a column's cells; an export often leaves out the rows that some refer to
@@ -35,7 +38,7 @@ class Reference(NamedTuple):
     heading: str
     key_heading: str
     table: str  # what those rows are called
-    respelt: Sequence[Sequence[str]]  # values that differ from their keys in what is untelling, with those
+    respelt: Sequence[Sequence[str]]  # values that are spelt otherwise than their keys, each with that
     strays: Sequence[str]  # values that refer to no row
 
     @property
@@ -55,19 +58,24 @@ class _Column:
         self.noun = identified(self.heading)
         self.words = tokens(in_words(self.heading) if self.noun is None else self.noun)
         self.counts = Counter(value for _, value in cells)
-        self.codes = {value: _UNTELLING.sub("", _text(value).lower()) for value in self.counts}
+        self.codes = {value: _code(_text(value)) for value in self.counts}
 
     @cached_property
     def is_key(self) -> bool:
-        """Values that merely happen to differ, as the towns of a few depots do, stand for no row."""
+        """Values that merely happen to differ stand for no row: the towns of a few depots, the years of a
+        budget, or the customers of some complaints."""
         if not 1 < len(self.cells) == len(self.counts):
             return False
-        texts = ((row, _text(value)) for row, value in self.cells)
-        return self.noun is not None or all(
-            not _MEASURE.fullmatch(text)
-            and (self.is_first or _CODE.fullmatch(text) or text in self.names(row))
-            for row, text in texts
-        )
+        texts = [(row, _text(value)) for row, value in self.cells]
+        if all(text in self.names(row) for row, text in texts):
+            return True
+        if self.noun is not None:
+            return not self.words or _has(self.words[-1], [*chain(*self.table_names)])
+        return all(_CODE.fullmatch(text) and not _TIME.match(text) for _, text in texts)
+
+    @cached_property
+    def table_names(self) -> list[list[str]]:
+        return [words for name in self.names(self.table) if (words := tokens(in_words(name)))]
 
     @cached_property
     def is_common(self) -> bool:
@@ -139,14 +147,15 @@ def _standing(column: _Column, rank: tuple[int, int]) -> tuple[object, ...]:
     return rank[0], not column.is_first, -len(column.cells), column.iri
 
 
-def _may_refer(column: _Column, key: _Column, headings: Mapping[str, Collection[str]]) -> bool:
+def _may_refer(column: _Column, key: _Column, headings: Mapping[str, Set[str]]) -> bool:
     if column.table == key.table:
-        is_pointer = bool(column.noun) or not PREPOSITIONS.isdisjoint(column.words[-1:])
-        return column is not key and (is_pointer or not key.is_common) and _is_a_hierarchy(column, key)
-    if headings[column.table] == headings[key.table]:  # two months of one export
+        is_upward = not key.is_common or not SUPERIORS.isdisjoint(column.words)
+        return column is not key and is_upward and _is_a_hierarchy(column, key)
+    fewer, more = sorted((headings[each.table] - {each.heading} for each in (column, key)), key=len)
+    if column.is_key and 2 * len(fewer & more) > len(fewer):  # two months of one export
         return False
-    is_own_number = column.is_key and column.is_first and all(map(str.isdigit, column.codes.values()))
-    return _call(column, key) > 0 or not (key.is_common or is_own_number or len(column.counts) == 1)
+    is_numbered = column.is_key and column.noun is not None  # as products and projects both are, from P001
+    return _call(column, key) > 0 or not (key.is_common or is_numbered or len(column.counts) == 1)
 
 
 def _is_a_hierarchy(column: _Column, key: _Column) -> bool:
@@ -164,14 +173,22 @@ def _call(column: _Column, key: _Column) -> int:
     is_qualified = not PREPOSITIONS.issuperset(before)  # as "From Site" is not
     if not word or (column.noun is None and key.is_common and (is_qualified or word.endswith("s"))):
         return 0  # "Orders" is how many, and "Sort Order" is none
-    tables = [tokens(in_words(name)) for name in key.names(key.table)]
-    ways = [words[-1] for words in tables if words], key.words[-1:], [*chain(*tables)]
+    ways = [words[-1] for words in key.table_names], key.words[-1:], [*chain(*key.table_names)]
     return next((len(ways) - place for place, way in enumerate(ways) if _has(word, way)), 0)
 
 
 def _has(word: str, words: Sequence[str]) -> bool:
-    pairs = (sorted((stem(word), stem(each)), key=len) for each in words)
-    return any(short == long or (len(short) >= _SHORTEST and long.startswith(short)) for short, long in pairs)
+    """A "cust" is a customer, but an age is no agent."""
+    pairs = (sorted((singular(word), singular(each)), key=len) for each in words)
+    return any(
+        short == long or (len(short) >= _SHORTEST and long.startswith(short) and not is_english(short))
+        for short, long in pairs
+    )
+
+
+def _code(text: str) -> str:
+    """Without its case, leading zeros, spaces and hyphens. But -1 is not 1, nor is 11-2 1-12."""
+    return (_ANY_GAP if len(text) >= _LONG else _GAP).sub("", text.lower()).lstrip("0")
 
 
 def _text(value: str) -> str:
