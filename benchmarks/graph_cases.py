@@ -80,8 +80,6 @@ def cases(data):
             cells = re.split(r"\||, ", gold[0]) if gold else []
             yield case(folder / f"{graph}.ttl", "our own", question, cells, weight=OWN_WEIGHT)
     yield from written("workplace", WORKPLACE_WEIGHT)
-    yield from written("joined", 3)
-    yield from written("varied", 2)
     yield from written("unread", 0)
 
 

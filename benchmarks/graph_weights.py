@@ -20,7 +20,7 @@ from zlib import crc32
 
 import numpy as np
 
-from graph_cases import FOLDS, HERE, WORKPLACE_WEIGHT, Graphs, ask, cases, spoilt
+from graph_cases import FOLDS, HERE, Graphs, ask, cases, spoilt
 from wherefrom.model.chains import ANSWERED_FROM
 from wherefrom.retrieve.graph.planner import search as searching
 from wherefrom.score import graph as scoring
@@ -175,9 +175,7 @@ def main():
     options = parser.parse_args()
     first, later = [], []  # the first round searches by the priors, to find right plans. Later ones find more
     for each in cases(options.data):
-        is_first = (
-            each.weight >= WORKPLACE_WEIGHT or crc32(each.question.encode()) % 100 < 100 * options.share
-        )
+        is_first = each.weight > 1 or crc32(each.question.encode()) % 100 < 100 * options.share
         (first if is_first else later).append(each)
     everything = asked(first, [PRIORS["search"]] * FOLDS, options.work) + later
     everything += spoilt([each for each in everything if each.group == "spider"])

@@ -2,8 +2,8 @@
 
 python benchmarks/judge_plans.py WORK [--candidates | --write]
 
-Run graph_weights.py with this WORK first. The judge is taught on three of its four folds. --candidates
-writes their plans to WORK/plans.json, for train_judges.py.
+Run graph_weights.py with this WORK first. The judge is taught on three of its four folds, to which
+graphs/varied is added. --candidates writes their plans to WORK/plans.json, for train_judges.py.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from random import Random
 from tqdm import tqdm
 
 import linear
-from graph_cases import FOLDS, LIMITS, Case, Graphs, ask, is_right
+from graph_cases import FOLDS, LIMITS, Case, Graphs, ask, is_right, written
 from graph_weights import calibration, report
 from text_sets import Remembered
 from wherefrom.inference.cross_encoders import PlanJudge
@@ -65,6 +65,7 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help="replace the package's weights")
     given, random = parser.parse_args(), Random(0)
     cases, weights, confidences = pickle.loads((given.work / "folds.pickle").read_bytes())
+    cases += written("varied", 1)
     if given.candidates:
         taught = [
             each
@@ -77,6 +78,7 @@ def main() -> None:
             found = [*chain(*pool.map(partial(_of_a_fold, given.work), folds, weights))]
         (given.work / "plans.json").write_text(json.dumps(found), "utf-8")
         return
+    cases += written("joined", 0)
     cases, judge = [each for each in cases if not each.weight or each.fold == _UNTAUGHT], PlanJudge.load()
     memory = Remembered(judge, "scores", given.work)
     for each, graphs in by_fold(cases, given.work):

@@ -115,3 +115,12 @@ def test_a_sign_or_a_hyphen_between_digits_tells_two_keys_apart(app, write, key,
     app.load(write("staff.csv", f"staff_id,Name\n{key},Ada Finch\n2,Bo Tanaka"))
     app.load(write("shifts.csv", f"staff_id,Hours\n{key},2\n{key},1\n2,3\n2,3\n{other},50"))
     assert retrieved(app, "What are the total hours of Ada Finch?") == ["3"]
+
+
+def test_a_question_must_say_which_of_two_ways_to_a_table_it_means(app, write):
+    app.load(write("ports.csv", "Port Code,Port,Draft\nVLC,Valencia,16\nANR,Antwerp,17\nRTM,Rotterdam,20"))
+    rows = "V-1,VLC,ANR,Cement\nV-2,RTM,VLC,Steel\nV-3,ANR,RTM,Grain"
+    app.load(write("voyages.csv", f"Voyage No,From Port,To Port,Cargo\n{rows}"))
+    assert retrieved(app, "What is the from port of V-2?") == ["Rotterdam"]
+    assert retrieved(app, "cargo from Valencia to Antwerp") in ([], ["Cement"])
+    assert retrieved(app, "draft at the port V-1 leaves from") in ([], ["16"])

@@ -118,7 +118,7 @@ Solveig,12,18,Yes,Open,2019-07-01
     ("question", "values"),
     [
         ("How many ferries are out of service?", ["1"]),
-        ("Out of all ferries, what is the highest fare?", ["30"]),
+        ("Out of all ferries, which has the highest fare?", ["Morwen"]),
         ("Which ferries have a depth of at least 10 m?", ["Morwen", "Solveig"]),
         ("Which ferries have a depth of at least 10 km?", []),
         ("What is the fare of Oriel in euros?", ["12"]),

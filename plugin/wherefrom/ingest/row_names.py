@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from wherefrom.ingest.cell_values import AMOUNT, Cells
+from wherefrom.language.english import singular
 from wherefrom.language.tables import identified
 from wherefrom.language.words import terms
 
@@ -42,6 +43,8 @@ def _naming(columns: Columns, nouns: Sequence[str]) -> Iterator[tuple[Cells, boo
     for place, (heading, cells) in enumerate(columns):
         if (found := _NAME.fullmatch(heading)) and own.issuperset(terms(found["noun"] or "")):
             yield cells, place < _LEADING and found["sort"].lower() == "name"
+        elif singular(heading).lower() in map(str.lower, nouns):  # the "Campaign" of a table of campaigns
+            yield cells, False
     parts = [[cells for heading, cells in columns[:_LEADING] if each.fullmatch(heading)] for each in _PARTS]
     for given, family in zip(*parts, strict=False):
         yield [f"{one} {other}".strip() for one, other in zip(given, family, strict=True)], True

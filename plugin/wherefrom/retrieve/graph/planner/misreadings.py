@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, product
 
 from wherefrom.index.graph.summary import DATE, NUMBER
 from wherefrom.language.english import PREPOSITIONS
 from wherefrom.language.words import stem
-from wherefrom.model.plan import ABSENT, AVERAGE, COUNT, REQUIRED, SUM, Plan
+from wherefrom.model.plan import ABSENT, AVERAGE, COUNT, REQUIRED, SUM, Plan, Step
 from wherefrom.retrieve.graph.crossing_sources import StoppedError
 from wherefrom.retrieve.graph.denials import is_no
 from wherefrom.retrieve.graph.planner.cues import DIMENSIONS, EXTREME
@@ -45,6 +45,7 @@ def misreadings(search: Search, best: ProposedPlan) -> Iterator[str]:
         _a_verb_reversed,
         _a_state_for_a_gap,
         _a_sum_of_what_is_shared,
+        _one_of_two_ways,
     ):
         yield from find(search, best)
 
@@ -283,3 +284,16 @@ def _a_sum_of_what_is_shared(search: Search, best: ProposedPlan) -> Iterator[str
                 and schema.widest(step) > 1
             ):
                 yield "the closest query takes a value once, though several rows refer to it"
+
+
+def _one_of_two_ways(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """Where a "From Port" and a "To Port" both lead to ports, a word must say which is meant."""
+    lexicon, schema, said = search.lexicon, search.lexicon.schema, set(search.wording.tokens)
+    used = {slot.step & ~1 for slot in best.draft.slots[1:]}
+    keys = {schema.role(Step(column, True)): each.key for column, each in schema.references.items()}
+    for role, twin in product(used & keys.keys(), keys.keys() - used):
+        if keys[role] == keys[twin] and schema.share(role, twin):
+            own, other = ({*lexicon.term(each).label.split()} for each in (role, twin))
+            if (own ^ other) <= PREPOSITIONS and (said & (other - own) or not said & (own - other)):
+                labels = (lexicon.term(each).label for each in (role, twin))
+                yield "the closest query has “{}”, and may need “{}”".format(*labels)

@@ -349,8 +349,10 @@ class Operators:
             )
             yield features, partial(_opposed, draft, clause)
         profile = self._measures.profile(draft, after[0].column) if after else Profile()
-        if cue.word == OUT_OF and profile.look in (DATE, YEAR):
-            return  # out of stock is to have none, but out of warranty is not to have no end of it
+        if cue.word == OUT_OF and (
+            profile.look in (DATE, YEAR) or any(ref.kind == VALUE for ref in after[:1])
+        ):
+            return  # out of stock is to have none, but neither out of warranty nor out of a port is
         is_open = is_truth(profile) and after[0].thing not in draft.tested()
         if is_open and not self._denies_its_owner(draft, cue, after[0].thing):
             condition = Condition(after[0].column, AMONG, spellings(profile, not after[0].truth))

@@ -37,6 +37,9 @@ class Totals:
         tense = next((each for each in tokens if each in (*_PAST, *_PRESENT)), "did")
         if tokens[:2] == ("how", "much") and tense in _PAST:  # how much things cost is no total
             return [([("unsaid total:how much", 1)], summed)]
+        is_a_measure = wording.asks == "how" and tokens[1:2] not in (("much",), ("many",))  # "how old"
+        if is_a_measure or wording.period:  # what things cost per year is not their total for each year
+            return [([], draft)]
         return [([], draft), (self._signs_of_a_total(draft, tokens), summed)]
 
     def _signs_of_a_total(self, draft: PlanDraft, tokens: Sequence[str]) -> Features:
@@ -98,7 +101,13 @@ class Totals:
         return draft._replace(columns=(key.column, total)) if are_many else None
 
     def _is_amount(self, draft: PlanDraft, thing: int) -> bool:
-        return self._measures.profile(draft, Column(thing)).look == NUMBER and not self.is_rate(draft, thing)
+        if self._measures.profile(draft, Column(thing)).look != NUMBER or self.is_rate(draft, thing):
+            return False
+        return not any(
+            self._lexicon.is_an_identifier(each - 1)
+            for each in draft.slots[thing].roles
+            if each > 0 and each % 2
+        )
 
     def _are_many(self, draft: PlanDraft, start: int, end: int) -> bool:
         return any(self._schema.fan_out(step) > 1 for step in draft.steps(start, end))
