@@ -188,3 +188,17 @@ Crucible,Prospecting,2025-10-01,2027-01-31
     app.load(write("deals.csv", rows))
     assert retrieved(app, "How many deals aren't closed yet?") in ([], ["2"])
     assert retrieved(app, "Which deals go out of warranty before 2025?") in ([], ["Anvil"])
+
+
+def test_neither_a_kind_nor_a_whole_stands_in_for_what_is_asked(app, write):
+    rows = """WO Number,Garage,Job Type,Total Cost,Mechanic,Contract Type
+W1,Northgate,Service,£100,Ann Lee,Agency
+W2,Northgate,Service,£200,Bo Tan,Agency
+W3,Northgate,Service,£50,Cy Fox,Permanent
+W4,Kwikfix,Tyres,£80,Cy Fox,Permanent
+W5,Kwikfix,Brakes,£90,Cy Fox,Permanent
+"""
+    app.load(write("work_orders.csv", rows))
+    assert retrieved(app, "Which garage did the most jobs?") in ([], ["Northgate"])
+    assert retrieved(app, "What is the total parts cost for Northgate?") == []
+    assert retrieved(app, "Average cost of work orders taken by agency mechanics") in ([], ["150"])

@@ -23,6 +23,7 @@ NUMERAL = "a numeral"  # the word of a comparison that is only a number
 OUT_OF = "out of"  # that of a negation which denies only an amount or a state
 FLIPPED = {">": "<", "<": ">", ">=": "<=", "<=": ">=", "=": "=", "!=": "!="}
 _LONGEST_PHRASE = 4
+_PARTICIPLE = re.compile(r"(?:ed|\w\w[ksv]en|tten)$")
 
 
 @dataclass(frozen=True)
@@ -99,10 +100,13 @@ def _groups_by(wording: QuestionWords, place: int, earlier: list[Cue]) -> bool:
         return False
     between, after = wording.words[earlier[-1].end : place], wording.words[place + 1 : place + 2]
     has_verb = any(
-        word.token in AUXILIARIES or word.token.endswith("ed") or not word.token.startswith(word.stem[:-1])
+        word.token in AUXILIARIES
+        or _PARTICIPLE.search(word.token)
+        or not word.token.startswith(word.stem[:-1])
         for word in between
     )
-    if earlier[-1].kind != COUNT and not wording.token(place + 1).endswith("s"):  # "total spent by customer"
+    is_singular = not any(each.endswith("s") for each in wording.tokens[place + 1 : place + 3])
+    if earlier[-1].kind != COUNT and is_singular:  # "total spent by customer"
         has_verb = any(word.token in AUXILIARIES for word in between)
     return not has_verb and any(not (word.is_function or word.stands_out) for word in after)
 

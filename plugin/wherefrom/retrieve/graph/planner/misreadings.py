@@ -23,6 +23,7 @@ from wherefrom.retrieve.graph.planner.senses import (
     RELATION,
 )
 from wherefrom.retrieve.graph.planner.value_kinds import MONEY, PERSON
+from wherefrom.retrieve.graph.planner.words import ENGLISH_WORDS
 from wherefrom.retrieve.graph.running import Run
 from wherefrom.retrieve.graph.view import View
 
@@ -46,6 +47,8 @@ def misreadings(search: Search, best: ProposedPlan) -> Iterator[str]:
         _a_state_for_a_gap,
         _a_sum_of_what_is_shared,
         _one_of_two_ways,
+        _kinds_for_things,
+        _a_part_of_the_amount,
     ):
         yield from find(search, best)
 
@@ -297,3 +300,29 @@ def _one_of_two_ways(search: Search, best: ProposedPlan) -> Iterator[str]:
             if (own ^ other) <= PREPOSITIONS and (said & (other - own) or not said & (own - other)):
                 labels = (lexicon.term(each).label for each in (role, twin))
                 yield "the closest query has “{}”, and may need “{}”".format(*labels)
+
+
+def _kinds_for_things(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """The number of jobs is not that of the values of "Job Type"."""
+    draft, schema = best.draft, search.lexicon.schema
+    counted = {each.thing for each in (*draft.columns, draft.order) if each and each.aggregate == COUNT}
+    for thing in counted if not search.wording.places("distinct") else ():
+        own = [ref.sense for ref in draft.refs if ref.thing == thing and ref.sense and ref.kind == ATTRIBUTE]
+        label = search.lexicon.term(own[0].role).label if own else ""
+        is_a_kind = label.rpartition(" ")[2] in ENGLISH_WORDS["kinds"]
+        if is_a_kind and not any(each.has_head for each in own) and schema.widest(own[0].role + 1) > 1:
+            yield f"the closest query counts each “{label}” once"
+
+
+def _a_part_of_the_amount(search: Search, best: ProposedPlan) -> Iterator[str]:
+    """The "parts cost" is not the whole of the "Total Cost"."""
+    wording = search.wording
+    for ref, head in pairwise(best.draft.refs):
+        if ref.sense and head.sense and ref.end == head.start and ref.thing == head.thing:
+            word = wording.words[ref.start]
+            are_nouns = not (
+                word.is_function or word.is_light or any(map(wording.is_verb, (ref.start, head.start)))
+            )
+            is_amount = search.lexicon.kind_of(head.sense.role) == MONEY and not head.sense.is_meant
+            if are_nouns and is_amount and ref.sense.is_meant and ref.sense.fit < FAIR_GUESS:
+                yield f"nothing in the graph's closest query matches “{word.written}”"
