@@ -19,16 +19,19 @@ _NEVER_LEADING = "asks_the_past", "asks_a_date", "proposes", "cites"
 
 def with_change(chains: Sequence[Chain], sequels: Sequence[Sequel]) -> list[Chain]:
     """Both come with the best first."""
+    if not sequels:
+        return list(chains)
     (top, *others), best = chains, sequels[0]
     chance = 1 if best.signs["cites"] else sum(each.chance for each in sequels)
     if chance < _DOUBTED and best.chance < _SHOWN:
         return list(chains)
-    if best.signs["stranger"] and not any(map(best.signs.get, _SURELY_LATER)):
-        return with_change(chains, sequels[1:]) if sequels[1:] else list(chains)
+    is_later = any(map(best.signs.get, _SURELY_LATER))
+    if best.signs["stranger"] and not is_later:
+        return with_change(chains, sequels[1:])
     later, date = _quoted(best)
-    is_unrelated = later.features.get("other_subject") and not any(map(best.signs.get, _SURELY_LATER))
+    is_unrelated = later.features.get("other_subject") and not is_later
     if later.doubt and (chance < _DOUBTED or is_unrelated or any(map(later.features.get, _NO_CHANGE))):
-        return with_change(chains, sequels[1:]) if sequels[1:] else list(chains)
+        return with_change(chains, sequels[1:])
 
     top = replace(top.dated(date) if date else top, values=())
     again = [each for each in sequels if each.chance >= _AGAIN and () < best.date < each.date][:1]

@@ -206,6 +206,7 @@ class IndexBuilder:
         classes = [*self._classes, *sorted(parents - self._classes.keys())]
         summary = self.summary.to_json(lambda key: names[key][0].text if key in names else None)
         summary |= {"axioms": sorted(self._axioms), "restricted": sorted(self._restricted)}
+        summary["references"] = self._references
         # "Client ID" leads to the client, whose own column has the ID.
         nouns = {each.column: identified(each.heading) for each in self._references}
         called = {iri: names.get(iri) or twins.get(_end(iri), []) for iri in self._predicates}
@@ -213,7 +214,7 @@ class IndexBuilder:
         return {
             "predicates": [*called.items()],
             "classes": [(iri, names.get(iri, []), sorted(self._parents.get(iri, ()))) for iri in classes],
-            "summary": summary | {"references": self._references},
+            "summary": summary,
         }
 
     def _spellings(self, keys: list[str], names: dict[str, list[Name]]) -> Iterator[tuple[str, str, str]]:

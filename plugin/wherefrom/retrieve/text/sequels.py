@@ -69,6 +69,8 @@ class _Comparison:
         amending = (row for row in amending_rows(asked, [core.row]) if is_open[row])
         self._rows: list[int] = [*dict.fromkeys([*nearest, *amending])]
         self._reading = Reading(first.collection, asked, first.found, first.limits, [core.row, *self._rows])
+        runs_through = asked.pervading[:, index.document[core.row]] == 1
+        self._naming = asked.strength[asked.terms_in(self._reading.titles[core.row]) & runs_through]
 
     def sequels(self) -> Iterator[Sequel]:
         reading = self._reading
@@ -97,11 +99,8 @@ class _Comparison:
 
     def _lacks_a_name(self, row: int) -> bool:
         """Whether a chunk's document never has a word by which the question names the answer's."""
-        asked, document = self._asked, self._index.document
-        naming = asked.terms_in(self._reading.titles[self._core.row]) & (
-            asked.pervading[:, document[self._core.row]] == 1
-        )
-        return not asked.strength[naming][:, document == document[row]].any(axis=1).all()
+        document = self._index.document
+        return not self._naming[:, document == document[row]].any(axis=1).all()
 
     def _nearness_of_chunks(self) -> Array:
         """To the question and to the answer."""

@@ -46,12 +46,12 @@ def _as_word(found: re.Match[str], index: TextIndex, dictionary: Embedder | None
     written = found[0]
     if not (written.isalpha() and _SHORTEST <= len(written) <= _LONGEST) or written.isupper():
         return None
+    if dictionary and dictionary.knows(written):
+        return None
     near = [each.title() if written.istitle() else each for each in _one_slip_from(written.lower())]
     forms = np.array([word.__wrapped__(each).form for each in near], np.uint32)
     near = [each for each, place in zip(near, find(index.forms, forms), strict=True) if place >= 0]
     before, after = index_words(found.string[: found.start()]), index_words(found.string[found.end() :])
-    if dictionary and dictionary.knows(written):
-        return None
     in_names = [each for each in near if _completes_a_name(before, each, after, index)]
     if (
         len(written) < _SHORTEST_UNCHECKED
